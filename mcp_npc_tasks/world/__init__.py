@@ -1,0 +1,1 @@
+"""Immutable game content, its indexes, and the readers that build it."""

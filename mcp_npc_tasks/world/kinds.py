@@ -1,0 +1,71 @@
+"""The fixed ids that every world shares. A world decides what they are called."""
+
+from enum import StrEnum
+
+
+class TaskType(StrEnum):
+    GREET = "greet"
+    DELIVER_MESSAGE = "deliver_message"
+    CLEAR_STAGE = "clear_stage"
+    CLEAN_UP = "clean_up"
+    CHALLENGE = "challenge"
+    SPAR = "spar"
+    GATHER = "gather"
+    HAND_IN_GEAR = "hand_in_gear"
+    FETCH_SPECIAL = "fetch_special"
+    HOLD_ITEM = "hold_item"
+    CLEAR_AND_GATHER = "clear_and_gather"
+    CLEAR_AND_HOLD = "clear_and_hold"
+
+
+class Difficulty(StrEnum):
+    """Easiest first."""
+
+    EASY = "easy"
+    ADVENTURE = "adventure"
+    BRUTAL = "brutal"
+    HELL = "hell"
+
+    @property
+    def rank(self) -> int:
+        return list(Difficulty).index(self)
+
+
+class Kind(StrEnum):
+    """What an item is. All but the last three are also the reward types."""
+
+    GOLD = "gold"
+    XP = "xp"
+    MEDICINE = "medicine"
+    AMMO = "ammo"
+    K_POINTS = "k_points"
+    SKILL_POINTS = "skill_points"
+    UPGRADE_STONE = "upgrade_stone"
+    PET_STONE = "pet_stone"
+    MATERIAL = "material"
+    FOOD = "food"
+    WEAPON = "weapon"
+    ARMOR = "armor"
+    MOD = "mod"
+    INGREDIENT = "ingredient"
+    INTEL = "intel"
+    OTHER = "other"
+
+    @property
+    def reward_type(self) -> "Kind | None":
+        if self is Kind.INGREDIENT:
+            return Kind.MATERIAL
+        return None if self in (Kind.INTEL, Kind.OTHER) else self
+
+
+class Role(StrEnum):
+    SENIOR = "senior"
+    MERCHANT = "merchant"
+    ORDINARY = "ordinary"
+    SCHOLAR = "scholar"
+
+
+CURRENCIES = (Kind.GOLD, Kind.XP, Kind.K_POINTS, Kind.SKILL_POINTS)
+EQUIPMENT = (Kind.WEAPON, Kind.ARMOR)
+REGULAR_REWARDS = (Kind.GOLD, Kind.XP)
+OPTIONAL_REWARDS = tuple(k for k in Kind if k.reward_type is k and k not in REGULAR_REWARDS)

@@ -1,0 +1,157 @@
+"""A world: what every reader produces and every rule consults."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.faults import Fault
+from mcp_npc_tasks.world.kinds import CURRENCIES, Difficulty, Kind, Role, TaskType
+from mcp_npc_tasks.world.names import Index, Vocabulary
+from mcp_npc_tasks.world.settings import Settings
+
+# Readers refuse or skip anything longer, so that every name fits in a tool argument.
+MAX_NAME_LENGTH = 80
+MAX_PRICE = 10**9
+MAX_LEVEL = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    kind: Kind
+    price: int
+    max_count: int  # in one quest line; currencies have no such limit
+    level: int = 0
+    crafted: bool = False
+    tags: str = ""  # type, use and the like, for keywords to match
+    description: str = ""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def is_currency(self) -> bool:
+        return self.kind in CURRENCIES
+
+
+@dataclass(frozen=True, slots=True)
+class Loot:
+    """What one clear dependably yields."""
+
+    item_name: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    name: str
+    area: str
+    chapter: int | None  # None: no chapter opens it
+    levels: Mapping[Difficulty, int]  # each difficulty offered, and the level that it asks for
+    loot: tuple[Loot, ...] = ()
+    after: tuple[str, ...] = ()  # stages to clear first
+    description: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Npc:
+    name: str
+    role: Role = Role.ORDINARY
+    persona: str = ""
+    titles: tuple[str, ...] = ()
+    emotions: tuple[str, ...] = ()
+    faction: str = ""
+    affinity: int = 0  # toward a new player
+    shop: tuple[str, ...] = ()
+    spar_stage: str | None = None
+    task_types: tuple[TaskType, ...] = ()  # suggested before those of the role
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.titles[0] if self.titles else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """Opens once the player has reached `min_level` and cleared every stage in `after`."""
+
+    number: int
+    name: str
+    min_level: int
+    max_level: int
+    after: tuple[str, ...] = ()
+
+
+K = TypeVar("K", bound=str)
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """Readers guarantee that every reference is the exact name of an entry, that chapters are
+    numbered from 1, and that there is one item of kind gold and one of kind xp, both priced 1."""
+
+    id: str  # a database belongs to one id; safe as a file name
+    name: str
+    format: Literal["pack", "cfn"]
+    folder: Path
+    content_language: Language
+    language: Language  # of replies
+    settings: Settings
+    items: Index[Item]
+    stages: Index[Stage]
+    npcs: Index[Npc]
+    chapters: tuple[Chapter, ...]
+    description: str = ""
+    warnings: tuple[Fault, ...] = ()
+
+    def say(self, english: str, chinese: str) -> str:
+        return self.language.say(english, chinese)
+
+    def chapter(self, number: int) -> Chapter:
+        """A stored chapter may lie past the end of a world that has since been shortened."""
+        return self.chapters[min(number, len(self.chapters)) - 1]
+
+    def affinity_label(self, affinity: int) -> str:
+        level = self.settings.affinity.level_at(affinity)
+        return self.say(level.name, level.name_zh or level.name)
+
+    @property
+    def keeps_journal(self) -> bool:
+        """Whether this server, and not the game, holds the inventory and pays rewards."""
+        return self.settings.journal == "server"
+
+    @cached_property
+    def currencies(self) -> Mapping[Kind, Item]:
+        return {item.kind: item for item in self.items.values() if item.is_currency}
+
+    @property
+    def gold(self) -> Item:
+        return self.currencies[Kind.GOLD]
+
+    @property
+    def xp(self) -> Item:
+        return self.currencies[Kind.XP]
+
+    @cached_property
+    def task_types(self) -> Vocabulary[TaskType]:
+        return self._vocabulary(chinese.TASK_TYPES, self.settings.names.task_types)
+
+    @cached_property
+    def difficulties(self) -> Vocabulary[Difficulty]:
+        return self._vocabulary(chinese.DIFFICULTIES, self.settings.names.difficulties)
+
+    @cached_property
+    def kinds(self) -> Vocabulary[Kind]:
+        return self._vocabulary(chinese.KINDS, self.settings.names.reward_types)
+
+    def _vocabulary(self, in_chinese: Mapping[K, str], own: Mapping[K, str]) -> Vocabulary[K]:
+        return Vocabulary(
+            {
+                key: (own.get(key) or self.say(str(key), name), name)
+                for key, name in in_chinese.items()
+            }
+        )
