@@ -1,0 +1,76 @@
+"""NPCs, from the game's NPC state file."""
+
+from collections.abc import Mapping, Sequence
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.cfn.figures import Roles
+from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
+from mcp_npc_tasks.world.cfn.values import name_fault, string, strings, whole
+from mcp_npc_tasks.world.model import Npc, Stage
+from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.settings import MAX_AFFINITY
+
+NPC_STATE = "rag/npc_state_db.json"
+_SEXES = {"男": ("Male", "男性"), "女": ("Female", "女性")}
+
+
+def read_npcs(
+    folder: DataFolder,
+    roles: Roles,
+    shops: Mapping[str, tuple[str, ...]],
+    stages: Index[Stage],
+    language: Language,
+) -> Index[Npc]:
+    if not folder.has(NPC_STATE):
+        raise unreadable(
+            NPC_STATE,
+            f"is missing from {folder.root}. It lists the NPCs; cfn-rag-backend has a copy "
+            "under backup_resources/data/rag",
+        )
+    npcs = []
+    unknown_stages = set()
+    for key, state in folder.json(NPC_STATE, dict).items():
+        name = key.strip()
+        if name.startswith("$"):  # the player
+            continue
+        if fault := name_fault(name) if isinstance(state, dict) else "is not an object":
+            folder.warn(NPC_STATE, name, f"{fault}; skipped")
+            continue
+        titles, faction = _usable(state.get("titles")), string(state.get("faction"))
+        shop = shops.get(fold(name), ())
+        challenge = string(state.get("challenge"))
+        spar_stage = stages.find(challenge)
+        if challenge and not spar_stage:
+            unknown_stages.add(challenge)
+        npcs.append(
+            Npc(
+                name=name,
+                role=roles.of(name, titles, faction, has_shop=bool(shop)),
+                persona=_persona(string(state.get("sex")), faction, titles, language),
+                titles=titles,
+                emotions=_usable(state.get("emotions")),
+                faction=faction,
+                affinity=min(max(whole(state.get("favorability")) or 0, 0), MAX_AFFINITY),
+                shop=shop,
+                spar_stage=spar_stage.name if spar_stage else None,
+            )
+        )
+    if not npcs:
+        raise unreadable(NPC_STATE, "names no NPC, so nobody could give a quest")
+    folder.warn_unknown(NPC_STATE, "sparring stages", unknown_stages)
+    return Index(npcs)
+
+
+def _usable(names: object) -> tuple[str, ...]:
+    return tuple(name for name in strings(names) if not name_fault(name))
+
+
+def _persona(sex: str, faction: str, titles: Sequence[str], language: Language) -> str:
+    facts = []
+    if sex in _SEXES:
+        facts.append(language.say(*_SEXES[sex]))
+    if faction:
+        facts.append(language.say(f"Faction: {faction}", f"阵营：{faction}"))
+    if titles:
+        facts.append(language.say(f"Known as {', '.join(titles)}", f"人称{'、'.join(titles)}"))
+    return "".join(language.say(f"{fact}. ", f"{fact}。") for fact in facts).strip()

@@ -1,0 +1,45 @@
+"""A data folder, put together as a world."""
+
+from pathlib import Path
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.cfn.figures import read_figures
+from mcp_npc_tasks.world.cfn.folder import DataFolder
+from mcp_npc_tasks.world.cfn.items import read_items
+from mcp_npc_tasks.world.cfn.npcs import read_npcs
+from mcp_npc_tasks.world.cfn.shops import read_shops
+from mcp_npc_tasks.world.cfn.stages import read_stages
+from mcp_npc_tasks.world.cfn.tasks import read_tasks
+from mcp_npc_tasks.world.model import Chapter, World
+
+
+def read_cfn(folder: Path, language: Language | None = None) -> World:
+    """Raises WorldError. An odd entry is skipped, and named in the world's `warnings`."""
+    data = DataFolder(folder)
+    language = language or Language.ZH
+    figures, settings = read_figures(data)
+    tasks = read_tasks(data)
+    items = read_items(data, figures, tasks)
+    stages = read_stages(data, figures, items, tasks)
+    npcs = read_npcs(data, figures.roles, read_shops(data, items), stages, language)
+    return World(
+        id="cfn",
+        name="Crazy Flash Night",
+        format="cfn",
+        folder=data.root,
+        content_language=Language.ZH,
+        language=language,
+        settings=settings,
+        items=items,
+        stages=stages,
+        npcs=npcs,
+        chapters=tuple(
+            Chapter(number, chapter.name, chapter.min_level, chapter.max_level)
+            for number, chapter in enumerate(figures.chapters, start=1)
+        ),
+        description=language.say(
+            "Mercenaries, zombies and rival factions in a ruined city.",
+            "废墟都市里的佣兵、僵尸与各方势力。",
+        ),
+        warnings=tuple(data.warnings),
+    )

@@ -1,0 +1,75 @@
+"""Stages: when each opens, and what it asks of the player."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mcp_npc_tasks.world.cfn.figures import Figures
+from mcp_npc_tasks.world.cfn.folder import DataFolder
+from mcp_npc_tasks.world.cfn.loot import dependable_loot
+from mcp_npc_tasks.world.cfn.tasks import Task, dungeon_levels
+from mcp_npc_tasks.world.cfn.values import child, name_fault, prose, whole
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import Item, Loot, Stage
+from mcp_npc_tasks.world.names import Index
+
+_TOWN = "外交地图"
+
+
+class StageInfo(NamedTuple):
+    name: str
+    area: str
+    unlock_condition: int
+    description: str
+
+
+def read_stage_lists(folder: DataFolder) -> dict[str, StageInfo]:
+    """Every stage that can be cleared. Of two with one name, the last counts."""
+    found = {}
+    for directory in folder.listed("stages", "stages"):
+        file = f"{directory}/__list__.xml"
+        for number, element in enumerate(folder.xml(file).iterfind("StageInfo"), start=1):
+            if child(element, "Type") == _TOWN:
+                continue
+            name, condition = child(element, "Name"), whole(child(element, "UnlockCondition"))
+            if fault := name_fault(name):
+                folder.warn(file, name or f"stage {number}", f"{fault}; skipped")
+            elif condition is None:
+                folder.warn(file, name, "has no whole number as its UnlockCondition; skipped")
+            else:
+                area = directory.removeprefix("stages/")
+                found[name] = StageInfo(name, area, condition, prose(child(element, "Description")))
+    return found
+
+
+def read_stages(
+    folder: DataFolder, figures: Figures, items: Index[Item], tasks: Iterable[Task]
+) -> Index[Stage]:
+    commissions = dungeon_levels(tasks)
+
+    def stage(info: StageInfo) -> Stage:
+        levels = dict.fromkeys(Difficulty, 1)
+        if info.area in figures.dungeon_areas:
+            levels = commissions.get(info.name, {Difficulty.EASY: figures.unrated_dungeon_level})
+        return Stage(
+            name=info.name,
+            area=info.area,
+            chapter=figures.chapter_opening(info.unlock_condition),
+            levels={d: levels[d] for d in Difficulty if d in levels},
+            loot=_loot(folder, f"stages/{info.area}/{info.name}.xml", figures, items),
+            description=info.description,
+        )
+
+    return Index(map(stage, read_stage_lists(folder).values()))
+
+
+def _loot(folder: DataFolder, file: str, figures: Figures, items: Index[Item]) -> tuple[Loot, ...]:
+    if folder.has(file):
+        with folder.dispensable():
+            counts = dependable_loot(folder.xml(file), figures.crates)
+            folder.warn_unknown(file, "loot", [name for name in counts if name not in items])
+            return tuple(
+                Loot(name, count)
+                for name, count in counts.items()
+                if name in items and not items[name].is_currency
+            )
+    return ()

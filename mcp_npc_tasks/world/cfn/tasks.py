@@ -1,0 +1,102 @@
+"""The game's own tasks, and what they reveal about items, dungeons and the main line."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
+from mcp_npc_tasks.world.cfn.values import entries, string, strings, whole
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import MAX_LEVEL
+
+AGENT_TASKS = "task/agent_tasks.json"
+AGENT_TEXT = "task/text/agent_text.json"
+AGENT_IDS = range(200_001, 300_001)
+
+_DIFFICULTIES = {name: difficulty for difficulty, name in chinese.DIFFICULTIES.items()}
+
+Task = Mapping[str, Any]
+
+
+def read_tasks(folder: DataFolder) -> list[Task]:
+    """Every live task outside the file that quests are published to."""
+    tasks: list[Task] = []
+    for file in folder.listed("task", "task"):
+        if file == AGENT_TASKS:
+            continue
+        records = folder.json(file, dict).get("tasks", [])
+        if not isinstance(records, list):
+            raise unreadable(file, 'has a "tasks" that is not an array')
+        for number, record in enumerate(records, start=1):
+            if isinstance(record, dict):
+                tasks.append(record)
+            else:
+                folder.warn(file, f"task {number}", "is not an object; skipped")
+    return tasks
+
+
+def most_used(tasks: Iterable[Task], equipment: Collection[str]) -> Counter[str]:
+    """The most of each item that one task gives or asks for."""
+    most: Counter[str] = Counter()
+    for task in tasks:
+        for lines in _item_lists(task):
+            used: Counter[str] = Counter()
+            for line in entries(lines):
+                name, count = _counted(string(line), equipment)
+                used[name] += count
+            for name, count in used.items():
+                most[name] = max(most[name], count)
+    return most
+
+
+def _item_lists(task: Task) -> Iterator[object]:
+    yield from map(task.get, ("rewards", "finish_submit_items", "finish_contain_items"))
+    yield _challenge(task).get("rewards")
+
+
+def _counted(line: str, equipment: Collection[str]) -> tuple[str, int]:
+    name, number, pieces, *_ = (*(part.strip() for part in line.split("#")), "", "")
+    if not number:
+        return name, whole(pieces) or 1
+    return name, 1 if name in equipment else whole(number) or 1
+
+
+def dungeon_levels(tasks: Iterable[Task]) -> dict[str, dict[Difficulty, int]]:
+    """For each stage with a commission: its difficulties, and the level that each asks for."""
+    levels: dict[str, dict[Difficulty, int]] = {}
+    for task in tasks:
+        if "recommended_level" not in task and -1 not in entries(task.get("get_requirements")):
+            continue
+        level = max(_lowest(task.get("recommended_level")), _lowest(task.get("restricted_level")))
+        offered = {Difficulty.EASY: level}
+        challenge = _challenge(task)
+        if harder := _DIFFICULTIES.get(string(challenge.get("difficulty"))):
+            offered.setdefault(harder, max(level, _lowest(challenge.get("recommended_level"))))
+        for requirement in strings(task.get("finish_requirements")):
+            known = levels.setdefault(requirement.partition("#")[0].strip(), {})
+            for difficulty, asked in offered.items():
+                known[difficulty] = max(asked, known.get(difficulty, 0))
+    return levels
+
+
+def _challenge(task: Task) -> Task:
+    challenge = task.get("challenge")
+    return challenge if isinstance(challenge, dict) else {}
+
+
+def _lowest(level_or_range: object) -> int:
+    text = str(level_or_range).strip()
+    digits = text[: len(text) - len(text.lstrip("0123456789"))]
+    return min(whole(digits) or 1, MAX_LEVEL)
+
+
+def main_line(tasks: Iterable[Task]) -> dict[int, int]:
+    """For each step of main progress, the id of the task that reaches it."""
+    steps = {}
+    for task in tasks:
+        chain, _, number = string(task.get("chain")).partition("#")
+        step, task_id = whole(number), whole(task.get("id"))
+        if chain == "主线" and step is not None and task_id is not None and task_id >= 0:
+            steps[step] = task_id
+    return steps
