@@ -94,7 +94,7 @@ class DataFolder:
         """A blank file is an empty object or array."""
         text = self.text(file)
         try:
-            # The game's parser lets tabs and line breaks stand inside strings.
+            # Files edited by hand have tabs and line breaks inside strings.
             value = json.loads(text, strict=False) if text.strip() else shape()
         except (ValueError, RecursionError) as error:
             raise unreadable(file, f"is not valid JSON ({error})") from error

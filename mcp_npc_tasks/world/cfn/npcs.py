@@ -61,6 +61,11 @@ def read_npcs(
     return Index(npcs)
 
 
+def player_emotions(folder: DataFolder) -> tuple[str, ...]:
+    state = folder.json(NPC_STATE, dict).get("$PC_CHAR")
+    return _usable(state.get("emotions")) if isinstance(state, dict) else ()
+
+
 def _usable(names: object) -> tuple[str, ...]:
     return tuple(name for name in strings(names) if not name_fault(name))
 

@@ -100,3 +100,10 @@ def main_line(tasks: Iterable[Task]) -> dict[int, int]:
         if chain == "主线" and step is not None and task_id is not None and task_id >= 0:
             steps[step] = task_id
     return steps
+
+
+def task_reaching(progress: int, steps: Mapping[int, int]) -> int | None:
+    """The first main task after which progress is at least this; the last, if none is."""
+    if progress <= 0 or not steps:
+        return None
+    return steps[min((step for step in steps if step >= progress), default=max(steps))]

@@ -1,0 +1,114 @@
+"""The three files that publishing changes: loaded whole, and saved in an order that survives
+a crash."""
+
+import copy
+import hashlib
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
+from mcp_npc_tasks.world.cfn.records import OWNER_KEY
+from mcp_npc_tasks.world.cfn.tasks import AGENT_TASKS, AGENT_TEXT
+from mcp_npc_tasks.world.cfn.values import string, whole
+
+SYNC_STATE = "rag/sync_state.json"
+_VERSION = "task_publish_version"
+# Saved with the version: a digest of the quests that the game has been told to load.
+_ANNOUNCED = "npc_tasks_announced"
+
+
+class AgentFiles:
+    """Change `texts` and `records`, then `save`. A damaged file raises WorldError on loading."""
+
+    def __init__(self, target: DataFolder, game: DataFolder) -> None:
+        """A file that the target lacks starts as the game's, so copying it back loses nothing."""
+        self._target, self._game = target, game
+        self._loaded = {file: self._load(file) for file in (AGENT_TEXT, AGENT_TASKS, SYNC_STATE)}
+        self.texts, self._tasks, self._state = map(copy.copy, self._loaded.values())
+        records = self._tasks.get("tasks", [])
+        if not isinstance(records, list) or not all(isinstance(r, dict) for r in records):
+            raise unreadable(AGENT_TASKS, 'has a "tasks" that is not an array of objects')
+        self.records: list[dict[str, Any]] = list(records)
+        version = whole(self._state.get(_VERSION) or 0)
+        if version is None:
+            raise unreadable(SYNC_STATE, f"has a {_VERSION} that is not a whole number")
+        self._version = version
+
+    def _load(self, file: str) -> dict[str, Any]:
+        holder = next((f for f in (self._target, self._game) if f.has(file)), None)
+        return holder.json(file, dict) if holder else {}
+
+    def published(self) -> dict[str, int]:
+        """The game id of each quest that this program has published here, by its key."""
+        pairs = ((string(r.get(OWNER_KEY)), whole(r.get("id"))) for r in self.records)
+        return {key: game_id for key, game_id in pairs if key and game_id is not None}
+
+    def save(self) -> bool:
+        """Whether anything had to be written.
+
+        Text goes first, so that no task is ever without it, and the version last.
+        """
+        if not (published := self.published()):
+            return False
+        documents = {AGENT_TEXT: self.texts, AGENT_TASKS: self._tasks | {"tasks": self.records}}
+        changed = {
+            file: document
+            for file, document in documents.items()
+            if document != self._loaded[file] or not self._target.has(file)
+        }
+        digest = hashlib.sha256(json.dumps(published, sort_keys=True).encode()).hexdigest()[:16]
+        announced = self._state.get(_ANNOUNCED) == digest and self._target.has(SYNC_STATE)
+        if announced and not changed:
+            return False
+        self._check_unchanged()
+        if announced:
+            # Quests are being put back. If that is cut short, the version must still be owed.
+            write_json(self._target.root / SYNC_STATE, self._state | {_ANNOUNCED: ""})
+        changed[SYNC_STATE] = self._state | {_VERSION: self._version + 1, _ANNOUNCED: digest}
+        for file, document in changed.items():
+            write_json(self._target.root / file, document)
+        return True
+
+    def _check_unchanged(self) -> None:
+        """Other publishers do not take our lock."""
+        for file, document in self._loaded.items():
+            if self._load(file) != document:
+                raise UserError(
+                    f"Another program changed {file} during the export, so nothing was written. "
+                    "Export again."
+                )
+
+
+def write_json(path: Path, document: object) -> None:
+    """Replace the file in one step: a reader sees the old content or the new."""
+    text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("wb") as file:
+            # Half a surrogate pair goes back as the JSON escape that it was read from.
+            file.write(text.encode("utf-8", "backslashreplace"))
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
+    except OSError as error:
+        advice = "Put that right"
+        if isinstance(error, PermissionError):
+            advice = (
+                "It may be read-only; on Windows, a file also cannot be replaced while the game "
+                "or an editor has it open. Close that program or wait a moment"
+            )
+        raise UserError(
+            f"Cannot write {path}: {error.strerror}. {advice}, then export again; "
+            "the quests are safe in the database."
+        ) from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()

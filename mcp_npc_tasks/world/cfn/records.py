@@ -1,0 +1,133 @@
+"""A quest in the game's own terms: one task record and four texts."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.cfn.wording import inert, inert_name
+from mcp_npc_tasks.world.kinds import EQUIPMENT, Difficulty
+from mcp_npc_tasks.world.model import World
+
+# The game passes over this key. It tells our record from another that has taken the same id.
+OWNER_KEY = "npc_tasks_quest"
+
+
+class Lot(NamedTuple):
+    item_name: str
+    number: int
+
+
+class Clear(NamedTuple):
+    stage_name: str
+    difficulty: Difficulty
+
+
+class Speech(NamedTuple):
+    name: str
+    title: str
+    emotion: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class GameQuest:
+    key: str  # the same at every export, and no other quest's in any database
+    title: str
+    description: str
+    get_npc: str
+    finish_npc: str
+    clears: Sequence[Clear] = ()
+    submit: Sequence[Lot] = ()
+    contain: Sequence[Lot] = ()
+    rewards: Sequence[Lot] = ()
+    get_dialogue: Sequence[Speech] = ()
+    finish_dialogue: Sequence[Speech] = ()
+
+
+class Placement(NamedTuple):
+    """The id and title that a quest has in the game."""
+
+    game_id: int
+    title: str
+
+
+def lost_names(quest: GameQuest, world: World) -> list[str]:
+    """What the quest needs and the game no longer has."""
+    lots = (*quest.submit, *quest.contain, *quest.rewards)
+    lost = [
+        *(name for name in (quest.get_npc, quest.finish_npc) if name not in world.npcs),
+        *(name for name, _ in quest.clears if name not in world.stages),
+        *(name for name, _ in lots if name not in world.items),
+    ]
+    return list(dict.fromkeys(lost))
+
+
+def task_record(
+    quest: GameQuest, game_id: int, after_tasks: Sequence[int], world: World
+) -> dict[str, Any]:
+    title, description, get_conversation, finish_conversation = _text_keys(game_id)
+    return {
+        "id": game_id,
+        "title": title,
+        "description": description,
+        "get_requirements": list(after_tasks),
+        "get_conversation": get_conversation,
+        "get_npc": quest.get_npc,
+        "finish_requirements": [f"{name}#{chinese.DIFFICULTIES[d]}" for name, d in quest.clears],
+        "finish_submit_items": [_demanded(lot, world) for lot in quest.submit],
+        "finish_contain_items": [_demanded(lot, world) for lot in quest.contain],
+        "finish_conversation": finish_conversation,
+        "finish_npc": quest.finish_npc,
+        "rewards": list(_given(quest.rewards, world)),
+        "announcement": "",
+        "chain": "委托",
+        OWNER_KEY: quest.key,
+    }
+
+
+def task_texts(
+    quest: GameQuest, placement: Placement, world: World, player_emotions: Collection[str]
+) -> dict[str, Any]:
+    texts = (
+        placement.title,
+        inert(quest.description),
+        [_line(speech, world, player_emotions) for speech in quest.get_dialogue],
+        [_line(speech, world, player_emotions) for speech in quest.finish_dialogue],
+    )
+    return dict(zip(_text_keys(placement.game_id), texts, strict=True))
+
+
+def _text_keys(game_id: int) -> list[str]:
+    return [f"$AGENT_{part}_{game_id}" for part in ("TITLE", "DESCRIPTION", "GET", "FINISH")]
+
+
+def _is_equipment(lot: Lot, world: World) -> bool:
+    """After one #, equipment's number is an enhancement level and not a count."""
+    return world.items[lot.item_name].kind in EQUIPMENT
+
+
+def _demanded(lot: Lot, world: World) -> str:
+    separator = "##" if lot.number > 1 and _is_equipment(lot, world) else "#"
+    return f"{lot.item_name}{separator}{lot.number}"
+
+
+def _given(lots: Iterable[Lot], world: World) -> Iterator[str]:
+    for lot in lots:
+        if _is_equipment(lot, world):
+            yield from [f"{lot.item_name}#1"] * lot.number
+        else:
+            yield f"{lot.item_name}#{lot.number}"
+
+
+def _line(speech: Speech, world: World, player_emotions: Collection[str]) -> dict[str, str]:
+    name, title = inert_name(speech.name), inert_name(speech.title)
+    emotions: Collection[str] = ()
+    portrait = name
+    if speech.name == "$PC":
+        name, title, portrait, emotions = "$PC", "$PC_TITLE", "$PC_CHAR", player_emotions
+    elif npc := world.npcs.get(speech.name):
+        portrait, emotions = npc.name, npc.emotions
+    if speech.emotion in emotions:
+        portrait += f"#{speech.emotion}"
+    return {"name": name, "title": title, "char": portrait, "text": inert(speech.text)}
