@@ -1,0 +1,10 @@
+"""Packs: a folder with `world.toml` and tables of items, stages and NPCs."""
+
+from pathlib import Path
+
+from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack, read_pack
+
+BUILTIN = Path(__file__).parent.parent / "builtin"
+TEMPLATE = Path(__file__).parent.parent / "template"
+
+__all__ = ["BUILTIN", "TEMPLATE", "inspect_pack", "is_pack", "read_pack"]

@@ -1,0 +1,102 @@
+"""What a cell may refer to: an entry of another table, or one of the fixed ids."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
+from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.pack.columns import squash
+from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
+from mcp_npc_tasks.world.settings import Renames
+
+T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
+
+_KINDS = {
+    Kind.GOLD: "money",
+    Kind.XP: "experience exp 经验",
+    Kind.MEDICINE: "medicines potion potions 药品 药水 丹药",
+    Kind.AMMO: "ammunition 弹药",
+    Kind.MATERIAL: "materials 素材",
+    Kind.FOOD: "foods 食物",
+    Kind.WEAPON: "weapons 兵器",
+    Kind.ARMOR: "armour armors armours 护甲",
+    Kind.MOD: "mods",
+    Kind.INGREDIENT: "ingredients",
+    Kind.OTHER: "misc 其它 杂物",
+}
+_DIFFICULTIES = {Difficulty.ADVENTURE: "normal 普通", Difficulty.BRUTAL: "hard 困难"}
+_ROLES = {
+    Role.SENIOR: "高层 长辈 前辈",
+    Role.MERCHANT: "商人",
+    Role.ORDINARY: "普通 平民",
+    Role.SCHOLAR: "学者",
+}
+
+
+@dataclass(frozen=True)
+class Choices(Generic[T]):
+    what: str
+    spellings: Mapping[str, T]  # folded
+    way_out: str
+
+    def find(self, name: str) -> T | None:
+        return self.spellings.get(fold(name))
+
+    def has(self, name: str) -> bool:
+        return self.find(name) is not None
+
+    def pick(self, name: str, report: Report) -> T:
+        if (found := self.find(name)) is not None:
+            return found
+        hint = report.nearest(name, map(str, self.spellings.values()))
+        raise Unreadable(f"there is no {self.what} {quoted(name)}{hint}; {self.way_out}")
+
+
+class _Ids(Choices[T]):
+    def find(self, name: str) -> T | None:
+        return self.spellings.get(name) or self.spellings.get(squash(name))
+
+
+class _Unchecked(Choices[str]):
+    def find(self, name: str) -> str:
+        return name
+
+
+def entries(what: str, spellings: Mapping[str, str] | None) -> Choices[str]:
+    """With no spellings the table could not be read, and that one fault is enough."""
+    if spellings is None:
+        return _Unchecked(what, {}, "")
+    return Choices(what, spellings, f"correct the name, or add it to the {what}s table")
+
+
+def kinds(renames: Renames, own: Mapping[str, Kind]) -> Choices[Kind]:
+    ids = _ids("kind", Kind, _KINDS, chinese.KINDS, renames.reward_types)
+    return _Ids(
+        ids.what,
+        {**ids.spellings, **{squash(word): kind for word, kind in own.items()}},
+        f'{ids.way_out}, or explain it under [kinds] in world.toml: "your word" = "material"',
+    )
+
+
+def difficulties(renames: Renames) -> Choices[Difficulty]:
+    return _ids("difficulty", Difficulty, _DIFFICULTIES, chinese.DIFFICULTIES, renames.difficulties)
+
+
+def task_types(renames: Renames) -> Choices[TaskType]:
+    return _ids("task type", TaskType, {}, chinese.TASK_TYPES, renames.task_types)
+
+
+def roles() -> Choices[Role]:
+    return _ids("role", Role, _ROLES)
+
+
+def _ids(what: str, ids: type[E], words: Mapping[E, str], *names: Mapping[E, str]) -> Choices[E]:
+    spellings = {
+        squash(word): key for key in ids for word in [str(key), *words.get(key, "").split()]
+    }
+    spellings |= {squash(name): key for table in names for key, name in table.items()}
+    return _Ids(what, spellings, f"use one of {', '.join(ids)}")

@@ -1,0 +1,90 @@
+"""The three tables, their columns, and what designers call them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from mcp_npc_tasks.world.names import fold
+
+
+def squash(heading: str) -> str:
+    """The form in which `Max Count`, `max_count` and `maxCount` are equal."""
+    return re.sub(r"[\s_\-*:\ufeff\u200b]", "", fold(heading))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    other_names: str  # of its file or sheet
+    columns: Mapping[str, str]  # each column, and its other headings
+    required: tuple[str, ...] = ("name",)
+
+    def is_called(self, name: str) -> bool:
+        return squash(name) in (self.name, *self.other_names.split())
+
+    @cached_property
+    def headings(self) -> Mapping[str, str]:
+        return {
+            squash(heading): column
+            for column, others in self.columns.items()
+            for heading in (column, *others.split())
+        }
+
+
+_NAME = "名称 名字 名"
+_ALIASES = "alias aka other_names 别名 别称"
+_DESCRIPTION = "desc 描述 说明 简介"
+
+ITEMS = Table(
+    "items",
+    "item 物品 道具 物品表 道具表",
+    {
+        "name": f"{_NAME} item item_name 物品 物品名 物品名称 道具 道具名 道具名称",
+        "price": "cost value worth 价格 价值 单价 售价",
+        "kind": "type category item_type 类型 种类 类别 分类",
+        "max_count": "max max_quantity 最大数量 数量上限 上限",
+        "level": "lv lvl min_level 等级 需求等级",
+        "crafted": "craftable 合成 可合成 制作",
+        "tags": "tag keywords use 标签 关键词 用途",
+        "description": _DESCRIPTION,
+        "aliases": _ALIASES,
+    },
+    required=("name", "price"),
+)
+
+STAGES = Table(
+    "stages",
+    "stage 关卡 关卡表",
+    {
+        "name": f"{_NAME} stage stage_name 关卡 关卡名 关卡名称",
+        "area": "region zone 区域 地区",
+        "chapter": "章节 章",
+        "level": "lv lvl min_level 等级 需求等级",
+        "difficulties": "difficulty 难度",
+        "loot": "drops drop 掉落 掉落物 战利品",
+        "after": "requires prerequisites 前置 前置关卡",
+        "description": _DESCRIPTION,
+        "aliases": _ALIASES,
+    },
+)
+
+NPCS = Table(
+    "npcs",
+    "npc characters 角色 人物 角色表 npc表",
+    {
+        "name": f"{_NAME} npc npc_name character 姓名 角色名 npc名称",
+        "role": "身份 定位 角色定位",
+        "persona": f"description personality bio 人设 性格 {_DESCRIPTION}",
+        "titles": "title 称号 头衔",
+        "emotions": "emotion moods 表情 情绪",
+        "faction": "阵营 势力",
+        "affinity": "好感 好感度 初始好感 初始好感度",
+        "shop": "sells 商店 商品 出售",
+        "spar_stage": "spar sparring_stage 切磋 切磋关卡",
+        "task_types": "task_type tasks quest_types 任务类型",
+        "aliases": _ALIASES,
+    },
+)
+
+TABLES = (ITEMS, STAGES, NPCS)

@@ -1,0 +1,58 @@
+"""The NPCs table."""
+
+from collections.abc import Iterable
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.kinds import Role
+from mcp_npc_tasks.world.model import Item, Npc
+from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.pack import cells, choices
+from mcp_npc_tasks.world.pack.choices import Choices
+from mcp_npc_tasks.world.pack.numbers import Numbers
+from mcp_npc_tasks.world.pack.rows import Aliases, Row, named
+from mcp_npc_tasks.world.settings import MAX_AFFINITY, Renames
+
+
+def read_npcs(
+    rows: Iterable[Row],
+    items: Choices[str],
+    stages: Choices[str],
+    renames: Renames,
+    numbers: Numbers,
+) -> list[Npc]:
+    roles, task_types = choices.roles(), choices.task_types(renames)
+    entries = dict(named(rows))
+    aliases = Aliases(entries)
+    npcs = []
+    for name, row in entries.items():
+        if name.upper() == "$PC":
+            row.fault("name", "$PC stands for the player in dialogue; choose another name")
+        npcs.append(
+            Npc(
+                name=name,
+                role=row.one("role", roles) or Role.ORDINARY,
+                persona=row.get("persona", cells.prose, ""),
+                titles=row.get("titles", cells.names, ()),
+                emotions=row.get("emotions", cells.names, ()),
+                faction=row.get("faction", cells.name, ""),
+                affinity=row.get("affinity", lambda cell: numbers.whole(cell, 0, MAX_AFFINITY), 0),
+                shop=row.several("shop", items),
+                spar_stage=row.one("spar_stage", stages),
+                task_types=row.several("task_types", task_types),
+                aliases=aliases.of(name, row),
+            )
+        )
+    return npcs
+
+
+def stand_in(items: Index[Item], language: Language) -> Npc:
+    """Gives the quests of a pack that has no NPCs yet."""
+    return Npc(
+        name=language.say("Quartermaster", "军需官"),
+        role=Role.MERCHANT,
+        persona=language.say(
+            "Keeps the stores, knows what everything costs, and always has a job going.",
+            "掌管仓库，样样东西都知道价钱，手头总有差事。",
+        ),
+        shop=tuple(item.name for item in items.values() if not item.is_currency),
+    )

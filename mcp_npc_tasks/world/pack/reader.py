@@ -1,0 +1,102 @@
+"""Puts a pack's files together as one world."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.kinds import Kind
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Item, Stage, World
+from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.pack import choices
+from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
+from mcp_npc_tasks.world.pack.columns import ITEMS, TABLES
+from mcp_npc_tasks.world.pack.files import files_of, read_table
+from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
+from mcp_npc_tasks.world.pack.manifest import FILE, read_manifest, validated
+from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
+from mcp_npc_tasks.world.pack.numbers import Numbers
+from mcp_npc_tasks.world.pack.renames import check_renames
+from mcp_npc_tasks.world.pack.report import Report
+from mcp_npc_tasks.world.pack.stages import read_stages
+from mcp_npc_tasks.world.settings import Settings
+
+
+def is_pack(folder: Path) -> bool:
+    files = _files_in(folder) if folder.is_dir() else []
+    return bool(_manifest_in(files) or files_of(ITEMS, files))
+
+
+def read_pack(folder: Path, language: Language | None = None) -> World:
+    """Raises WorldError with every fault. `language` overrides the language of replies."""
+    world, faults = inspect_pack(folder, language)
+    if faults:
+        raise WorldError(faults)
+    return world
+
+
+def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World, list[Fault]]:
+    """As much of the world as can be read, and its faults. With any, it is not fit to play.
+
+    Raises WorldError where the folder or world.toml cannot be read at all."""
+    report, files = Report(), _files_in(folder)
+    manifest, figures = read_manifest(_manifest_in(files), report)
+    figures = with_both_bounds(figures)
+    settings = validated(Settings.with_defaults, figures, report)
+    renames = settings.names
+    check_renames(renames, report)
+    currencies = declared_currencies(manifest, renames, report)
+    gold = currencies[Kind.GOLD]
+    units = dict.fromkeys((Kind.GOLD.value, gold.name, *gold.aliases), 1) | {**manifest.price_units}
+    numbers = Numbers(manifest.thousands_separator, {fold(k): worth for k, worth in units.items()})
+
+    item_rows, stage_rows, npc_rows = (read_table(t, files, manifest, report) for t in TABLES)
+    if not files_of(ITEMS, files):
+        cause = "there is no items table; add one (.csv, .tsv, .xlsx or .json) with name and price"
+        report.fault("items.csv", "", cause)
+        item_rows = None
+    items = read_items(item_rows or (), currencies, manifest, renames, numbers)
+    known_items = choices.entries("item", None if item_rows is None else _spellings(items))
+    stages, chapters = read_stages(stage_rows, known_items, manifest, renames, numbers, report)
+    known_stages = choices.entries("stage", None if stage_rows is None else _spellings(stages))
+    npcs = read_npcs(npc_rows or (), known_items, known_stages, renames, numbers)
+
+    folder = folder.resolve()
+    world = World(
+        id=manifest.id or re.sub(r"\W+", "-", fold(folder.name)).strip("-")[:60] or "world",
+        name=manifest.name or folder.name[:MAX_NAME_LENGTH],
+        format="pack",
+        folder=folder,
+        content_language=manifest.language,
+        language=language or manifest.language,
+        settings=fitted(settings, figures, items.values()),
+        items=items,
+        stages=stages,
+        npcs=Index(npcs or [stand_in(items, manifest.language)]),
+        chapters=chapters,
+        description=manifest.description,
+        warnings=tuple(report.warnings),
+    )
+    return world, sorted(report.faults, key=_reading_order)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.is_file())
+    except OSError as error:
+        cause = f"this is not a folder that can be read ({error.strerror}); name the pack's folder"
+        raise WorldError([Fault(str(folder), "", cause)]) from None
+
+
+def _manifest_in(files: Sequence[Path]) -> Path | None:
+    return next((path for path in files if path.name.lower() == FILE), None)
+
+
+def _spellings(index: Index[Item] | Index[Stage]) -> dict[str, str]:
+    return {spelling: entry.name for spelling, entry in index.spellings.items()}
+
+
+def _reading_order(fault: Fault) -> tuple[bool, str, int]:
+    number = fault.entry.rpartition(" ")[2]
+    return fault.file != FILE, fault.file, int(number) if number.isdecimal() else 0

@@ -1,0 +1,113 @@
+"""One entry of a table, whose cells are read with every fault reported where it stands."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.pack import cells
+from mcp_npc_tasks.world.pack.choices import Choices
+from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
+
+T = TypeVar("T")
+
+_FIGURE_FIRST = re.compile(r"(?P<figure>\d+)\s*(?:[×*]|x\s|\s)(?P<name>.+)", re.I)
+_FIGURE_LAST = re.compile(r"(?P<name>.+?)[x×*:：=(（]\s*(?P<figure>\d+)[)）]?", re.I)
+_LONGEST_ENTRY = 200
+
+
+@dataclass(slots=True)
+class Row:
+    file: str
+    entry: str
+    cells: Mapping[str, object]
+    report: Report
+
+    def fault(self, column: str, cause: str) -> None:
+        self.report.fault(self.file, self.entry, f"{column}: {cause}")
+
+    def get(self, column: str, read: Callable[[object], T], default: T) -> T:
+        """The default stands in for an empty cell, and for a faulty one once it is reported."""
+        cell = self.cells.get(column)
+        if cell is None or cells.says_nothing(cell):
+            return default
+        try:
+            return read(cell)
+        except Unreadable as error:
+            self.fault(column, str(error))
+            return default
+
+    def one(self, column: str, among: Choices[T]) -> T | None:
+        return self.get(column, lambda cell: among.pick(cells.text(cell), self.report), None)
+
+    def several(self, column: str, among: Choices[T]) -> tuple[T, ...]:
+        found = []
+        for part in self.get(column, lambda cell: cells.parts(cell, among.has), list[str]()):
+            try:
+                found.append(among.pick(part, self.report))
+            except Unreadable as error:
+                self.fault(column, str(error))
+        return tuple(dict.fromkeys(found))
+
+    def with_figures(
+        self, column: str, among: Choices[T], highest: int
+    ) -> Iterator[tuple[T, int | None]]:
+        """A list such as `rope x3; lamp` or `easy; brutal: 8`."""
+
+        def is_known(part: str) -> bool:
+            return among.has(_split_figure(part.strip(), among)[0])
+
+        for part in self.get(column, lambda cell: cells.parts(cell, is_known), list[str]()):
+            name, figure = _split_figure(part, among)
+            try:
+                if figure is not None and not 1 <= figure <= highest:
+                    raise Unreadable(f"{quoted(part)} is out of range; use 1 to {highest:,}")
+                yield among.pick(name, self.report), figure
+            except Unreadable as error:
+                self.fault(column, str(error))
+
+
+def _split_figure(part: str, among: Choices[T]) -> tuple[str, int | None]:
+    if len(part) > _LONGEST_ENTRY or among.has(part):
+        return part, None
+    patterns = (_FIGURE_LAST, _FIGURE_FIRST)
+    matches = [match for pattern in patterns if (match := pattern.fullmatch(part))]
+    splits = [(match["name"].strip(), int(match["figure"])) for match in matches]
+    known = [split for split in splits if among.has(split[0])]
+    return (known or splits)[0] if splits else (part, None)
+
+
+def named(rows: Iterable[Row]) -> Iterator[tuple[str, Row]]:
+    """The rows that have a name of their own."""
+    first: dict[str, Row] = {}
+    for row in rows:
+        try:
+            name = cells.name("" if row.cells.get("name") is None else row.cells["name"])
+        except Unreadable as error:
+            row.fault("name", str(error))
+            continue
+        earlier = first.setdefault(fold(name), row)
+        if earlier is row:
+            yield name, row
+        else:
+            row.fault(
+                "name", f"{quoted(name)} is a duplicate of {earlier.entry}; rename or remove one"
+            )
+
+
+class Aliases:
+    """Hands out aliases, so that each spelling in a table means one entry."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.owners = {fold(name): name for name in names}
+
+    def of(self, name: str, row: Row) -> tuple[str, ...]:
+        kept = []
+        for alias in row.get("aliases", cells.names, tuple[str, ...]()):
+            owner = self.owners.setdefault(fold(alias), name)
+            if owner == name:
+                kept.append(alias)
+            else:
+                row.fault("aliases", f"{quoted(alias)} already means {quoted(owner)}; remove one")
+        return tuple(kept)
