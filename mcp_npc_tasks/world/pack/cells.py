@@ -30,7 +30,7 @@ def says_nothing(cell: object) -> bool:
 
 def text(cell: object) -> str:
     if isinstance(cell, str):
-        if _FORMULA_ERROR.fullmatch(cell):
+        if cell[:1] == "#" and _FORMULA_ERROR.fullmatch(cell):
             raise Unreadable(f"{cell} is a formula's error; repair the formula")
         return cell.strip(_PADDING)
     if isinstance(cell, float) and cell.is_integer():
@@ -43,7 +43,8 @@ def text(cell: object) -> str:
 
 
 def prose(cell: object) -> str:
-    return _checked(text(cell).replace("\r\n", "\n").replace("\r", "\n"), MAX_TEXT_LENGTH)
+    written = text(cell).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return _checked(written, MAX_TEXT_LENGTH)
 
 
 def name(cell: object) -> str:
@@ -51,7 +52,7 @@ def name(cell: object) -> str:
     if "\n" in written or "\t" in written:
         raise Unreadable(f"{quoted(written)} holds a line break or a tab; remove it")
     if not (tidy := " ".join(written.split())):
-        raise Unreadable("it is empty; write a name")
+        raise Unreadable("it is empty; write a name, or remove the entry")
     return tidy
 
 

@@ -32,26 +32,33 @@ def read_table(
     if not paths:
         _warn_of_near_misses(table, files, report)
         return []
-    path, headings = paths[0], Headings(table, manifest.columns)
+    path = paths[0]
     try:
         if len(paths) > 1:
             raise Unreadable(f"{paths[1].name} is the {table.name} table too; keep only one")
-        match path.suffix.lower():
-            case ".json":
-                return read_records(path, manifest.encoding, headings, report)
-            case ".xlsx":
-                from mcp_npc_tasks.world.pack.workbook import read_workbook
-
-                return read_workbook(path, headings, report)
-            case suffix if suffix in SUFFIXES:
-                return read_delimited(path, manifest.encoding, headings, report)
-        raise Unreadable("this format is not read; save the table as .xlsx or .csv")
+        rows = _read(path, manifest.encoding, Headings(table, manifest.columns), report)
+        if rows == []:
+            report.warn(path.name, "", "the table has no rows")
+        return rows
     except Unreadable as error:
         report.fault(path.name, "", str(error))
     except OSError as error:
         cause = f"the file cannot be opened ({error.strerror or error}); close it in other programs"
         report.fault(path.name, "", cause)
     return None
+
+
+def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[Row] | None:
+    match path.suffix.lower():
+        case ".json":
+            return read_records(path, encoding, headings, report)
+        case ".xlsx":
+            from mcp_npc_tasks.world.pack.workbook import read_workbook
+
+            return read_workbook(path, headings, report)
+        case suffix if suffix in SUFFIXES:
+            return read_delimited(path, encoding, headings, report)
+    raise Unreadable("this format is not read; save the table as .xlsx or .csv")
 
 
 def _warn_of_near_misses(table: Table, files: Sequence[Path], report: Report) -> None:

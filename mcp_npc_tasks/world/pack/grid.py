@@ -1,5 +1,6 @@
 """From a grid of cells, with whatever stands around the table, to its rows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -46,6 +47,7 @@ def grid_rows(
     width = max(position for position, heading in enumerate(header) if heading) + 1
 
     rows: list[Row] = []
+    expected = len(header)
     for number, line in enumerate(chain(top[start + 1 :], rest), start + 2):
         first = next((cell for cell in line if not cells.is_blank(cell)), None)
         if first is None or _is_comment(first, line):
@@ -63,13 +65,32 @@ def grid_rows(
                 "or put quotes around a cell that holds the separator"
             )
             report.fault(file, row.entry, cause)
+        elif len(line) > expected and _split_at_thousands(line, positions.get("price")):
+            cause = "an unquoted comma seems to have split it in two; write plain digits"
+            row.fault("price", cause)
+        expected = max(len(header), len(line))
         rows.append(row)
         check_rows(len(rows))
+    if len(rows) > 1 and _is_footnote(rows[-1], rows[:-1]):
+        cause = "only the name is filled in; if this is a note and no entry, start it with #"
+        report.warn(file, rows[-1].entry, cause)
     return rows
 
 
+def _is_footnote(last: Row, others: Iterable[Row]) -> bool:
+    def is_bare(row: Row) -> bool:
+        return sum(not cells.is_blank(cell) for cell in row.cells.values()) == 1
+
+    return is_bare(last) and not any(map(is_bare, others))
+
+
+def _split_at_thousands(line: Line, price_at: int | None) -> bool:
+    halves = line[price_at : price_at + 2] if price_at is not None else ()
+    return bool(re.fullmatch(r"\d{1,3},\d{3}", ",".join(map(str, halves))))
+
+
 def _is_comment(first: object, line: Line) -> bool:
-    if not isinstance(first, str) or not first.lstrip().startswith("#"):
+    if not isinstance(first, str) or not first.lstrip().startswith(("#", "```")):
         return False
     # "#1 Fan" with a price beside it is an item, and "#N/A" is a fault.
     alone = sum(not cells.is_blank(cell) for cell in line) == 1

@@ -1,12 +1,14 @@
 """Finding a table's header, and which column each heading means."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 from rapidfuzz import fuzz
 
 from mcp_npc_tasks.world.pack.columns import Table, squash
+from mcp_npc_tasks.world.pack.limits import MAX_COLUMNS
 from mcp_npc_tasks.world.pack.manifest import IGNORE
-from mcp_npc_tasks.world.pack.report import Report, quoted
+from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
 
 _NEARLY = 75
 
@@ -28,12 +30,14 @@ class Headings:
 
     def score(self, row: Iterable[object]) -> int:
         """How many of the table's columns a row names."""
-        return len({self.column(cell) for cell in row} - {None, IGNORE})
+        return len({self.column(cell) for cell in islice(row, MAX_COLUMNS)} - {None, IGNORE})
 
     def match(
         self, header: Sequence[str], file: str, entry: str, report: Report
     ) -> dict[str, int] | None:
         """The position of each column, or None if the table cannot be read without one."""
+        if sum(map(bool, header)) > MAX_COLUMNS:
+            raise Unreadable(f"the table is past the limit of {MAX_COLUMNS:,} columns; remove some")
         positions: dict[str, int] = {}
         unknown = []
         for position, heading in enumerate(header):

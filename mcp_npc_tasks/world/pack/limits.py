@@ -4,6 +4,8 @@ from mcp_npc_tasks.world.pack.report import Unreadable
 
 MAX_ROWS = 200_000
 MAX_MEGABYTES = 50
+MAX_COLUMNS = 1_000
+MAX_LINES = 2_000_000  # with the empty ones, of which Excel can save a million
 MAX_CELLS = 10_000_000  # of a sheet, which is held as a full rectangle
 MAX_CHAPTERS = 100
 MAX_COUNT = 1_000_000

@@ -12,6 +12,7 @@ from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import TABLES
 from mcp_npc_tasks.world.pack.limits import MAX_CHAPTERS
@@ -36,7 +37,7 @@ def _text_encoding(name: str) -> str:
 def _file_name(name: str) -> str:
     if not 0 < len(name) <= 60 or not name.replace("-", "").replace("_", "").isalnum():
         raise Unreadable("it names the save file, so use 1 to 60 letters, digits, - and _")
-    return name
+    return fold(name)
 
 
 def _column(name: str) -> str:

@@ -11,6 +11,7 @@ from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.report import Unreadable, quoted
 
 _LONGEST = 40
+_EXPONENT = re.compile(r"\d(?:[.,]\d{1,15})?[eE][+-]?\d{1,2}")
 _AMOUNT = re.compile(r"(?P<before>[^\d.,+-]*)(?P<number>[+-]?\d(?:[\d.,'’ ]*\d)?)(?P<after>\D*)")
 # For each thousands separator, a number written with it and the other mark for decimals.
 _NOTATIONS = {
@@ -39,6 +40,8 @@ class Numbers:
         if isinstance(cell, float) and abs(cell) <= MAX_PRICE:
             # A formula such as 100 * 1.1 leaves a trace in the last binary digits.
             return Fraction(f"{cell:.6f}")
+        if _EXPONENT.fullmatch(written):
+            return Fraction(written.replace(",", "."))
         match = _AMOUNT.fullmatch(fold(written)) if len(written) <= _LONGEST else None
         unit = (match["before"] + match["after"]).strip() if match else ""
         if not match or (unit and units is None):
