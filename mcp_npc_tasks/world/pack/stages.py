@@ -18,7 +18,7 @@ from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
 from mcp_npc_tasks.world.pack.rows import Aliases, Row, named
 from mcp_npc_tasks.world.settings import Renames
 
-_NUMBERED_CHAPTER = re.compile(r"(?:chapter|第)? ?(\d{1,9})(?:[.,]0+)? ?章?")
+_NUMBERED_CHAPTER = re.compile(r"(?:chapter|第)? ?(\d[\d.,e+]*) ?章?")
 
 
 def read_stages(
@@ -34,7 +34,7 @@ def read_stages(
     aliases = Aliases(entries)
     aliases_of = {name: aliases.of(name, row) for name, row in entries.items()}
     known = choices.entries("stage", None if rows is None else aliases.owners)
-    chapter_of = {name: _chapter_number(row, manifest) for name, row in entries.items()}
+    chapter_of = {name: _chapter_number(row, manifest, numbers) for name, row in entries.items()}
     chapters = read_chapters(manifest, max(chapter_of.values(), default=1), known, report)
     difficulties = choices.difficulties(renames)
 
@@ -58,12 +58,14 @@ def read_stages(
     return Index(stages), chapters
 
 
-def _chapter_number(row: Row, manifest: Manifest) -> int:
+def _chapter_number(row: Row, manifest: Manifest, numbers: Numbers) -> int:
     def read(cell: object) -> int:
         written = fold(cells.text(cell))
         numbered = _NUMBERED_CHAPTER.fullmatch(written)
         number = (
-            int(numbered[1]) if numbered else chapter_numbers(manifest.chapters).get(written, 0)
+            numbers.whole(numbered[1], 0, MAX_COUNT)
+            if numbered
+            else chapter_numbers(manifest.chapters).get(written, 0)
         )
         last = len(manifest.chapters) or MAX_CHAPTERS
         if not 1 <= number <= last:

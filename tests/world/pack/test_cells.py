@@ -111,3 +111,11 @@ def test_a_known_name_is_never_split(pack):
 def test_a_name_that_cannot_be_used(pack, name, cause):
     fault = pack.fault(items_json=[{"name": name, "price": 1}])
     assert cause in fault and fault.isprintable()
+
+
+def test_a_reference_matches_with_either_apostrophe(pack):
+    world = pack.read(
+        items_json={"Ada's Key": 5, "Bo’s Hat": 5},
+        npcs_json=[{"name": "Ada", "shop": "Ada’s Key; Bo's Hat"}],
+    )
+    assert world.npcs["Ada"].shop == ("Ada's Key", "Bo’s Hat")

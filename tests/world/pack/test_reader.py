@@ -33,7 +33,9 @@ def test_a_budget_that_is_set_is_kept(pack, budget, bounds):
 
 
 def test_chapters_follow_from_the_stages(pack):
-    world = pack.read(stages_csv="name,chapter,difficulties\nMill,,\nCave,第3章,Hell:20; easy\n")
+    world = pack.read(
+        stages_csv="name,chapter,difficulties\nMill,1E+00,\nCave,第3章,Hell:20; easy\n"
+    )
     assert [(c.min_level, c.max_level) for c in world.chapters] == [(1, 6), (6, 11), (11, 1000)]
     assert world.stages["Mill"].levels == dict.fromkeys(Difficulty, 1)
     assert list(world.stages["Cave"].levels.items()) == [("easy", 11), ("hell", 20)]
