@@ -71,7 +71,9 @@ class Vocabulary(Generic[K]):
         """The first spelling of each id is its label."""
         listed = {key: list(names) for key, names in spellings.items()}
         self.labels: Mapping[K, str] = {key: names[0] for key, names in listed.items()}
-        self._ids = {fold(name): key for key, names in listed.items() for name in (key, *names)}
+        self._ids = {
+            fold(name): key for key, names in listed.items() for name in (str(key), *names)
+        }
         self._ids |= {fold(label): key for key, label in self.labels.items()}
 
     def find(self, name: str) -> K | None:

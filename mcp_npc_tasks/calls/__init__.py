@@ -1,0 +1,1 @@
+"""What a toolset declares and what its handlers are given. Nothing here knows MCP."""

@@ -1,0 +1,78 @@
+"""Building blocks for argument models.
+
+Each marker adds an `x-` key to the schema. Admission obeys it and clients never see it.
+Every string and list needs a `max_length`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from mcp_npc_tasks.players.objectives import ItemLine, Requirement
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
+
+
+class Arguments(BaseModel):
+    """Admission has already cast and checked every value: put no validators on these."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+def _marker(key: str, value: Any) -> Any:
+    return Field(json_schema_extra={f"x-{key}": value})
+
+
+# "" and "null" are values here, where elsewhere they mean that an optional is absent.
+FREE_TEXT = _marker("free-text", True)
+# A bad value, or a bad entry of a list, is reported in `rejected` and the call goes on.
+INDEPENDENT = _marker("independent", True)
+
+
+def ask(english: str, chinese: str) -> Any:
+    """The question to put to a person when the value is missing."""
+    return _marker("ask", [english, chinese])
+
+
+def one_of(
+    vocabulary: Literal["task_types", "difficulties", "kinds"], listed: Iterable[str]
+) -> Any:
+    """Lists these ids by the world's labels, takes any spelling, and hands over the id."""
+    return _marker("vocabulary", [vocabulary, [str(key) for key in listed]])
+
+
+def refusing(advice: Mapping[str, tuple[str, str]]) -> Any:
+    """Keys of an object that stop the call with advice, where others would be dropped."""
+    return _marker("refused", {key: list(wordings) for key, wordings in advice.items()})
+
+
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+Reference = Annotated[str, Field(max_length=64)]
+UiHint = Annotated[
+    str | None, Field(max_length=200, description="A few words for the screen."), INDEPENDENT
+]
+
+
+class ItemLineArgument(Arguments):
+    item_name: Annotated[Name, ask("Which item?", "哪件物品？")]
+    count: Annotated[int, ask("How many?", "数量是多少？")]
+
+
+class RequirementArgument(Arguments):
+    stage_name: Annotated[Name, ask("Which stage?", "哪个关卡？")]
+    difficulty: Annotated[
+        Difficulty, one_of("difficulties", Difficulty), ask("On which difficulty?", "什么难度？")
+    ]
+
+
+ItemLines = Sequence[ItemLineArgument]
+Requirements = Sequence[RequirementArgument]
+
+
+def item_lines(sent: ItemLines) -> tuple[ItemLine, ...]:
+    return tuple(ItemLine(line.item_name, line.count) for line in sent)
+
+
+def requirements(sent: Requirements) -> tuple[Requirement, ...]:
+    return tuple(Requirement(asked.stage_name, asked.difficulty) for asked in sent)

@@ -1,0 +1,71 @@
+"""Everything that a handler may use."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from mcp_npc_tasks.calls.replies import Rejection
+from mcp_npc_tasks.calls.skills import Library
+from mcp_npc_tasks.players.rules import Start
+from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.world.model import World
+
+Answer = Literal["accept", "decline", "cancel"]
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Set by the transport, never by a model's arguments."""
+
+    player: str
+    npc: str | None = None  # an exact name, when the conversation is fixed to one NPC
+    roles: frozenset[str] = frozenset({"player"})
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    start: Start = field(default_factory=Start)
+    ask_player: bool = False
+
+
+class QuestionForPlayer(Exception):
+    """Ends the transaction while a person thinks. The handler then runs again from the top."""
+
+    def __init__(self, question: str) -> None:
+        super().__init__(question)
+        self.question = question
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One tool call, inside its one transaction. A write already holds the player's lock."""
+
+    tool: str
+    world: World
+    caller: Caller
+    tx: Transaction
+    now: int  # seconds since the epoch
+    options: Options
+    library: Library
+    meta: Mapping[str, Any]
+    rejected: list[Rejection]  # a handler adds its own to admission's
+    positions: Mapping[str, Sequence[int]]  # of the kept entries of each independent list
+    answers: Mapping[str, Answer] | None  # by question; None when the client cannot ask
+
+    def say(self, english: str, chinese: str) -> str:
+        return self.world.say(english, chinese)
+
+    def path_of(self, argument: str, index: int) -> str:
+        """Where the caller put the entry that the handler sees at this index."""
+        return f"{argument}.{self.positions[argument][index]}"
+
+    def ask_player(self, question: str) -> Answer | None:
+        """The person's own answer, or None where the client has no way to ask them.
+
+        An answer holds only for the same words, so put all the terms into the question.
+        """
+        if self.answers is None:
+            return None
+        if question not in self.answers:
+            raise QuestionForPlayer(question)
+        return self.answers[question]

@@ -1,0 +1,102 @@
+"""The shapes that all replies share. A refusal is a reply too."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from mcp_npc_tasks.language import Language
+
+RefusalStatus = Literal[
+    "validation_failed",
+    "bargain_limit_exceeded",
+    "no_pending_draft",
+    "needs_clarification",
+    "forbidden",
+    "state_conflict",
+    "rule_violation",
+    "unavailable",
+]
+
+
+class View(BaseModel):
+    """A part of a reply. A field that is None is left out."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Reply(View):
+    """Subclasses narrow `status` to a Literal."""
+
+    status: str
+    next: str
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    code: str
+    field: str
+    message: str
+    fix: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """An independent argument, or one entry of it, that the call went on without."""
+
+    path: str
+    status: RefusalStatus
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """An argument to ask about: missing, or with the `reason` why it cannot be used."""
+
+    key: str
+    question: str
+    reason: str | None = None
+
+
+class Refusal(Exception):
+    """Raised to end a call. Its transaction is rolled back, so a refusal changes nothing."""
+
+    def __init__(self, status: RefusalStatus, message: str, next: str, **details: Any) -> None:
+        super().__init__(message)
+        self.status = status
+        self.message = message
+        self.next = next
+        self.details = details
+
+
+def refuse_violations(
+    violations: Iterable[Violation],
+    next: str,
+    status: RefusalStatus = "validation_failed",
+    **details: Any,
+) -> Refusal:
+    listed = list(violations)
+    return Refusal(status, listed[0].message, next, validation_errors=listed, **details)
+
+
+def ask_to_clarify(
+    language: Language, command: str, doubts: Iterable[Doubt], next: str = "", **details: Any
+) -> Refusal:
+    listed = list(doubts)
+    missing = [{"key": d.key, "question": d.question} for d in listed if d.reason is None]
+    invalid = [doubt for doubt in listed if doubt.reason is not None]
+    first = listed[0]
+    reason = first.reason or language.say(f"{first.key} is missing.", f"缺少 {first.key}。")
+    clarify = {
+        "command": command,
+        "question": first.question,
+        "reason": reason,
+        "missing": missing,
+        "invalid": invalid,
+    }
+    next = next or language.say(
+        f"Nothing was done. Supply or correct these and call {command} again.",
+        f"未执行任何操作。补全或更正后再次调用 {command}。",
+    )
+    return Refusal("needs_clarification", reason, next, clarify=clarify, **details)

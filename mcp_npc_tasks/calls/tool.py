@@ -1,0 +1,61 @@
+"""Tools and toolsets, as plain data."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from mcp_npc_tasks.calls.arguments import Arguments
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Reply
+from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.store.database import Database, Transaction
+from mcp_npc_tasks.world.model import World
+
+A = TypeVar("A", bound=Arguments)
+R = TypeVar("R", bound=Reply)
+
+
+def _always(world: World) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A, R]):
+    name: str
+    description: str
+    arguments: type[A]
+    reply: type[R]
+    handler: Callable[[Call, A], Awaitable[R]]
+    # "reads" and "remembers" start without the write lock, and start again if they need it.
+    # Only "reads" is announced as read-only.
+    effect: Literal["reads", "remembers", "writes"]
+    idempotent: bool = False
+    destructive: bool = False
+    default_hint: tuple[str, str] | None = None  # English and Chinese, for a tool with `ui_hint`
+    offered: Callable[[World], bool] = _always
+
+
+@dataclass(frozen=True)
+class Resource:
+    """The reply of a tool that is called with no arguments, so it obeys the same rules."""
+
+    uri: str
+    description: str
+    tool: str
+
+
+@dataclass(frozen=True)
+class Toolset:
+    """A feature's `tools` module has one of these, named TOOLSET."""
+
+    name: str
+    tools: Sequence[Tool[Any, Any]]
+    host_tools: Sequence[Tool[Any, Any]] = ()  # join the `host` toolset
+    skills: Sequence[Skill] = ()
+    resources: Sequence[Resource] = ()
+    instructions: tuple[str, str] = ("", "")  # English and Chinese
+    offered: Callable[[World], bool] = _always
+    # Run at start and then now and again, with the time: whatever has fallen due.
+    tick: Callable[[Database, World, int], Awaitable[None]] | None = None
+    # Run by `verify`: a line for each stored thing that is not what it should be.
+    audit: Callable[[Transaction], AsyncIterator[str]] | None = None

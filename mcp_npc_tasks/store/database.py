@@ -1,0 +1,72 @@
+"""What a service may ask of a database, whichever one it is."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.store.statements import Statement
+
+T = TypeVar("T")
+
+
+class StorageError(UserError):
+    """The database could not do the work, and none of it was kept."""
+
+
+class NeedsWriteError(Exception):
+    """Work that began as a read found that it must write; run it again as a write."""
+
+
+class Row(Protocol):
+    def __getitem__(self, column: str, /) -> Any: ...
+
+
+class Connection(Protocol):
+    async def fetch(self, statement: Statement, values: Mapping[str, Any]) -> Sequence[Row]: ...
+    async def lock(self, name: str) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Transaction:
+    connection: Connection
+    writable: bool
+
+    async def all(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        if statement.writes:
+            self.require_write()
+        return await self.connection.fetch(statement, values)
+
+    async def first(self, statement: Statement, /, **values: Any) -> Row | None:
+        rows = await self.all(statement, **values)
+        return rows[0] if rows else None
+
+    async def one(self, statement: Statement, /, **values: Any) -> Row:
+        [row] = await self.all(statement, **values)
+        return row
+
+    async def run(self, statement: Statement, /, **values: Any) -> None:
+        await self.all(statement, **values)
+
+    async def lock(self, name: str) -> None:
+        """Wait until no other transaction holds this name, and hold it to the end.
+
+        Lock before reading what a write depends on: the caller's player first, then anything else.
+        """
+        self.require_write()
+        await self.connection.lock(name)
+
+    def require_write(self) -> None:
+        if not self.writable:
+            raise NeedsWriteError
+
+
+Work = Callable[[Transaction], Awaitable[T]]
+
+
+class Database(Protocol):
+    async def read(self, work: Work[T]) -> T:
+        """Run the work on one consistent snapshot."""
+
+    async def write(self, work: Work[T]) -> T:
+        """Commit the work before returning, or keep none of it. It may be run more than once."""

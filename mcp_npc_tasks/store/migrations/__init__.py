@@ -1,0 +1,47 @@
+"""Bringing a database up to date. Alembic is imported only when there is work for it."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.store.schema import about
+
+_FOLDER = Path(__file__).parent
+# Each file is named v<revision>_<subject>.py.
+REVISIONS = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
+HEAD = REVISIONS[-1]
+
+
+def checked_revision(connection: sa.Connection, label: str, world_id: str | None) -> str | None:
+    """The database's revision, or None if it is empty. Refuses one that is not ours to change."""
+    tables = set(sa.inspect(connection).get_table_names())
+    if not tables and world_id:
+        return None
+    if not {"alembic_version", about.name} <= tables:
+        raise UserError(f"{label} is not a database of this server's. Give --db another.")
+    revision = str(connection.scalar(sa.text("SELECT version_num FROM alembic_version")))
+    if revision not in REVISIONS:
+        raise UserError(
+            f"{label} was written by a newer mcp-npc-tasks (format {revision}; this one reads up "
+            f"to {HEAD}). Upgrade, or give --db another database."
+        )
+    owner = connection.scalar(sa.select(about.c.value).where(about.c.key == "world"))
+    if world_id is not None and owner != world_id:
+        raise UserError(
+            f"{label} belongs to the world {owner!r}, not {world_id!r}. "
+            "Give --world that world, or --db another database."
+        )
+    return revision
+
+
+def upgrade(connection: sa.Connection, new_world_id: str | None) -> None:
+    """Runs inside the caller's transaction. Only an empty database takes a `new_world_id`."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, HEAD)
+    if new_world_id is not None:
+        connection.execute(sa.insert(about).values(key="world", value=new_world_id))

@@ -1,0 +1,91 @@
+"""SQLAlchemy Core statements, compiled once for each database.
+
+They go straight to the driver. SQLAlchemy's own asynchronous execution crosses to aiosqlite's
+thread several times a statement, which alone costs more than all the rest of a call.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.engine import Dialect
+from sqlalchemy.sql import ClauseElement
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Build = Callable[[Dialect], ClauseElement]
+
+
+class Statement:
+    """Make one at import, with `sa.bindparam` for each value that varies."""
+
+    def __init__(self, clause: ClauseElement | Build) -> None:
+        self._clause = clause
+        self._compiled: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
+        self.writes = not isinstance(clause, sa.Select | sa.CompoundSelect)
+
+    def bind(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        if dialect.name not in self._compiled:
+            self._compiled[dialect.name] = self._compile(dialect)
+        sql, order, constants = self._compiled[dialect.name]
+        return sql, [constants[name] if name in constants else values[name] for name in order]
+
+    def _compile(self, dialect: Dialect) -> tuple[str, Sequence[str], dict[str, Any]]:
+        clause = self._clause if isinstance(self._clause, ClauseElement) else self._clause(dialect)
+        compiled = clause.compile(dialect=dialect)
+        assert isinstance(compiled, SQLCompiler)
+        constants = {name: b.value for b, name in compiled.bind_names.items() if not b.required}
+        return compiled.string, compiled.positiontup or (), constants
+
+
+def matching(table: sa.Table, *columns: str) -> sa.ColumnElement[bool]:
+    """Each column equals the parameter of its own name."""
+    return sa.and_(*(table.c[name] == sa.bindparam(name) for name in columns))
+
+
+def literal(text: str) -> sa.ColumnElement[str]:
+    """A constant of ours, written into the SQL so that a partial index can serve it."""
+    return sa.literal_column(f"'{text}'")
+
+
+def select(table: sa.Table, *by: str) -> Statement:
+    return Statement(sa.select(table).where(matching(table, *by)))
+
+
+def insert(table: sa.Table, *, leaving: Sequence[str] = ()) -> Statement:
+    """Takes every column but those left to their defaults, and returns the primary key."""
+    columns = [c.name for c in table.c if c is not table.autoincrement_column]
+    given = _parameters([name for name in columns if name not in leaving])
+    return Statement(sa.insert(table).values(given).returning(*table.primary_key))
+
+
+def update(table: sa.Table, *columns: str) -> Statement:
+    """Sets the columns of the row with the given primary key."""
+    key = matching(table, *table.primary_key.columns.keys())
+    return Statement(sa.update(table).where(key).values(_parameters(columns)))
+
+
+def upsert(table: sa.Table, *columns: str, add: bool = False) -> Statement:
+    """Creates the row if it must, and sets the columns or, with `add`, adds to them.
+
+    Returns the row. With no columns, a row that exists is left alone and nothing is returned.
+    """
+    keys = table.primary_key.columns.keys()
+
+    def build(dialect: Dialect) -> ClauseElement:
+        new = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
+        new = new.values(_parameters([*keys, *columns]))
+        changes = {c: table.c[c] + new.excluded[c] if add else new.excluded[c] for c in columns}
+        new = (
+            new.on_conflict_do_update(keys, set_=changes)
+            if changes
+            else new.on_conflict_do_nothing()
+        )
+        clause: ClauseElement = new.returning(*table.c)
+        return clause
+
+    return Statement(build)
+
+
+def _parameters(columns: Sequence[str]) -> dict[str, sa.BindParameter[Any]]:
+    return {name: sa.bindparam(name) for name in columns}

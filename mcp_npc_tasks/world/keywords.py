@@ -1,0 +1,68 @@
+"""Ranking entries by loose keywords, in a time that does not grow with the world."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from rapidfuzz import fuzz, process
+
+from mcp_npc_tasks.world.names import fold
+
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+# Chinese has no spaces, so a run of ideographs is indexed by character and by pair.
+_RUN = re.compile(rf"([{IDEOGRAPHS}]+)|([^\W_{IDEOGRAPHS}]+)")
+_ENTRIES_PER_TERM = 16
+_MOST_TERMS = 24
+_NAME_WEIGHT = 3
+
+
+def _terms(text: str) -> Iterator[str]:
+    for ideographs, word in _RUN.findall(text):
+        yield from (ideographs[i : i + 2] for i in range(len(ideographs) - 1))
+        yield from ideographs or [word]
+
+
+class KeywordIndex:
+    def __init__(self, entries: Iterable[tuple[str, Iterable[str], str]]) -> None:
+        """Each entry is its name, its aliases and any other text that describes it."""
+        self._texts = {
+            name: (fold(" ".join((name, *aliases))), fold(about))
+            for name, aliases, about in entries
+        }
+        self._exact = {fold(name): name for name in self._texts}
+        self._postings: dict[str, list[str]] = defaultdict(list)
+        for part in (0, 1):  # an entry that has the term in its name comes first
+            for name, texts in self._texts.items():
+                for term in dict.fromkeys(_terms(texts[part])):
+                    self._postings[term].append(name)
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        for term in self._postings:
+            self._by_initial[term[0]].append(term)
+
+    def matches(self, keywords: Sequence[str], among: Container[str]) -> list[str]:
+        """The names that match at all, best first."""
+        folded = [fold(keyword) for keyword in keywords]
+        typed = list(dict.fromkeys(term for keyword in folded for term in _terms(keyword)))
+        terms = [known for term in typed[:_MOST_TERMS] for known in self._known(term)]
+        exact = [self._exact[keyword] for keyword in folded if keyword in self._exact]
+        loose = (
+            islice(filter(among.__contains__, self._postings[term]), _ENTRIES_PER_TERM)
+            for term in terms
+        )
+        found = dict.fromkeys(chain(filter(among.__contains__, exact), *loose))
+        return sorted(found, key=lambda name: (name not in exact, -self._score(name, terms)))
+
+    def _known(self, term: str) -> list[str]:
+        """The term, or else the words that it is a typo, a plural or the start of."""
+        if term in self._postings:
+            return [term]
+        if len(term) < 3:
+            return []
+        words = self._by_initial.get(term[0], [])
+        close = process.extract(term, words, scorer=fuzz.ratio, limit=2, score_cutoff=66)
+        return [word for word, _, _ in close]
+
+    def _score(self, name: str, terms: Sequence[str]) -> int:
+        names, about = self._texts[name]
+        return sum(len(term) * (_NAME_WEIGHT if term in names else term in about) for term in terms)
