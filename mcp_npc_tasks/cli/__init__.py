@@ -1,0 +1,67 @@
+"""The command line. Each module of `commands` is one command, imported only when it is needed."""
+
+import io
+import pkgutil
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from mcp_npc_tasks import __version__
+from mcp_npc_tasks.cli import commands
+from mcp_npc_tasks.errors import UserError
+
+COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+# Gives every option its variable: --world is NPC_TASKS_WORLD.
+VARIABLES = {"auto_envvar_prefix": "NPC_TASKS"}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(__version__)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Quests for NPCs, over MCP: the model proposes, the server decides."""
+
+
+def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    """A module's `command` is a function, or a dict of functions by subcommand."""
+    app = typer.Typer(
+        callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    for name in names:
+        module = import_module(f"{commands.__name__}.{name}")
+        if isinstance(module.command, dict):
+            group = typer.Typer(help=module.__doc__, no_args_is_help=True)
+            for subcommand, function in module.command.items():
+                group.command(subcommand, context_settings=VARIABLES)(function)
+            app.add_typer(group, name=name)
+        else:
+            app.command(name, context_settings=VARIABLES)(module.command)
+    return app
+
+
+def main() -> None:
+    # Windows pipes default to the code page, which garbles Chinese.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    named = [word for word in sys.argv[1:2] if word in COMMANDS]
+    try:
+        build_app(named or COMMANDS)(prog_name="mcp-npc-tasks")
+    except* UserError as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        print(error, file=sys.stderr)
+    else:
+        return
+    sys.exit(1)

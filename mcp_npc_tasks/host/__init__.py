@@ -1,0 +1,1 @@
+"""The game's own voice: what a player really did and has."""

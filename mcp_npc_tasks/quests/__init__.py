@@ -1,0 +1,1 @@
+"""An NPC drafts, haggles, publishes and pays a quest."""

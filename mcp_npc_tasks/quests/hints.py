@@ -1,0 +1,85 @@
+"""The essentials of the prompts, for the many clients that never show a model one."""
+
+from mcp_npc_tasks.quests.records import Version
+from mcp_npc_tasks.quests.rules.budget import item_value_cap
+from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import value_of
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.model import World
+
+INSTRUCTIONS = (
+    "You play NPCs; this server holds every fact and decides every rule. Start with talk_to_npc. "
+    "When the player wants work, call prepare_task_context and draft_agent_task in one turn, then "
+    "say the terms aloud: the player sees no tool call. On haggling, update_task_draft; on a no, "
+    "cancel_agent_task; only on a clear yes, confirm_agent_task. Never announce a quest before the "
+    "status is confirmed, and never invent an item, stage or reward. After a refusal, follow its "
+    "next line. read_skill has the guides task-publishing and task-bargaining.",
+    "你扮演 NPC；所有事实和规则都由本服务器裁定。先调用 talk_to_npc。玩家想接任务时，同一轮调用 "
+    "prepare_task_context 和 draft_agent_task，再把条件说出来：玩家看不到调用。玩家还价就调用 "
+    "update_task_draft；拒绝就调用 cancel_agent_task；明确答应后才调用 confirm_agent_task。状态为 "
+    "confirmed 之前不要宣布任务已发布，也不要编造物品、关卡或奖励。调用被拒后按 next 行事。"
+    "read_skill 可读取指南 task-publishing 和 task-bargaining。",
+)
+
+
+def after_offer(world: World) -> str:
+    return world.say(
+        "Say these terms in character; they are not a quest yet. Then, as the player answers: "
+        "confirm_agent_task, update_task_draft or cancel_agent_task.",
+        "以角色口吻说出这些条件；任务尚未发布。再按玩家的答复调用 "
+        "confirm_agent_task、update_task_draft 或 cancel_agent_task。",
+    )
+
+
+def rule_hint(situation: Situation, task_type: TaskType) -> str:
+    world, shape = situation.world, SHAPES[task_type]
+    say, rules, xp = world.say, world.settings.rewards, world.xp.name
+    sentences = [
+        say(f"Requires {shape.asks[0]}, and nothing else.", f"要求：{shape.asks[1]}，别无其他。"),
+        say(
+            "Reward value (count × price, summed) must lie in reward_budget.",
+            "奖励总价值（数量 × 单价之和）须在 reward_budget 内。",
+        ),
+    ]
+    if task_type is TaskType.CHALLENGE:
+        share = rules.challenge_min_xp_share
+        sentences.append(say(f"{xp} is at least {share} of it.", f"{xp}至少占 {share}。"))
+    else:
+        share = rules.max_xp_share
+        sentences.append(say(f"{xp} is at most {share} of it.", f"{xp}至多占 {share}。"))
+    if shape.items:
+        sentences.append(
+            say("The items asked for raise both bounds.", "所需物品会抬高预算的上下限。")
+        )
+    if (cap := item_value_cap(world, task_type, situation.reach.chapter)) is not None:
+        sentences.append(say(f"They may be worth {cap} at most.", f"其总价值不得超过 {cap}。"))
+    if shape.items == SUBMIT:
+        sentences.append(say("Nothing is both handed in and given.", "同一物品不能既上交又奖励。"))
+    if (left := situation.allowance.value) is not None:
+        sentences.append(
+            say(
+                f"This NPC may grant {left} more today, net of what is handed in.",
+                f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
+            )
+        )
+    return say(" ", "").join(sentences)
+
+
+def offer_warnings(situation: Situation, version: Version) -> list[str]:
+    world, warnings = situation.world, []
+    if (handed_in := value_of(world, version.terms.finish_submit_items)) > version.reward_value:
+        warnings.append(
+            world.say(
+                f"The player hands in {handed_in} in value, more than the reward.",
+                f"玩家上交的物品价值 {handed_in}，高于奖励。",
+            )
+        )
+    if (most := situation.within_allowance(version.terms, version.ceiling)) < version.ceiling:
+        warnings.append(
+            world.say(
+                f"Today's limit stops bargaining at {most}.",
+                f"受今日额度限制，最多只能加到 {most}。",
+            )
+        )
+    return warnings

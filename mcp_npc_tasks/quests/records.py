@@ -1,0 +1,106 @@
+"""Drafts and quests as they are stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from pydantic import TypeAdapter
+
+from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
+from mcp_npc_tasks.quests.rules.dialogue import Script
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.store.database import Row
+
+DRAFT, QUEST = "draft", "quest"
+# These two are stored as JSON, so their field names are part of the database's format.
+TERMS = TypeAdapter(Terms)
+SCRIPT = TypeAdapter(Script)
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    terms: Terms
+    reward_value: int
+    budget: Budget
+    ceiling: int
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    id: int
+    npc: str
+    status: str
+    chapter: int
+    affinity: int
+    versions: tuple[Version, ...]
+
+    @property
+    def reference(self) -> str:
+        return reference(DRAFT, self.id)
+
+    @property
+    def current(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def changes(self) -> int:
+        return len(self.versions) - 1
+
+    @property
+    def first_offer(self) -> FirstOffer:
+        return FirstOffer(self.versions[0].reward_value, self.versions[0].budget.final_max)
+
+
+def drafts_from(rows: Sequence[Row]) -> list[Draft]:
+    """From rows of drafts joined to their versions, in order."""
+    drafts = []
+    for _, group in groupby(rows, lambda row: row["id"]):
+        own = list(group)
+        versions = tuple(
+            Version(
+                TERMS.validate_json(row["terms"]),
+                row["reward_value"],
+                Budget(row["final_min"], row["final_max"]),
+                row["ceiling"],
+            )
+            for row in own
+        )
+        row = own[0]
+        drafts.append(
+            Draft(row["id"], row["npc"], row["status"], row["chapter"], row["affinity"], versions)
+        )
+    return drafts
+
+
+@dataclass(frozen=True)
+class Quest:
+    id: int
+    player: str
+    npc: str
+    status: str
+    terms: Terms
+    reward_value: int
+    stored_script: str
+
+    @property
+    def reference(self) -> str:
+        return reference(QUEST, self.id)
+
+    @cached_property
+    def script(self) -> Script:
+        return SCRIPT.validate_json(self.stored_script)
+
+
+def quest_from(row: Row) -> Quest:
+    terms = TERMS.validate_json(row["terms"])
+    return Quest(
+        row["id"],
+        row["player"],
+        row["npc"],
+        row["status"],
+        terms,
+        row["reward_value"],
+        row["script"],
+    )

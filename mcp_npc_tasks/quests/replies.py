@@ -1,0 +1,136 @@
+"""The replies of the quest tools."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from mcp_npc_tasks.calls.replies import Reply, View
+from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.quests.rules.budget import Budget
+
+
+class RequirementView(View):
+    stage_name: str
+    difficulty: str
+
+
+class TermsView(View):
+    task_type: str
+    title: str
+    rewards: Sequence[ItemLine]
+    finish_requirements: Sequence[RequirementView]
+    finish_submit_items: Sequence[ItemLine]
+    finish_contain_items: Sequence[ItemLine]
+    get_npc: str
+    finish_npc: str
+
+
+class DraftView(View):
+    draft_id: str
+    draft_summary: str
+    terms: TermsView
+    reward_value: int
+    reward_budget: Budget
+    bargain_ceiling: int
+    bargain_remaining: int
+    warnings: Sequence[str]
+
+
+class QuestView(TermsView):
+    task_id: str
+    status: str
+    giver: str
+    description: str
+    reward_value: int
+
+
+class NpcEntry(View):
+    name: str
+    about: str
+
+
+class Conversation(Reply):
+    status: Literal["ok"] = "ok"
+    npcs: Sequence[NpcEntry] | None = None
+    npc: str | None = None
+    persona: str | None = None
+    role: str | None = None
+    title: str | None = None
+    emotions: Sequence[str] | None = None
+    suggested_task_types: Sequence[str] | None = None
+    shop_reward_types: Sequence[str] | None = None
+    affinity: int | None = None
+    affinity_level: str | None = None
+    chapter: int
+    chapter_name: str
+    level: int
+    pending_draft: DraftView | None = None
+    recently_refused: bool | None = None
+
+
+class ItemCandidate(View):
+    item_name: str
+    price: int
+    max_count: int
+    stage_name: str | None = None  # whose loot it is
+
+
+class StageCandidate(View):
+    stage_name: str
+    area: str
+    difficulties: Sequence[str]
+
+
+class NpcCandidate(View):
+    name: str
+    titles: Sequence[str]
+    emotions: Sequence[str]
+
+
+class Hinted(Reply):
+    ui_hint: str | None = None  # filled in by the server
+
+
+class TaskContext(Hinted):
+    status: Literal["ok"] = "ok"
+    reward_budget: Budget
+    reward_item_candidates: list[ItemCandidate]
+    stage_list: list[str] | None = None
+    stage_requirement_candidates: list[StageCandidate] | None = None
+    submit_item_candidates: list[ItemCandidate] | None = None
+    contain_item_candidates: list[ItemCandidate] | None = None
+    npc_list: list[NpcCandidate] | None = None
+    rule_hint: str
+    suggested_draft: dict[str, object]
+    warnings: Sequence[str] | None = None
+
+
+class DraftCreated(DraftView, Hinted):
+    status: Literal["draft_created"] = "draft_created"
+
+
+class DraftUpdated(DraftView, Hinted):
+    status: Literal["draft_updated"] = "draft_updated"
+
+
+class Confirmed(TermsView, Hinted):
+    status: Literal["confirmed"] = "confirmed"
+    task_id: str
+    description: str
+    reward_value: int
+
+
+class Cancelled(Hinted):
+    status: Literal["cancelled"] = "cancelled"
+    draft_id: str
+
+
+class TaskList(Reply):
+    status: Literal["ok"] = "ok"
+    tasks: Sequence[QuestView]
+    next_cursor: str | None = None
+
+
+class SkillText(Reply):
+    status: Literal["ok"] = "ok"
+    name: str
+    text: str

@@ -1,0 +1,66 @@
+"""What a quest may be worth. All arithmetic is exact."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor
+
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.model import World
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    final_min: int
+    final_max: int
+
+
+@dataclass(frozen=True, slots=True)
+class FirstOffer:
+    """What every later ceiling is measured from."""
+
+    value: int
+    final_max: int
+
+
+def base(world: World, task_type: TaskType, chapter: int) -> tuple[int, int]:
+    """The bottom and top of the budget, before items and affinity."""
+    scale = chapter * world.settings.task_types[task_type].weight
+    return world.settings.budget.low * scale, world.settings.budget.high * scale
+
+
+@lru_cache(maxsize=4096)  # fractions are slow, and most calls ask for the same few budgets
+def budget(
+    world: World, task_type: TaskType, chapter: int, affinity: int, handed_in: int, shown: int
+) -> Budget:
+    rules = world.settings.budget
+    multiplier = world.settings.affinity.level_at(affinity).budget
+
+    def bound(start: int, markup: Fraction | int) -> int:
+        for_handed_in = markup * min(Fraction(handed_in), rules.handed_in_cap * start)
+        for_shown = rules.shown_share * min(shown, start)
+        return max(1, floor((start + for_handed_in + for_shown) * multiplier))
+
+    low, high = base(world, task_type, chapter)
+    return Budget(bound(low, 1), bound(high, rules.handed_in_markup))
+
+
+def ceiling(world: World, affinity: int, first: FirstOffer, now: Budget) -> int:
+    """The most that bargaining can reach. It moves with the budget and never compounds."""
+    growth = 1 + world.settings.affinity.level_at(affinity).max_raise
+    return max(
+        now.final_min, floor(Fraction(first.value * now.final_max, first.final_max) * growth)
+    )
+
+
+def item_value_cap(world: World, task_type: TaskType, chapter: int) -> int | None:
+    cap = world.settings.task_types[task_type].value_cap
+    return None if cap is None else floor(cap * base(world, task_type, chapter)[1])
+
+
+def xp_range(world: World, task_type: TaskType, value: int) -> tuple[int, int]:
+    """The least and most experience in a reward of this value."""
+    rules = world.settings.rewards
+    if task_type is TaskType.CHALLENGE:
+        return ceil(value * rules.challenge_min_xp_share), value
+    return 0, floor(value * rules.max_xp_share)

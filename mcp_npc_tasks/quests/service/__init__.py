@@ -1,0 +1,1 @@
+"""The quest tools' handlers. Each runs inside one transaction."""

@@ -1,0 +1,108 @@
+"""confirm_agent_task: the moment at which a quest begins to exist."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
+from mcp_npc_tasks.quests.records import SCRIPT, TERMS, Draft, Quest, quest_from
+from mcp_npc_tasks.quests.replies import Confirmed
+from mcp_npc_tasks.quests.rules.checks import title_violations
+from mcp_npc_tasks.quests.rules.description import description_violations
+from mcp_npc_tasks.quests.rules.dialogue import (
+    Dialogue,
+    Line,
+    Script,
+    dialogue_violations,
+    in_world_names,
+    speech,
+)
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.service.pending import named_draft
+from mcp_npc_tasks.quests.views import promise_fields, summary
+
+
+async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
+    draft = await named_draft(call, sent.draft_id, or_already="confirmed")
+    if draft.status == "confirmed":
+        quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
+    else:
+        script = await _checked_script(call, draft, sent)
+        terms = replace(draft.current.terms, title=" ".join(sent.title.split()))
+        if call.options.ask_player:
+            _require_the_players_yes(call, draft, terms)
+        quest = await _publish(call, draft, terms, script)
+    return Confirmed(
+        **promise_fields(call.world, quest),
+        next=call.say(
+            "The quest is saved. Tell the player so, in character.",
+            "任务已保存。请以角色口吻告诉玩家。",
+        ),
+    )
+
+
+def _dialogue(lines: Sequence[SpokenLine]) -> Dialogue:
+    return tuple(Line(line.name, line.title, line.text, line.emotion) for line in lines)
+
+
+async def _checked_script(call: Call, draft: Draft, sent: Confirm) -> Script:
+    world = call.world
+    opening, closing = _dialogue(sent.get_dialogue), _dialogue(sent.finish_dialogue)
+    recent = await call.tx.all(
+        tables.RECENT_SPEECHES, player=call.caller.player, limit=world.settings.words.recent_quests
+    )
+    heard = [row[column] for row in recent for column in ("get_speech", "finish_speech")]
+    *earlier, final = (version.terms for version in draft.versions)
+    faults = [
+        *title_violations(world, sent.title),
+        *description_violations(world, sent.description, final, earlier),
+        *dialogue_violations(world, opening, "get_dialogue", heard),
+        *dialogue_violations(world, closing, "finish_dialogue", heard),
+    ]
+    if faults:
+        next_step = call.say(
+            "The quest is not published yet. Apply each fix and call confirm_agent_task again.",
+            "任务尚未发布。请按各条 fix 修改后再次调用 confirm_agent_task。",
+        )
+        raise refuse_violations(faults, next_step)
+    return Script(
+        sent.description.strip(), in_world_names(world, opening), in_world_names(world, closing)
+    )
+
+
+def _require_the_players_yes(call: Call, draft: Draft, terms: Terms) -> None:
+    offer = summary(call.world, terms)
+    question = call.say(
+        f"Accept this quest from {draft.npc}?\n{offer}", f"接受{draft.npc}的任务吗？\n{offer}"
+    )
+    if call.ask_player(question) not in ("accept", None):
+        raise Refusal(
+            "forbidden",
+            call.say("The player was asked and did not accept.", "已询问玩家，玩家没有接受。"),
+            call.say(
+                f"{draft.reference} is still pending. Ask what they want; announce no quest.",
+                f"{draft.reference} 仍然待定。请询问玩家的意思，不要宣布任务已发布。",
+            ),
+        )
+
+
+async def _publish(call: Call, draft: Draft, terms: Terms, script: Script) -> Quest:
+    player, value = call.caller.player, draft.current.reward_value
+    stored_script = SCRIPT.dump_json(script).decode()
+    await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
+    row = await call.tx.one(
+        tables.ADD_QUEST,
+        draft_id=draft.id,
+        player=player,
+        npc=draft.npc,
+        status="active",
+        terms=TERMS.dump_json(terms).decode(),
+        reward_value=value,
+        script=stored_script,
+        get_speech=speech(script.get_dialogue),
+        finish_speech=speech(script.finish_dialogue),
+        confirmed_at=call.now,
+    )
+    return Quest(row["id"], player, draft.npc, "active", terms, value, stored_script)

@@ -1,0 +1,169 @@
+"""Making, changing and withdrawing an offer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from mcp_npc_tasks.calls.arguments import item_lines, requirements
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.players import tables as player_tables
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.arguments import Cancel, Changes, NewDraft, Update
+from mcp_npc_tasks.quests.hints import after_offer, offer_warnings
+from mcp_npc_tasks.quests.records import DRAFT, TERMS, Draft, Version
+from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
+from mcp_npc_tasks.quests.rules.budget import FirstOffer
+from mcp_npc_tasks.quests.rules.checks import violations
+from mcp_npc_tasks.quests.rules.offers import barrier, out_of_allowance
+from mcp_npc_tasks.quests.rules.repair import repair
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import Terms, changed_fields, normalised, value_of
+from mcp_npc_tasks.quests.service.meeting import meet, meet_current_npc, refuse_type
+from mcp_npc_tasks.quests.service.pending import giver_of, named_draft
+from mcp_npc_tasks.quests.views import (
+    Fields,
+    changes_left,
+    draft_arguments,
+    draft_fields,
+    terms_fields,
+)
+
+_CONVERTED: dict[str, Callable[[Any], object]] = {
+    "rewards": item_lines,
+    "finish_requirements": requirements,
+    "finish_submit_items": item_lines,
+    "finish_contain_items": item_lines,
+}
+
+
+async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
+    world, meeting = call.world, await meet_current_npc(call)
+    situation, giver = meeting.situation, meeting.situation.giver.name
+    asked = Terms(sent.task_type, **_terms_named_in(sent))
+    version = _checked(call, situation, asked, lambda terms: draft_arguments(world, giver, terms))
+    pair = {"player": call.caller.player, "npc": giver}
+    replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
+    chapter, affinity = situation.reach.chapter, situation.affinity
+    row = await call.tx.one(
+        tables.ADD_DRAFT,
+        **pair,
+        status="pending",
+        chapter=chapter,
+        affinity=affinity,
+        created_at=call.now,
+    )
+    draft = Draft(row["id"], giver, "pending", chapter, affinity, (version,))
+    await _store_current_version(call, draft)
+    await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
+    warnings = offer_warnings(situation, version)
+    if replaced:
+        old = reference(DRAFT, replaced["id"])
+        warnings.append(call.say(f"This replaces {old}.", f"已取代 {old}。"))
+    if meeting.recently_refused:
+        warnings.append(
+            call.say("The player has just refused an offer.", "玩家刚刚拒绝过一个任务。")
+        )
+    return DraftCreated(**draft_fields(world, draft, warnings), next=after_offer(world))
+
+
+async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
+    world, draft = call.world, await named_draft(call, sent.draft_id)
+    giver, current = giver_of(world, draft.npc), draft.current.terms
+    named = _terms_named_in(sent.modify_fields)
+    asked = replace(current, **named)
+    if not changed_fields(current, normalised(world, giver, asked)):
+        unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
+        return DraftUpdated(**draft_fields(world, draft, [unchanged]), next=after_offer(world))
+    if not changes_left(world, draft):
+        raise _bargaining_is_over(call, draft)
+    today = (await meet(call, await calling_player(call), giver)).situation
+    situation = replace(
+        today,
+        reach=replace(today.reach, chapter=draft.chapter),
+        affinity=draft.affinity,
+        first_offer=draft.first_offer,
+    )
+
+    def update_arguments(terms: Terms) -> Fields:
+        fields, keys = terms_fields(world, terms), [*named, *changed_fields(current, terms)]
+        return {"draft_id": draft.reference, "modify_fields": {key: fields[key] for key in keys}}
+
+    version = _checked(call, situation, asked, update_arguments)
+    draft = replace(draft, versions=(*draft.versions, version))
+    await _store_current_version(call, draft)
+    fields = draft_fields(world, draft, offer_warnings(situation, version))
+    return DraftUpdated(**fields, next=after_offer(world))
+
+
+async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
+    draft = await named_draft(call, sent.draft_id, or_already="cancelled")
+    if draft.status == "pending":
+        await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="cancelled")
+        await call.tx.run(
+            player_tables.SET_REFUSED, player=call.caller.player, npc=draft.npc, refused_at=call.now
+        )
+    return Cancelled(
+        draft_id=draft.reference,
+        next=call.say(
+            "Tell the player, in character, that the offer is withdrawn. Do not press another.",
+            "以角色口吻告诉玩家任务作罢，不要紧接着再推新任务。",
+        ),
+    )
+
+
+def _terms_named_in(sent: NewDraft | Changes) -> Fields:
+    named = (key for key in Changes.model_fields if key in sent.model_fields_set)
+    return {key: _CONVERTED.get(key, str)(getattr(sent, key)) for key in named}
+
+
+def _checked(
+    call: Call, situation: Situation, asked: Terms, as_arguments: Callable[[Terms], Fields]
+) -> Version:
+    faults = list(violations(situation, asked))
+    if barred := barrier(situation, asked.task_type):
+        raise refuse_type(situation, barred, *faults)
+    if faults:
+        if (repaired := repair(situation, asked)) is None:
+            raise refuse_type(situation, out_of_allowance(situation), *faults)
+        next_step = call.say(
+            f"Nothing was saved. Call {call.tool} with suggestion, or with each fix applied.",
+            f"未保存任何内容。请用 suggestion（或按各条 fix 修改后）再次调用 {call.tool}。",
+        )
+        raise refuse_violations(faults, next_step, suggestion=as_arguments(repaired))
+    terms = normalised(call.world, situation.giver, asked)
+    value, budget = value_of(call.world, terms.rewards), situation.budget_for(terms)
+    first = situation.first_offer or FirstOffer(value, budget.final_max)
+    return Version(terms, value, budget, replace(situation, first_offer=first).ceiling_for(terms))
+
+
+async def _store_current_version(call: Call, draft: Draft) -> None:
+    version = draft.current
+    await call.tx.run(
+        tables.ADD_VERSION,
+        draft_id=draft.id,
+        version=draft.changes,
+        terms=TERMS.dump_json(version.terms).decode(),
+        reward_value=version.reward_value,
+        final_min=version.budget.final_min,
+        final_max=version.budget.final_max,
+        ceiling=version.ceiling,
+        created_at=call.now,
+    )
+
+
+def _bargaining_is_over(call: Call, draft: Draft) -> Refusal:
+    return Refusal(
+        "bargain_limit_exceeded",
+        call.say(
+            f"Changes so far: {draft.changes}. No more are allowed.",
+            f"草案已修改 {draft.changes} 次，不能再改。",
+        ),
+        call.say(
+            "Say that this is the last offer; then confirm_agent_task or cancel_agent_task.",
+            "告诉玩家这是最终条件，再按其答复调用 confirm_agent_task 或 cancel_agent_task。",
+        ),
+        pending_draft=draft_fields(call.world, draft),
+    )

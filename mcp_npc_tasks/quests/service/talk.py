@@ -1,0 +1,88 @@
+"""talk_to_npc: choosing an NPC, and all that a model needs to play them."""
+
+from itertools import islice
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import MOST_NPCS_LISTED, calling_player, known
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.players import tables as player_tables
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.arguments import Talk
+from mcp_npc_tasks.quests.records import drafts_from
+from mcp_npc_tasks.quests.replies import Conversation, DraftView, NpcEntry
+from mcp_npc_tasks.quests.rules.catalog import catalog_of
+from mcp_npc_tasks.quests.rules.offers import suggested_types
+from mcp_npc_tasks.quests.service.meeting import meet
+from mcp_npc_tasks.quests.views import Fields, draft_fields
+from mcp_npc_tasks.world.model import Npc, World
+
+_ABOUT_LENGTH = 120
+
+
+async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
+    world, player = call.world, await calling_player(call)
+    name = sent.npc or call.caller.npc
+    if name is None:
+        return Conversation(
+            npcs=[_entry(npc) for npc in islice(world.npcs.values(), MOST_NPCS_LISTED)],
+            **_progress(world, player),
+            next=call.say(
+                f"Call talk_to_npc with the name of one of the {len(world.npcs)} NPCs.",
+                f"共有 {len(world.npcs)} 名 NPC，请用其中一个名字调用 talk_to_npc。",
+            ),
+        )
+    npc = known(world, "npc", world.npcs, "npc", name)
+    if call.caller.npc not in (None, npc.name):
+        raise Refusal(
+            "forbidden",
+            call.say(
+                f"This conversation is with {call.caller.npc}.",
+                f"本次对话的对象是{call.caller.npc}。",
+            ),
+            call.say("Call talk_to_npc without npc.", "请不带 npc 调用 talk_to_npc。"),
+        )
+    if call.caller.npc is None and player.npc != npc.name:
+        await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
+    return await _conversation(call, player, npc)
+
+
+async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
+    world, meeting = call.world, await meet(call, player, npc)
+    pending = drafts_from(await call.tx.all(tables.PENDING_DRAFT, player=player.id, npc=npc.name))
+    if pending:
+        next_step = call.say(
+            "An offer awaits the player's answer: confirm, update or cancel it only as they say.",
+            "有一份草案在等玩家答复：按玩家的意思确认、修改或取消。",
+        )
+    else:
+        next_step = call.say(
+            "Speak as this NPC. If a quest fits, call prepare_task_context, then draft_agent_task.",
+            "以该 NPC 的口吻说话。若适合派任务，依次调用 prepare_task_context、draft_agent_task。",
+        )
+    shop_types = catalog_of(world).shop_reward_types(npc, player.reach.chapter)
+    return Conversation(
+        npc=npc.name,
+        persona=npc.persona,
+        role=npc.role,
+        title=npc.title,
+        emotions=npc.emotions,
+        suggested_task_types=world.task_types.label_all(suggested_types(meeting.situation)),
+        shop_reward_types=world.kinds.label_all(shop_types),
+        affinity=meeting.relation.affinity,
+        affinity_level=world.affinity_label(meeting.relation.affinity),
+        **_progress(world, player),
+        pending_draft=DraftView(**draft_fields(world, pending[0])) if pending else None,
+        recently_refused=meeting.recently_refused,
+        next=next_step,
+    )
+
+
+def _progress(world: World, player: Player) -> Fields:
+    chapter = world.chapter(player.reach.chapter)
+    return {"chapter": chapter.number, "chapter_name": chapter.name, "level": player.reach.level}
+
+
+def _entry(npc: Npc) -> NpcEntry:
+    about = npc.persona.partition(". ")[0] or npc.title or npc.role
+    return NpcEntry(name=npc.name, about=about[:_ABOUT_LENGTH])

@@ -1,0 +1,89 @@
+"""Drafts, every version of their terms, and confirmed quests."""
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.store.schema import SERIAL, metadata
+from mcp_npc_tasks.store.statements import Statement, insert, literal, matching, select, update
+
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("npc", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("chapter", sa.BigInteger, nullable=False),
+    sa.Column("affinity", sa.BigInteger, nullable=False),
+    sa.Column("created_at", sa.BigInteger, nullable=False),
+)
+
+draft_versions = sa.Table(
+    "draft_versions",
+    metadata,
+    sa.Column("draft_id", sa.BigInteger, sa.ForeignKey(drafts.c.id), primary_key=True),
+    sa.Column("version", sa.BigInteger, primary_key=True),  # 0 is the first offer
+    sa.Column("terms", sa.Text, nullable=False),
+    sa.Column("reward_value", sa.BigInteger, nullable=False),
+    sa.Column("final_min", sa.BigInteger, nullable=False),
+    sa.Column("final_max", sa.BigInteger, nullable=False),
+    sa.Column("ceiling", sa.BigInteger, nullable=False),
+    sa.Column("created_at", sa.BigInteger, nullable=False),
+)
+
+quests = sa.Table(
+    "quests",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("draft_id", sa.BigInteger, sa.ForeignKey(drafts.c.id), nullable=False, unique=True),
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("npc", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("terms", sa.Text, nullable=False),
+    sa.Column("reward_value", sa.BigInteger, nullable=False),
+    sa.Column("script", sa.Text, nullable=False),
+    # Each dialogue's joined text, so that the check for reuse parses nothing.
+    sa.Column("get_speech", sa.Text, nullable=False),
+    sa.Column("finish_speech", sa.Text, nullable=False),
+    sa.Column("confirmed_at", sa.BigInteger, nullable=False),
+)
+
+# The id and title that a quest has in the game's own files, settled at its first export.
+game_exports = sa.Table(
+    "game_exports",
+    metadata,
+    sa.Column("quest_id", sa.BigInteger, sa.ForeignKey(quests.c.id), primary_key=True),
+    sa.Column("game_id", sa.BigInteger, nullable=False, unique=True),
+    sa.Column("title", sa.Text, nullable=False),
+)
+
+_is_pending = drafts.c.status == literal("pending")
+_with_versions = (
+    sa.select(drafts, *(c for c in draft_versions.c if c.name != "created_at"))
+    .join(draft_versions)
+    .order_by(drafts.c.id, draft_versions.c.version)
+)
+DRAFT = Statement(_with_versions.where(matching(drafts, "id", "player")))
+PENDING_DRAFT = Statement(_with_versions.where(matching(drafts, "player", "npc"), _is_pending))
+PENDING_DRAFTS = Statement(_with_versions.where(matching(drafts, "player"), _is_pending))
+REPLACE_PENDING = Statement(
+    sa.update(drafts)
+    .where(matching(drafts, "player", "npc"), _is_pending)
+    .values(status="replaced")
+    .returning(drafts.c.id)
+)
+ADD_DRAFT = insert(drafts)
+ADD_VERSION = insert(draft_versions)
+SET_DRAFT_STATUS = update(drafts, "status")
+
+
+def _newest(query: sa.Select[*tuple[object, ...]], *by: str) -> Statement:
+    limit = sa.bindparam("limit", type_=sa.Integer)
+    return Statement(query.where(matching(quests, *by)).order_by(quests.c.id.desc()).limit(limit))
+
+
+_older = sa.select(quests).where(quests.c.id < sa.bindparam("before", type_=sa.BigInteger))
+QUESTS = _newest(_older, "player")
+QUESTS_WITH_STATUS = _newest(_older, "player", "status")
+RECENT_SPEECHES = _newest(sa.select(quests.c.get_speech, quests.c.finish_speech), "player")
+QUEST_OF_DRAFT = select(quests, "draft_id")
+ADD_QUEST = insert(quests)

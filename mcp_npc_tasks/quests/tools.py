@@ -1,0 +1,88 @@
+"""The toolset `quests`."""
+
+from mcp_npc_tasks.calls.tool import Tool, Toolset
+from mcp_npc_tasks.quests import arguments, replies
+from mcp_npc_tasks.quests.hints import INSTRUCTIONS
+from mcp_npc_tasks.quests.service import confirm, drafts, prepare, reading, talk
+from mcp_npc_tasks.quests.skills import SKILLS
+
+TOOLSET = Toolset(
+    name="quests",
+    instructions=INSTRUCTIONS,
+    skills=SKILLS,
+    tools=[
+        Tool(
+            "talk_to_npc",
+            "Become an NPC: persona, affinity, pending draft. Call first. With no npc, lists them.",
+            arguments.Talk,
+            replies.Conversation,
+            talk.talk_to_npc,
+            effect="remembers",
+        ),
+        Tool(
+            "prepare_task_context",
+            "Get the budget, legal stages and items, and a suggested_draft. Keywords rank them.",
+            arguments.Prepare,
+            replies.TaskContext,
+            prepare.prepare_task_context,
+            effect="reads",
+            default_hint=("Thinking of a quest…", "正在构思任务……"),
+        ),
+        Tool(
+            "draft_agent_task",
+            "Draft an offer, then say its terms to the player. Replaces this NPC's pending draft.",
+            arguments.NewDraft,
+            replies.DraftCreated,
+            drafts.draft_agent_task,
+            effect="writes",
+            default_hint=("Drawing up the terms…", "正在拟派清单……"),
+        ),
+        Tool(
+            "update_task_draft",
+            "Change the pending draft when the player haggles, up to bargain_ceiling.",
+            arguments.Update,
+            replies.DraftUpdated,
+            drafts.update_task_draft,
+            effect="writes",
+            idempotent=True,
+            default_hint=("Adjusting the offer…", "正在调整草案……"),
+        ),
+        Tool(
+            "confirm_agent_task",
+            "Publish the draft, only after a clear yes. Short description; 2-4 lines a dialogue, "
+            "speech only. The player's name is $PC, title $PC_TITLE.",
+            arguments.Confirm,
+            replies.Confirmed,
+            confirm.confirm_agent_task,
+            effect="writes",
+            idempotent=True,
+            default_hint=("Publishing the quest…", "正在提交任务……"),
+        ),
+        Tool(
+            "cancel_agent_task",
+            "Withdraw the draft when the player says no.",
+            arguments.Cancel,
+            replies.Cancelled,
+            drafts.cancel_agent_task,
+            effect="writes",
+            idempotent=True,
+            default_hint=("Withdrawing the offer…", "正在取消任务……"),
+        ),
+        Tool(
+            "list_tasks",
+            "The player's confirmed quests, newest first.",
+            arguments.Listing,
+            replies.TaskList,
+            reading.list_tasks,
+            effect="reads",
+        ),
+        Tool(
+            "read_skill",
+            "Read a guide: task-publishing, task-bargaining, TASK_TYPES or REWARD_RULES.",
+            arguments.SkillName,
+            replies.SkillText,
+            reading.read_skill,
+            effect="reads",
+        ),
+    ],
+)

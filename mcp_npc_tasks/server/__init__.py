@@ -1,0 +1,1 @@
+"""MCP: the registry, admission, replies, identity, prompts and transports."""

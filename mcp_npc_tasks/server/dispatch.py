@@ -1,0 +1,142 @@
+"""The one way that a call goes: admission, a transaction, the handler, the commit, the reply."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mcp_npc_tasks.calls.call import Answer, Call, Caller, Options, QuestionForPlayer
+from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
+from mcp_npc_tasks.calls.tool import Tool
+from mcp_npc_tasks.server.admission import Admission, admit, printable
+from mcp_npc_tasks.server.registry import Entry, Registry
+from mcp_npc_tasks.server.replies import Json, fit_hint, refusal_reply, to_json_object
+from mcp_npc_tasks.store.database import Database, NeedsWriteError, StorageError, Transaction
+from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import nearest
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    tool: str
+    arguments: Mapping[str, Any]
+    caller: Caller
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    answers: Mapping[str, Answer] | None = None  # None when the client cannot ask its user
+    show_hint: Callable[[str], Awaitable[None]] | None = None
+
+
+# Told of each reply after its commit and before it is sent, and may add to it.
+Listener = Callable[[Request, Json], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    world: World
+    database: Database
+    registry: Registry
+    options: Options = field(default_factory=Options)
+    clock: Callable[[], float] = time.time
+    listeners: Sequence[Listener] = ()
+
+    async def call(self, request: Request) -> Json:
+        """Always a reply, unless a person must be asked first: that raises QuestionForPlayer."""
+        entry = self.registry.entries.get(request.tool)
+        if entry is None or not entry.allows(request.caller):
+            return refusal_reply(self._no_such_tool(request))
+        reply = await self._admit_and_run(entry, request)
+        for listener in self.listeners:
+            await listener(request, reply)
+        return reply
+
+    async def tick(self) -> None:
+        """Apply whatever has fallen due."""
+        for toolset in self.registry.toolsets:
+            if toolset.tick:
+                await toolset.tick(self.database, self.world, int(self.clock()))
+
+    async def _admit_and_run(self, entry: Entry, request: Request) -> Json:
+        admission = admit(request.arguments, entry.schema, self.world.language)
+        extras: Json = {"ignored": admission.ignored}
+        try:
+            if admission.doubts:
+                raise ask_to_clarify(self.world.language, request.tool, admission.doubts)
+            if default := entry.tool.default_hint:
+                hint = fit_hint(admission.values.get("ui_hint", "")) or self.world.say(*default)
+                extras["ui_hint"] = hint
+                if request.show_hint:
+                    await request.show_hint(hint)
+            reply = await self._transact(entry.tool, request, admission)
+        except QuestionForPlayer:
+            raise
+        except Refusal as refusal:
+            reply = refusal_reply(refusal)
+            extras["rejected"] = to_json_object(admission.rejected)
+        except Exception as error:
+            reply = refusal_reply(self._failure(request, error))
+        return reply | {key: value for key, value in extras.items() if value}
+
+    async def _transact(self, tool: Tool[Any, Any], request: Request, admission: Admission) -> Json:
+        arguments = tool.arguments.model_validate(admission.values)
+
+        async def work(tx: Transaction) -> Json:
+            if tx.writable:
+                await tx.lock(f"player:{request.caller.player}")
+            call = Call(
+                tool=tool.name,
+                world=self.world,
+                caller=request.caller,
+                tx=tx,
+                now=int(self.clock()),
+                options=self.options,
+                library=self.registry.library,
+                meta=request.meta,
+                rejected=list(admission.rejected),
+                positions=admission.positions,
+                answers=request.answers,
+            )
+            return await _run(tool, call, arguments)
+
+        if tool.effect != "writes":
+            try:
+                return await self.database.read(work)
+            except NeedsWriteError:
+                pass
+        return await self.database.write(work)
+
+    def _no_such_tool(self, request: Request) -> Refusal:
+        name = printable(request.tool)
+        offered = [entry.tool.name for entry in self.registry.visible_to(request.caller)]
+        choices = ", ".join(nearest(name, offered) or offered)
+        return Refusal(
+            "forbidden",
+            self.world.say(f"No tool {name!r} is open to you.", f"没有可供你调用的工具“{name}”。"),
+            self.world.say(f"Use a listed tool: {choices}.", f"请使用已列出的工具：{choices}。"),
+        )
+
+    def _failure(self, request: Request, error: Exception) -> Refusal:
+        say = self.world.say
+        if isinstance(error, StorageError):
+            logger.warning("%s: storage failed: %s", request.tool, error)
+            message = say(f"Storage failed: {error}.", f"存储失败：{error}。")
+        else:
+            logger.error("%s failed", request.tool, exc_info=error)
+            message = say("The server failed; its log has the cause.", "服务器出错，原因见其日志。")
+        return Refusal(
+            "unavailable",
+            message,
+            say(
+                "Nothing changed. Send the same call again, and announce nothing until it works.",
+                "没有任何改动。请重试同一调用，成功之前不要向玩家宣布结果。",
+            ),
+        )
+
+
+async def _run(tool: Tool[Any, Any], call: Call, arguments: Any) -> Json:
+    reply = to_json_object(await tool.handler(call, arguments))
+    if call.rejected:
+        reply["rejected"] = to_json_object(call.rejected)
+    return reply

@@ -1,0 +1,72 @@
+"""Who is calling: from flags, a token or `_meta`, and never from a model's arguments."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mcp_npc_tasks.calls.call import Caller
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
+from mcp_npc_tasks.server.admission import printable
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
+
+ROLES = ("player", "host", "operator")
+PLAYER_KEY, NPC_KEY, ROLE_KEY = "npc-tasks/player", "npc-tasks/npc", "npc-tasks/role"
+
+
+@dataclass(frozen=True)
+class Credentials:
+    """What the connection itself has established."""
+
+    caller: Caller
+    from_token: bool = False
+
+
+def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) -> Caller:
+    """Raises a Refusal for a `_meta` key that this connection may not send, or sent wrongly."""
+    own = credentials.caller
+    player, npc, role = (meta.get(key) for key in (PLAYER_KEY, NPC_KEY, ROLE_KEY))
+    if player is None and npc is None and role is None:
+        return own
+    if credentials.from_token and "host" not in own.roles:
+        raise Refusal(
+            "forbidden",
+            world.say(
+                "Only a host token may name a player, an NPC or a role in _meta.",
+                "只有 host 令牌可以在 _meta 中指定玩家、NPC 或角色。",
+            ),
+            world.say("Call again without those keys.", "请去掉这些键后重试。"),
+        )
+    grantable = own.roles if credentials.from_token else ROLES
+    if role is not None and not (isinstance(role, str) and role in grantable):
+        raise _bad_key(world, ROLE_KEY, ", ".join(sorted(grantable)))
+    return Caller(
+        own.player if player is None else _player(world, player),
+        own.npc if npc is None else _npc(world, npc),
+        own.roles if role is None else own.roles | {role},
+    )
+
+
+def _player(world: World, value: Any) -> str:
+    player = str(value) if type(value) is int else value
+    if not isinstance(player, str) or not is_player_id(player):
+        raise _bad_key(world, PLAYER_KEY, world.say(*PLAYER_ID_RULE))
+    return player
+
+
+def _npc(world: World, value: Any) -> str:
+    name = value[: MAX_NAME_LENGTH + 1] if isinstance(value, str) else ""
+    if npc := world.npcs.find(name):
+        return npc.name
+    examples = ", ".join(world.npcs.nearest(printable(name)) or list(world.npcs)[:3])
+    raise _bad_key(
+        world, NPC_KEY, world.say(f"an NPC, such as {examples}", f"NPC，例如 {examples}")
+    )
+
+
+def _bad_key(world: World, key: str, allowed: str) -> Refusal:
+    return Refusal(
+        "forbidden",
+        world.say(f"_meta {key} must be: {allowed}.", f"_meta 的 {key} 必须是：{allowed}。"),
+        world.say("The game must correct it and call again.", "请由游戏端更正后重试。"),
+    )

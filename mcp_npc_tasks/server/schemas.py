@@ -1,0 +1,87 @@
+"""Flat JSON schemas from pydantic models.
+
+Several clients refuse `$ref`, nullable unions or `default`, and a model pays for every title.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from mcp_npc_tasks.calls.replies import RefusalStatus
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.model import World
+
+Schema = dict[str, Any]
+
+_DROPPED = {"title", "default", "$defs", "$ref", "anyOf", "const", "additionalProperties"}
+_TEXT = {"type": "string"}
+_ADDED_BY_SERVER: Schema = {
+    "message": _TEXT,
+    "ignored": {"type": "array", "items": _TEXT},
+    "rejected": {"type": "array", "items": {"type": "object"}},
+}
+
+
+def argument_schema(model: type[BaseModel], world: World) -> Schema:
+    """With the `x-` markers that admission obeys, and enums in the world's own words."""
+    return _in_words_of(world, _flat_schema(model))
+
+
+def published(schema: Schema) -> Schema:
+    plain = {key: value for key, value in schema.items() if not key.startswith("x-")}
+    return _map_children(plain, published)
+
+
+def reply_schema(model: type[BaseModel]) -> Schema:
+    """Admits refusals too, because some clients check errors against it."""
+    properties = published(_flat_schema(model))["properties"]
+    status = {**_TEXT, "enum": [*properties["status"]["enum"], *get_args(RefusalStatus)]}
+    return {
+        "type": "object",
+        "properties": {**_ADDED_BY_SERVER, **properties, "status": status},
+        "required": ["status"],
+    }
+
+
+@cache
+def _flat_schema(model: type[BaseModel]) -> Schema:
+    schema = model.model_json_schema(by_alias=True)
+    definitions = schema.get("$defs", {})
+    for documented in (schema, *definitions.values()):
+        documented.pop("description", None)  # docstrings are for programmers
+    return _flatten(schema, definitions)
+
+
+def _flatten(node: Schema, definitions: Mapping[str, Schema]) -> Schema:
+    flat: Schema = {}
+    if "$ref" in node:
+        flat = _flatten(definitions[node["$ref"].rpartition("/")[2]], definitions)
+    choices = [choice for choice in node.get("anyOf", ()) if choice.get("type") != "null"]
+    if len(choices) == 1:
+        flat = _flatten(choices[0], definitions)
+    if "const" in node:
+        flat["enum"] = [node["const"]]
+    own = {key: value for key, value in node.items() if key not in _DROPPED}
+    return flat | _map_children(own, lambda child: _flatten(child, definitions))
+
+
+def _in_words_of(world: World, node: Schema) -> Schema:
+    worded = _map_children(node, lambda child: _in_words_of(world, child))
+    if "x-vocabulary" in node:
+        name, listed = node["x-vocabulary"]
+        if name == "task_types":
+            listed = [key for key in listed if world.settings.task_types[TaskType(key)].enabled]
+        vocabulary = getattr(world, name)
+        worded |= {"enum": vocabulary.label_all(listed), "x-vocabulary": vocabulary}
+    return worded
+
+
+def _map_children(node: Schema, change: Any) -> Schema:
+    mapped = dict(node)
+    if "properties" in node:
+        mapped["properties"] = {key: change(child) for key, child in node["properties"].items()}
+    if "items" in node:
+        mapped["items"] = change(node["items"])
+    return mapped
