@@ -4,10 +4,6 @@ a crash."""
 import copy
 import hashlib
 import json
-import os
-import shutil
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from mcp_npc_tasks.errors import UserError
@@ -15,6 +11,7 @@ from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
 from mcp_npc_tasks.world.cfn.records import OWNER_KEY
 from mcp_npc_tasks.world.cfn.tasks import AGENT_TASKS, AGENT_TEXT
 from mcp_npc_tasks.world.cfn.values import string, whole
+from mcp_npc_tasks.world.json_file import write_json
 
 SYNC_STATE = "rag/sync_state.json"
 _VERSION = "task_publish_version"
@@ -82,33 +79,3 @@ class AgentFiles:
                     f"Another program changed {file} during the export, so nothing was written. "
                     "Export again."
                 )
-
-
-def write_json(path: Path, document: object) -> None:
-    """Replace the file in one step: a reader sees the old content or the new."""
-    text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("wb") as file:
-            # Half a surrogate pair goes back as the JSON escape that it was read from.
-            file.write(text.encode("utf-8", "backslashreplace"))
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
-    except OSError as error:
-        advice = "Put that right"
-        if isinstance(error, PermissionError):
-            advice = (
-                "It may be read-only; on Windows, a file also cannot be replaced while the game "
-                "or an editor has it open. Close that program or wait a moment"
-            )
-        raise UserError(
-            f"Cannot write {path}: {error.strerror}. {advice}, then export again; "
-            "the quests are safe in the database."
-        ) from error
-    finally:
-        with suppress(OSError):
-            temporary.unlink()

@@ -150,8 +150,8 @@ class Publication:
 
 @contextmanager
 def publishing(world: World, folder: Path) -> Iterator[Publication]:
-    """Keeps other exports out of the folder. Entering blocks; any thread may leave."""
-    lock = FileLock(folder / LOCK_FILE, timeout=LOCK_SECONDS, thread_local=False)
+    """Waits its turn, and keeps other exports out of the folder."""
+    lock = FileLock(folder / LOCK_FILE, timeout=LOCK_SECONDS)
     try:
         lock.acquire()
     except Timeout as error:
