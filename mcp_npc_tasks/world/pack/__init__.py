@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack, read_pack
+from mcp_npc_tasks.world.pack.starter import TEMPLATE
 
 BUILTIN = Path(__file__).parent.parent / "builtin"
-TEMPLATE = Path(__file__).parent.parent / "template"
 
 __all__ = ["BUILTIN", "TEMPLATE", "inspect_pack", "is_pack", "read_pack"]

@@ -1,5 +1,6 @@
 """`world.toml`: what a pack is called, how its tables are written, and its own figures."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic_core import ErrorDetails
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind
-from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import TABLES
@@ -22,8 +23,17 @@ from mcp_npc_tasks.world.settings import Positive, Section, Settings
 
 FILE = "world.toml"
 IGNORE = "ignore"
+_ID_LENGTH = 60
 
 T = TypeVar("T")
+
+
+def id_from(folder: Path) -> str:
+    return re.sub(r"[\W_]+", "-", fold(folder.name)).strip("-")[:_ID_LENGTH] or "world"
+
+
+def name_from(folder: Path) -> str:
+    return "".join(filter(str.isprintable, folder.name)).strip()[:MAX_NAME_LENGTH] or "World"
 
 
 def _text_encoding(name: str) -> str:
@@ -35,8 +45,10 @@ def _text_encoding(name: str) -> str:
 
 
 def _file_name(name: str) -> str:
-    if not 0 < len(name) <= 60 or not name.replace("-", "").replace("_", "").isalnum():
-        raise Unreadable("it names the save file, so use 1 to 60 letters, digits, - and _")
+    if not 0 < len(name) <= _ID_LENGTH or not name.replace("-", "").replace("_", "").isalnum():
+        raise Unreadable(
+            f"it names the save file, so use 1 to {_ID_LENGTH} letters, digits, - and _"
+        )
     return fold(name)
 
 

@@ -1,20 +1,19 @@
 """Puts a pack's files together as one world."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind
-from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Item, Stage, World
+from mcp_npc_tasks.world.model import Item, Stage, World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import choices
 from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
 from mcp_npc_tasks.world.pack.columns import ITEMS, TABLES
 from mcp_npc_tasks.world.pack.files import files_of, read_table
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
-from mcp_npc_tasks.world.pack.manifest import FILE, read_manifest, validated
+from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest, validated
 from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
 from mcp_npc_tasks.world.pack.numbers import Numbers
 from mcp_npc_tasks.world.pack.renames import check_renames
@@ -64,8 +63,8 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
 
     folder = folder.resolve()
     world = World(
-        id=manifest.id or re.sub(r"\W+", "-", fold(folder.name)).strip("-")[:60] or "world",
-        name=manifest.name or folder.name[:MAX_NAME_LENGTH],
+        id=manifest.id or id_from(folder),
+        name=manifest.name or name_from(folder),
         format="pack",
         folder=folder,
         content_language=manifest.language,

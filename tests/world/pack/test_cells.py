@@ -3,7 +3,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.world.model import MAX_PRICE
@@ -57,7 +57,6 @@ def test_any_other_price_is_a_fault(pack, world, price, cause):
     assert fault.startswith("items.csv: row 2: price:") and cause in fault
 
 
-@settings(derandomize=True)
 @given(
     st.integers(0, MAX_PRICE),
     st.sampled_from([",.", ".,", " ,", "'."]),

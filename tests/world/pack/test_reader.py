@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
@@ -11,6 +11,7 @@ from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
 from mcp_npc_tasks.world.pack import inspect_pack, read_pack
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.columns import TABLES
+from tests.support import play, publish
 
 
 def test_names_and_prices_are_a_whole_world(pack):
@@ -21,6 +22,13 @@ def test_names_and_prices_are_a_whole_world(pack):
     assert world.settings.progression.xp_step == 120
     assert [chapter.min_level for chapter in world.chapters] == [1]
     assert world.npcs["Quartermaster"].shop == ("Rope", "Lamp", "Crown", "Relic")
+
+
+async def test_a_pack_of_one_table_plays(pack, db):
+    async with play(db, pack.read(), npc="Quartermaster") as game:
+        wishes = {"regular": ["gold"], "optional": ["material"]}
+        context = await game.ok("prepare_task_context", task_type="gather", reward_types=wishes)
+        assert (await publish(game, **context["suggested_draft"]))["status"] == "confirmed"
 
 
 @pytest.mark.parametrize(
@@ -187,7 +195,7 @@ def rows_of(table):
     return st.lists(row, max_size=3)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60)
 @given(st.tuples(*map(rows_of, TABLES)))
 def test_any_tables_give_faults_or_a_sound_world(pack, tables):
     for table, rows in zip(TABLES, tables, strict=True):

@@ -1,0 +1,98 @@
+"""What is wrong with a world, and what can be played in it."""
+
+from collections.abc import Iterator, Sequence, Sized
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mcp_npc_tasks.players.rules import Reach
+from mcp_npc_tasks.quests.rules.offers import possible_types
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import Chapter, World
+from mcp_npc_tasks.world.pack import inspect_pack, is_pack
+from mcp_npc_tasks.world.pack.budget import budget_faults
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="A world pack or a Crazy Flash Night data folder.")],
+) -> None:
+    """List a world's faults, or else the task types that each NPC can offer in each chapter."""
+    world, faults = _inspect(path.expanduser())
+    _list("warning", world.warnings if world else ())
+    _list("fault", faults)
+    if faults or not world:
+        raise typer.Exit(1)
+    print(*_summary(world), sep="\n")
+    print("\nTask types by chapter (* only after levelling or clearing stages in that chapter):")
+    print(*_offers(world), sep="\n")
+
+
+def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:
+    try:
+        world, faults = inspect_pack(path) if is_pack(path) else (load_world(path), [])
+    except WorldError as error:
+        return None, error.faults
+    return world, [*faults, *budget_faults(world)]
+
+
+def _list(noun: str, faults: Sequence[Fault]) -> None:
+    if faults:
+        print(f"{_counted(len(faults), noun)}:", *(f"  {fault}" for fault in faults), "", sep="\n")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _summary(world: World) -> Iterator[str]:
+    parts: dict[str, Sized] = {
+        "item": world.items,
+        "stage": world.stages,
+        "NPC": world.npcs,
+        "chapter": world.chapters,
+    }
+    counts = ", ".join(_counted(len(part), noun) for noun, part in parts.items())
+    budget = world.settings.budget
+    yield f"{world.name} has no faults: {counts}."
+    yield f"Budget: {budget.low:,} to {budget.high:,}, times chapter and task weight."
+
+
+def _offers(world: World) -> Iterator[str]:
+    by_chapter = [_offers_in(world, chapter) for chapter in world.chapters]
+    for name in world.npcs:
+        yield name
+        lines = [(number, offers[name]) for number, offers in enumerate(by_chapter, 1)]
+        for types, run in groupby(lines, key=lambda line: line[1]):
+            first, *later = (number for number, _ in run)
+            span = f"{first}-{later[-1]}" if later else str(first)
+            yield f"  {span}: {types}"
+
+
+def _offers_in(world: World, chapter: Chapter) -> dict[str, str]:
+    def cleared(last: int) -> frozenset[str]:
+        return frozenset(s.name for s in world.stages.values() if s.chapter and s.chapter <= last)
+
+    start = Reach(chapter.number, chapter.min_level, cleared(chapter.number - 1))
+    end = Reach(chapter.number, chapter.max_level, cleared(chapter.number))
+    offers = {}
+    for npc in world.npcs.values():
+        at_start, at_end = (
+            possible_types(Situation(world, npc, reach, npc.affinity)) for reach in (start, end)
+        )
+        offers[npc.name] = _in_words(world, at_start, at_end)
+    return offers
+
+
+def _in_words(world: World, at_start: Sequence[TaskType], at_end: Sequence[TaskType]) -> str:
+    label = world.task_types.label
+    missing = [label(task_type) for task_type in TaskType if task_type not in at_end]
+    later = [f"{label(task_type)}*" for task_type in at_end if task_type not in at_start]
+    if len(missing) >= len(at_end):
+        return ", ".join([*map(label, at_start), *later]) or "none"
+    most = f"all but {', '.join(missing)}" if missing else "all"
+    return f"{most} ({', '.join(later)})" if later else most
