@@ -1,6 +1,6 @@
 """How far a player has come, and what that opens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mcp_npc_tasks.world.kinds import Difficulty
@@ -36,6 +36,25 @@ class Reach:
 def level_in(world: World, chapter: int, level: int) -> int:
     """A chapter raises the level to at least its lowest."""
     return max(level, world.chapter(chapter).min_level)
+
+
+def xp_for_next_level(world: World, level: int) -> int | None:
+    """The total experience at which this level ends. None at the top, or where the game decides."""
+    if not world.keeps_journal or level >= world.chapters[-1].max_level:
+        return None
+    return world.settings.progression.xp_step * level * (level + 1) // 2
+
+
+def advanced(world: World, reach: Reach, xp: int) -> Reach:
+    """Neither level nor chapter ever falls."""
+    level, chapter = reach.level, reach.chapter
+    while (needed := xp_for_next_level(world, level)) is not None and xp >= needed:
+        level += 1
+    for following in world.chapters[chapter:]:
+        if level < following.min_level or not reach.cleared.issuperset(following.after):
+            break
+        chapter = following.number
+    return replace(reach, chapter=chapter, level=level)
 
 
 def is_unlocked(reach: Reach, stage: Stage) -> bool:

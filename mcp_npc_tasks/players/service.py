@@ -1,11 +1,16 @@
 """Reading and changing a player's state, inside the caller's transaction."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from mcp_npc_tasks.players import tables
-from mcp_npc_tasks.players.rules import Reach, Start, level_in
+from mcp_npc_tasks.players import ledger, tables
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.objectives import Clears, Requirement
+from mcp_npc_tasks.players.rules import Reach, Start, advanced, level_in
 from mcp_npc_tasks.store.database import Transaction
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import World
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,29 +18,52 @@ class Player:
     id: str
     reach: Reach
     npc: str | None  # the last one that talk_to_npc chose
-
-
-@dataclass(frozen=True, slots=True)
-class Relation:
-    affinity: int
-    drafts_made: int = 0
-    refused_at: int | None = None
+    clears: Clears
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
-    row = await tx.first(tables.PLAYER, player=player)
-    if row is None:
-        return Player(
-            player, Reach(start.chapter, level_in(world, start.chapter, start.level)), None
-        )
+    row = await tx.first(tables.PLAYER, player=player) or dict.fromkeys(tables.players.c.keys())
+    clears = await load_clears(tx, player)
     chapter = world.chapter(row["chapter"] or start.chapter).number
-    level = row["level"] or level_in(world, chapter, start.level)
-    return Player(player, Reach(chapter, level), row["npc"])
+    reach = Reach(
+        chapter,
+        row["level"] or level_in(world, chapter, start.level),
+        world.gates.intersection(clear.stage_name for clear in clears.marks),
+        frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
+    )
+    return Player(player, reach, row["npc"], clears)
 
 
-async def load_relation(tx: Transaction, player: str, npc: Npc) -> Relation:
-    row = await tx.first(tables.RELATION, player=player, npc=npc.name)
-    if row is None:
-        return Relation(npc.affinity)
-    affinity = npc.affinity if row["affinity"] is None else row["affinity"]
-    return Relation(affinity, row["drafts_made"], row["refused_at"])
+async def load_clears(tx: Transaction, player: str) -> Clears:
+    rows = await tx.all(tables.CLEARS, player=player)
+    return Clears({Requirement(r["stage"], Difficulty(r["difficulty"])): r["mark"] for r in rows})
+
+
+async def record_clears(
+    tx: Transaction, world: World, player: Player, cleared: Iterable[Requirement]
+) -> Player:
+    """Takes the world's exact names. Follow it with `advance`."""
+    new = dict.fromkeys(cleared, player.clears.mark + 1)
+    for clear, mark in new.items():
+        stage, difficulty = clear.stage_name, clear.difficulty.value
+        await tx.run(
+            tables.SET_CLEAR, player=player.id, stage=stage, difficulty=difficulty, mark=mark
+        )
+    gates = player.reach.cleared | world.gates.intersection(clear.stage_name for clear in new)
+    clears = Clears({**player.clears.marks, **new})
+    return replace(player, reach=replace(player.reach, cleared=gates), clears=clears)
+
+
+async def advance(tx: Transaction, world: World, player: Player, now: int) -> Player:
+    """After a clear or a gain in experience: raise the level and chapter as far as they go."""
+    if not world.keeps_journal:
+        return player
+    xp = await ledger.balance(tx, ledger.player_account(player.id), world.xp.name)
+    reach = advanced(world, player.reach, xp)
+    if reach.level != player.reach.level:
+        await tx.run(tables.SET_LEVEL, player=player.id, level=reach.level)
+        await record_event(tx, now, "level_reached", player.id, level=reach.level)
+    if reach.chapter != player.reach.chapter:
+        await tx.run(tables.SET_CHAPTER, player=player.id, chapter=reach.chapter)
+        await record_event(tx, now, "chapter_reached", player.id, chapter=reach.chapter)
+    return replace(player, reach=reach)

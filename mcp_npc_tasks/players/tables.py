@@ -1,4 +1,4 @@
-"""Players, and where each stands with each NPC."""
+"""Players, where each stands with each NPC, and what each has cleared."""
 
 import sqlalchemy as sa
 
@@ -13,8 +13,10 @@ players = sa.Table(
     sa.Column("chapter", sa.BigInteger),
     sa.Column("level", sa.BigInteger),
     sa.Column("npc", sa.Text),
+    sa.Column("unlocked_stages", sa.Text),
 )
 
+_GRANTS = ("day", "value_granted", "talk_quests_granted", "affinity_granted")
 relations = sa.Table(
     "relations",
     metadata,
@@ -23,14 +25,30 @@ relations = sa.Table(
     sa.Column("affinity", sa.BigInteger),
     sa.Column("drafts_made", sa.BigInteger, nullable=False),
     sa.Column("refused_at", sa.BigInteger),
+    *(sa.Column(name, sa.BigInteger, nullable=False) for name in _GRANTS),
+)
+
+# The latest clear of each kind. Marks rise per player, so "after" needs no clock.
+clears = sa.Table(
+    "clears",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("stage", sa.Text, primary_key=True),
+    sa.Column("difficulty", sa.Text, primary_key=True),
+    sa.Column("mark", sa.BigInteger, nullable=False),
 )
 
 PLAYER = select(players, "player")
 SET_NPC = upsert(players, "npc")
 SET_CHAPTER = upsert(players, "chapter")
 SET_LEVEL = upsert(players, "level")
+SET_UNLOCKED = upsert(players, "unlocked_stages")
 
 RELATION = select(relations, "player", "npc")
 SET_AFFINITY = upsert(relations, "affinity")
 SET_REFUSED = upsert(relations, "refused_at")
+SET_GRANTS = upsert(relations, *_GRANTS)
 COUNT_DRAFT = upsert(relations, "drafts_made", add=True)
+
+CLEARS = select(clears, "player")
+SET_CLEAR = upsert(clears, "mark")

@@ -131,3 +131,16 @@ class Listing(Arguments):
 
 class SkillName(Arguments):
     name: Annotated[Name, ask("Which guide?", "要读哪份指南？")]
+
+
+class Nothing(Arguments):
+    pass
+
+
+class Task(Arguments):
+    task_id: Annotated[Reference, ask("Which quest?", "是哪个任务？")]
+
+
+class AffinityChange(Arguments):
+    delta: Annotated[int, ask("By how much?", "增减多少？")]
+    reason: Annotated[str, Field(max_length=300), ask("What did the player do?", "玩家做了什么？")]

@@ -83,6 +83,8 @@ class Quest:
     terms: Terms
     reward_value: int
     stored_script: str
+    clear_mark: int
+    outcome: str | None = None
 
     @property
     def reference(self) -> str:
@@ -103,4 +105,6 @@ def quest_from(row: Row) -> Quest:
         terms,
         row["reward_value"],
         row["script"],
+        row["clear_mark"],
+        row["outcome"],
     )

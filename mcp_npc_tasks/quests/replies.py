@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.replies import Reply, View
+from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.quests.rules.budget import Budget
+from mcp_npc_tasks.quests.rules.dialogue import Line
+from mcp_npc_tasks.quests.rules.progress import Objective
 
 
 class RequirementView(View):
@@ -48,6 +51,12 @@ class NpcEntry(View):
     about: str
 
 
+class QuestEntry(View):
+    task_id: str
+    title: str
+    status: str
+
+
 class Conversation(Reply):
     status: Literal["ok"] = "ok"
     npcs: Sequence[NpcEntry] | None = None
@@ -65,6 +74,8 @@ class Conversation(Reply):
     level: int
     pending_draft: DraftView | None = None
     recently_refused: bool | None = None
+    ready_to_turn_in: Sequence[QuestEntry] | None = None
+    recent_quests: Sequence[QuestEntry] | None = None
 
 
 class ItemCandidate(View):
@@ -134,3 +145,53 @@ class SkillText(Reply):
     status: Literal["ok"] = "ok"
     name: str
     text: str
+
+
+class ActiveQuest(View):
+    task_id: str
+    title: str
+    giver: str
+    finish_npc: str
+    objectives: Sequence[Objective]
+    ready: bool
+    rewards: Sequence[ItemLine]
+
+
+class Journal(Reply):
+    status: Literal["ok"] = "ok"
+    chapter: int
+    chapter_name: str
+    level: int
+    next_level_xp: int | None = None
+    purse: dict[str, int]
+    inventory: Sequence[ItemLine]
+    active_quests: Sequence[ActiveQuest]
+    notices: Sequence[Notice] | None = None
+
+
+class AffinityView(View):
+    affinity: int
+    affinity_level: str
+    new_affinity_level: bool
+
+
+class Completed(AffinityView, Reply):
+    status: Literal["completed"] = "completed"
+    task_id: str
+    title: str
+    giver: str
+    rewards: Sequence[ItemLine]
+    handed_in: Sequence[ItemLine]
+    finish_dialogue: Sequence[Line]
+    level_reached: int | None = None
+    chapter_reached: int | None = None
+
+
+class Abandoned(Reply):
+    status: Literal["abandoned"] = "abandoned"
+    task_id: str
+
+
+class AffinityAdjusted(AffinityView, Reply):
+    status: Literal["ok"] = "ok"
+    npc: str

@@ -45,6 +45,9 @@ quests = sa.Table(
     sa.Column("get_speech", sa.Text, nullable=False),
     sa.Column("finish_speech", sa.Text, nullable=False),
     sa.Column("confirmed_at", sa.BigInteger, nullable=False),
+    sa.Column("clear_mark", sa.BigInteger, nullable=False),  # only later clears count
+    sa.Column("closed_at", sa.BigInteger),
+    sa.Column("outcome", sa.Text),  # kept so that turning in again gives the same answer
 )
 
 # The id and title that a quest has in the game's own files, settled at its first export.
@@ -86,4 +89,10 @@ QUESTS = _newest(_older, "player")
 QUESTS_WITH_STATUS = _newest(_older, "player", "status")
 RECENT_SPEECHES = _newest(sa.select(quests.c.get_speech, quests.c.finish_speech), "player")
 QUEST_OF_DRAFT = select(quests, "draft_id")
-ADD_QUEST = insert(quests)
+QUEST = select(quests, "id", "player")
+QUESTS_WITH_NPC = _newest(sa.select(quests), "player", "npc")
+COUNT_QUESTS = Statement(
+    sa.select(sa.func.count().label("count")).where(matching(quests, "player", "status"))
+)
+ADD_QUEST = insert(quests, leaving=["closed_at", "outcome"])
+CLOSE_QUEST = update(quests, "status", "closed_at", "outcome")

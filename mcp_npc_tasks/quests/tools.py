@@ -1,15 +1,27 @@
 """The toolset `quests`."""
 
-from mcp_npc_tasks.calls.tool import Tool, Toolset
+from mcp_npc_tasks.calls.tool import Resource, Tool, Toolset
 from mcp_npc_tasks.quests import arguments, replies
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
-from mcp_npc_tasks.quests.service import confirm, drafts, prepare, reading, talk
+from mcp_npc_tasks.quests.service import (
+    affinity,
+    closing,
+    confirm,
+    drafts,
+    journal,
+    prepare,
+    reading,
+    talk,
+)
 from mcp_npc_tasks.quests.skills import SKILLS
 
 TOOLSET = Toolset(
     name="quests",
     instructions=INSTRUCTIONS,
     skills=SKILLS,
+    resources=[
+        Resource("npc-tasks://journal", "The player's purse, inventory and quests.", "get_journal")
+    ],
     tools=[
         Tool(
             "talk_to_npc",
@@ -75,6 +87,42 @@ TOOLSET = Toolset(
             replies.TaskList,
             reading.list_tasks,
             effect="reads",
+        ),
+        Tool(
+            "get_journal",
+            "The player's purse, inventory, notices, and progress on each active quest.",
+            arguments.Nothing,
+            replies.Journal,
+            journal.get_journal,
+            effect="reads",
+        ),
+        Tool(
+            "turn_in_task",
+            "Pay a finished quest, at its finish_npc. The server checks the objectives.",
+            arguments.Task,
+            replies.Completed,
+            closing.turn_in_task,
+            effect="writes",
+            idempotent=True,
+            offered=lambda world: world.keeps_journal,
+        ),
+        Tool(
+            "abandon_task",
+            "Give up an active quest for good, when the player asks to.",
+            arguments.Task,
+            replies.Abandoned,
+            closing.abandon_task,
+            effect="writes",
+            idempotent=True,
+            destructive=True,
+        ),
+        Tool(
+            "adjust_affinity",
+            "Change this NPC's regard for the player by a few points, when it is earned.",
+            arguments.AffinityChange,
+            replies.AffinityAdjusted,
+            affinity.adjust_affinity,
+            effect="writes",
         ),
         Tool(
             "read_skill",

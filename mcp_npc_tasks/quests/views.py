@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.objectives import ItemLine, Requirement
+from mcp_npc_tasks.players.rules import Reach
 from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
@@ -11,15 +12,33 @@ from mcp_npc_tasks.world.model import World
 Fields = dict[str, Any]
 
 
+def standing_fields(world: World, reach: Reach) -> Fields:
+    chapter = world.chapter(reach.chapter)
+    return {"chapter": chapter.number, "chapter_name": chapter.name, "level": reach.level}
+
+
+def affinity_fields(world: World, before: int, after: int) -> Fields:
+    levels = world.settings.affinity
+    return {
+        "affinity": after,
+        "affinity_level": world.affinity_label(after),
+        "new_affinity_level": levels.level_at(before) is not levels.level_at(after),
+    }
+
+
+def requirement_fields(world: World, requirements: Iterable[Requirement]) -> list[Fields]:
+    return [
+        {"stage_name": r.stage_name, "difficulty": world.difficulties.label(r.difficulty)}
+        for r in requirements
+    ]
+
+
 def terms_fields(world: World, terms: Terms) -> Fields:
     return {
         "task_type": world.task_types.label(terms.task_type),
         "title": terms.title,
         "rewards": terms.rewards,
-        "finish_requirements": [
-            {"stage_name": r.stage_name, "difficulty": world.difficulties.label(r.difficulty)}
-            for r in terms.finish_requirements
-        ],
+        "finish_requirements": requirement_fields(world, terms.finish_requirements),
         "finish_submit_items": terms.finish_submit_items,
         "finish_contain_items": terms.finish_contain_items,
         "get_npc": terms.get_npc,

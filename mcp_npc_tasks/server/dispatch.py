@@ -4,11 +4,14 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Answer, Call, Caller, Options, QuestionForPlayer
 from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
+from mcp_npc_tasks.calls.retries import once
 from mcp_npc_tasks.calls.tool import Tool
+from mcp_npc_tasks.players.ledger import MAX_BALANCE, BalanceError
 from mcp_npc_tasks.server.admission import Admission, admit, printable
 from mcp_npc_tasks.server.registry import Entry, Registry
 from mcp_npc_tasks.server.replies import Json, fit_hint, refusal_reply, to_json_object
@@ -98,7 +101,8 @@ class Dispatcher:
                 positions=admission.positions,
                 answers=request.answers,
             )
-            return await _run(tool, call, arguments)
+            run = partial(_run, tool, call, arguments)
+            return await (once(call, arguments, run) if tool.effect == "writes" else run())
 
         if tool.effect != "writes":
             try:
@@ -136,7 +140,28 @@ class Dispatcher:
 
 
 async def _run(tool: Tool[Any, Any], call: Call, arguments: Any) -> Json:
-    reply = to_json_object(await tool.handler(call, arguments))
+    try:
+        reply = to_json_object(await tool.handler(call, arguments))
+    except BalanceError as error:
+        raise _balance_refusal(call, error) from None
     if call.rejected:
         reply["rejected"] = to_json_object(call.rejected)
     return reply
+
+
+def _balance_refusal(call: Call, error: BalanceError) -> Refusal:
+    name, count, held = error.line.item_name, error.line.count, error.held
+    if error.overflows:
+        message = call.say(
+            f"No purse holds more than {MAX_BALANCE} {name}.", f"{name}不能超过 {MAX_BALANCE}。"
+        )
+    else:
+        message = call.say(
+            f"That takes {count} {name}, and the purse has {held}.",
+            f"需要{name} {count}，但只有 {held}。",
+        )
+    next_step = call.say(
+        "Nothing changed. get_journal shows what the player has.",
+        "没有任何改动。玩家的持有物见 get_journal。",
+    )
+    return Refusal("rule_violation", message, next_step)

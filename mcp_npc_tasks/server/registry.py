@@ -13,7 +13,7 @@ from mcp_npc_tasks.server.schemas import Schema, argument_schema
 from mcp_npc_tasks.world.model import World
 
 HOST = "host"
-DEFAULT_TOOLSETS = ("quests",)
+DEFAULT_TOOLSETS = ("quests", "board", "table")
 ALL_TOOLSETS = (*DEFAULT_TOOLSETS, HOST)
 
 

@@ -1,16 +1,40 @@
 """From what the user typed after --world to a world."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.cfn import find_data_folder, read_cfn
+from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.guild.reader import read_guilds
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.pack import BUILTIN, read_pack
+from mcp_npc_tasks.world.ruleset.reader import read_ruleset
+
+T = TypeVar("T")
 
 
 def load_world(path: Path | None = None, language: Language | None = None) -> World:
     """Raises WorldError. `language` overrides the world's own as the language of replies."""
-    folder = (path or BUILTIN).expanduser().absolute()
+    world = _content((path or BUILTIN).expanduser().absolute(), language)
+    faults: list[Fault] = []
+
+    def part(read: Callable[[World], T | None]) -> T | None:
+        try:
+            return read(world)
+        except WorldError as error:
+            faults.extend(error.faults)
+            return None
+
+    world = replace(world, guilds=part(read_guilds), ruleset=part(read_ruleset))
+    if faults:
+        raise WorldError(faults)
+    return world
+
+
+def _content(folder: Path, language: Language | None) -> World:
     if folder.name == "world.toml":
         folder = folder.parent
     if not (folder / "world.toml").is_file() and (data := find_data_folder(folder)):

@@ -9,8 +9,10 @@ from typing import Literal, TypeVar
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault
+from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, Difficulty, Kind, Role, TaskType
 from mcp_npc_tasks.world.names import Index, Vocabulary
+from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import Settings
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
@@ -107,6 +109,8 @@ class World:
     chapters: tuple[Chapter, ...]
     description: str = ""
     warnings: tuple[Fault, ...] = ()
+    guilds: Guilds | None = None
+    ruleset: Ruleset | None = None
 
     def say(self, english: str, chinese: str) -> str:
         return self.language.say(english, chinese)
@@ -123,6 +127,12 @@ class World:
     def keeps_journal(self) -> bool:
         """Whether this server, and not the game, holds the inventory and pays rewards."""
         return self.settings.journal == "server"
+
+    @cached_property
+    def gates(self) -> frozenset[str]:
+        """The stages whose clearing opens a stage or a chapter."""
+        lists = [s.after for s in self.stages.values()] + [c.after for c in self.chapters]
+        return frozenset().union(*lists)
 
     @cached_property
     def currencies(self) -> Mapping[Kind, Item]:

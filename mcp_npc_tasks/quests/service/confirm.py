@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
 from mcp_npc_tasks.quests.records import SCRIPT, TERMS, Draft, Quest, quest_from
@@ -19,8 +22,12 @@ from mcp_npc_tasks.quests.rules.dialogue import (
     in_world_names,
     speech,
 )
+from mcp_npc_tasks.quests.rules.limits import cost_of
+from mcp_npc_tasks.quests.rules.offers import limit_reached, out_of_allowance
+from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.service.pending import named_draft
+from mcp_npc_tasks.quests.service.meeting import Meeting, meet
+from mcp_npc_tasks.quests.service.pending import giver_of, named_draft
 from mcp_npc_tasks.quests.views import promise_fields, summary
 
 
@@ -29,11 +36,13 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
     else:
+        meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
+        _require_room(meeting.situation, draft)
         script = await _checked_script(call, draft, sent)
         terms = replace(draft.current.terms, title=" ".join(sent.title.split()))
         if call.options.ask_player:
             _require_the_players_yes(call, draft, terms)
-        quest = await _publish(call, draft, terms, script)
+        quest = await _publish(call, meeting, draft, terms, script)
     return Confirmed(
         **promise_fields(call.world, quest),
         next=call.say(
@@ -41,6 +50,20 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
             "任务已保存。请以角色口吻告诉玩家。",
         ),
     )
+
+
+def _require_room(situation: Situation, draft: Draft) -> None:
+    """Other quests may have used up the limits since the draft was made."""
+    terms, value = draft.current.terms, draft.current.reward_value
+    fault = limit_reached(situation, terms.task_type)
+    if fault is None and situation.within_allowance(terms, value) < value:
+        fault = out_of_allowance(situation)
+    if fault:
+        next_step = situation.world.say(
+            f"The quest is not published. {draft.reference} stays pending; tell the player why.",
+            f"任务未发布。{draft.reference} 仍然待定，请向玩家说明原因。",
+        )
+        raise refuse_violations([fault], next_step, "rule_violation")
 
 
 def _dialogue(lines: Sequence[SpokenLine]) -> Dialogue:
@@ -88,9 +111,11 @@ def _require_the_players_yes(call: Call, draft: Draft, terms: Terms) -> None:
         )
 
 
-async def _publish(call: Call, draft: Draft, terms: Terms, script: Script) -> Quest:
+async def _publish(
+    call: Call, meeting: Meeting, draft: Draft, terms: Terms, script: Script
+) -> Quest:
     player, value = call.caller.player, draft.current.reward_value
-    stored_script = SCRIPT.dump_json(script).decode()
+    stored_script, mark = SCRIPT.dump_json(script).decode(), meeting.player.clears.mark
     await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
     row = await call.tx.one(
         tables.ADD_QUEST,
@@ -104,5 +129,19 @@ async def _publish(call: Call, draft: Draft, terms: Terms, script: Script) -> Qu
         get_speech=speech(script.get_dialogue),
         finish_speech=speech(script.finish_dialogue),
         confirmed_at=call.now,
+        clear_mark=mark,
     )
-    return Quest(row["id"], player, draft.npc, "active", terms, value, stored_script)
+    quest = Quest(row["id"], player, draft.npc, "active", terms, value, stored_script, mark)
+    await charge(call.tx, meeting.relation, call.now, cost_of(call.world, terms, value))
+    await record_event(
+        call.tx,
+        call.now,
+        "task_confirmed",
+        player,
+        **promise_fields(call.world, quest),
+        giver=draft.npc,
+        draft_id=draft.reference,
+        get_dialogue=script.get_dialogue,
+        finish_dialogue=script.finish_dialogue,
+    )
+    return quest

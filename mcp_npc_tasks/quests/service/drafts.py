@@ -10,6 +10,7 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.players import tables as player_tables
+from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Cancel, Changes, NewDraft, Update
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings
@@ -105,6 +106,7 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
         await call.tx.run(
             player_tables.SET_REFUSED, player=call.caller.player, npc=draft.npc, refused_at=call.now
         )
+        await _record(call, "draft_cancelled", draft)
     return Cancelled(
         draft_id=draft.reference,
         next=call.say(
@@ -151,6 +153,25 @@ async def _store_current_version(call: Call, draft: Draft) -> None:
         final_max=version.budget.final_max,
         ceiling=version.ceiling,
         created_at=call.now,
+    )
+    await _record(
+        call,
+        "draft_updated" if draft.changes else "draft_created",
+        draft,
+        **terms_fields(call.world, version.terms),
+        reward_value=version.reward_value,
+    )
+
+
+async def _record(call: Call, event: str, draft: Draft, **data: object) -> None:
+    await record_event(
+        call.tx,
+        call.now,
+        event,
+        call.caller.player,
+        draft_id=draft.reference,
+        giver=draft.npc,
+        **data,
     )
 
 

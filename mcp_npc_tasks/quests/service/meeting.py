@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
 from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
-from mcp_npc_tasks.players.service import Player, Relation, load_relation
+from mcp_npc_tasks.players.relations import Relation, load_relation
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.rules.limits import allowance
 from mcp_npc_tasks.quests.rules.offers import LIMIT_CODES, possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.world.model import Npc
@@ -21,9 +24,15 @@ class Meeting:
 
 
 async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
-    relation = await load_relation(call.tx, player.id, npc)
+    relation = await load_relation(call.tx, player.id, npc, call.now)
+    active = 0
+    if call.world.settings.limits.active_quests is not None:
+        active = (await call.tx.one(tables.COUNT_QUESTS, player=player.id, status="active"))[
+            "count"
+        ]
+    left = allowance(call.world, player.reach.chapter, relation.today, active)
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
-    situation = Situation(call.world, npc, player.reach, relation.affinity, seed)
+    situation = Situation(call.world, npc, player.reach, relation.affinity, seed, left)
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk
     return Meeting(player, relation, situation, refused)

@@ -1,5 +1,6 @@
 """talk_to_npc: choosing an NPC, and all that a model needs to play them."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from mcp_npc_tasks.calls.call import Call
@@ -9,15 +10,17 @@ from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Talk
-from mcp_npc_tasks.quests.records import drafts_from
-from mcp_npc_tasks.quests.replies import Conversation, DraftView, NpcEntry
+from mcp_npc_tasks.quests.records import Quest, drafts_from, quest_from
+from mcp_npc_tasks.quests.replies import Conversation, DraftView, NpcEntry, QuestEntry
 from mcp_npc_tasks.quests.rules.catalog import catalog_of
 from mcp_npc_tasks.quests.rules.offers import suggested_types
+from mcp_npc_tasks.quests.service.journal import active_quests, holdings, undertaking
 from mcp_npc_tasks.quests.service.meeting import meet
-from mcp_npc_tasks.quests.views import Fields, draft_fields
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.quests.views import draft_fields, standing_fields
+from mcp_npc_tasks.world.model import Npc
 
 _ABOUT_LENGTH = 120
+_QUESTS_REMEMBERED = 4
 
 
 async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
@@ -26,7 +29,7 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     if name is None:
         return Conversation(
             npcs=[_entry(npc) for npc in islice(world.npcs.values(), MOST_NPCS_LISTED)],
-            **_progress(world, player),
+            **standing_fields(world, player.reach),
             next=call.say(
                 f"Call talk_to_npc with the name of one of the {len(world.npcs)} NPCs.",
                 f"共有 {len(world.npcs)} 名 NPC，请用其中一个名字调用 talk_to_npc。",
@@ -50,7 +53,16 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
 async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
     world, meeting = call.world, await meet(call, player, npc)
     pending = drafts_from(await call.tx.all(tables.PENDING_DRAFT, player=player.id, npc=npc.name))
-    if pending:
+    ready = await _ready_for(call, player, npc)
+    recent = await call.tx.all(
+        tables.QUESTS_WITH_NPC, player=player.id, npc=npc.name, limit=_QUESTS_REMEMBERED
+    )
+    if ready:
+        next_step = call.say(
+            "When the player reports back, call turn_in_task for each of ready_to_turn_in.",
+            "玩家来交任务时，对 ready_to_turn_in 中的任务调用 turn_in_task。",
+        )
+    elif pending:
         next_step = call.say(
             "An offer awaits the player's answer: confirm, update or cancel it only as they say.",
             "有一份草案在等玩家答复：按玩家的意思确认、修改或取消。",
@@ -71,16 +83,28 @@ async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
         shop_reward_types=world.kinds.label_all(shop_types),
         affinity=meeting.relation.affinity,
         affinity_level=world.affinity_label(meeting.relation.affinity),
-        **_progress(world, player),
+        **standing_fields(world, player.reach),
         pending_draft=DraftView(**draft_fields(world, pending[0])) if pending else None,
         recently_refused=meeting.recently_refused,
+        ready_to_turn_in=_entries(ready),
+        recent_quests=_entries(map(quest_from, recent)),
         next=next_step,
     )
 
 
-def _progress(world: World, player: Player) -> Fields:
-    chapter = world.chapter(player.reach.chapter)
-    return {"chapter": chapter.number, "chapter_name": chapter.name, "level": player.reach.level}
+async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
+    if not call.world.keeps_journal:
+        return []
+    here = [quest for quest in await active_quests(call) if quest.terms.finish_npc == npc.name]
+    held = await holdings(call) if here else {}
+    return [quest for quest in here if undertaking(call, player, quest, held).ready]
+
+
+def _entries(quests: Iterable[Quest]) -> list[QuestEntry] | None:
+    entries = [
+        QuestEntry(task_id=q.reference, title=q.terms.title, status=q.status) for q in quests
+    ]
+    return entries or None
 
 
 def _entry(npc: Npc) -> NpcEntry:

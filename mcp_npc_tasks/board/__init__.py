@@ -1,0 +1,1 @@
+"""The guild board: public tasks with the reward held in escrow."""

@@ -1,0 +1,5 @@
+"""The toolset `board`."""
+
+from mcp_npc_tasks.calls.tool import Toolset
+
+TOOLSET = Toolset(name="board", tools=[])

@@ -1,0 +1,74 @@
+"""Making a write safe to send twice: the same key gets the stored reply and does nothing."""
+
+import hashlib
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.calls.arguments import Arguments
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.store.schema import metadata
+from mcp_npc_tasks.store.statements import insert, select
+
+META_KEY = "npc-tasks/idempotency_key"
+_LONGEST_KEY = 128
+
+stored_replies = sa.Table(
+    "stored_replies",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("reply", sa.Text, nullable=False),
+    sa.Column("at", sa.BigInteger, nullable=False),
+)
+_FIND = select(stored_replies, "player", "key")
+_STORE = insert(stored_replies)
+
+
+async def once(
+    call: Call, arguments: Arguments, run: Callable[[], Awaitable[dict[str, Any]]]
+) -> dict[str, Any]:
+    """The key is the tool's own `request_id` argument, or else the one in `_meta`."""
+    key = getattr(arguments, "request_id", None) or _key_in_meta(call)
+    if key is None:
+        return await run()
+    sent = f"{call.tool} {call.caller.npc} {arguments.model_dump_json(exclude_defaults=True)}"
+    digest = hashlib.sha256(sent.encode()).hexdigest()
+    if row := await call.tx.first(_FIND, player=call.caller.player, key=key):
+        if row["digest"] != digest:
+            raise Refusal(
+                "state_conflict",
+                call.say(
+                    f"The key {key!r} was used for another call.", f"键“{key}”已用于另一次调用。"
+                ),
+                call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
+            )
+        stored: dict[str, Any] = json.loads(row["reply"])
+        return stored
+    reply = await run()
+    text = json.dumps(reply, ensure_ascii=False)
+    await call.tx.run(
+        _STORE, player=call.caller.player, key=key, digest=digest, reply=text, at=call.now
+    )
+    return reply
+
+
+def _key_in_meta(call: Call) -> str | None:
+    sent = call.meta.get(META_KEY)
+    if sent is None:
+        return None
+    key = str(sent) if type(sent) in (str, int) else ""
+    if not (0 < len(key) <= _LONGEST_KEY and key.isprintable()):
+        raise Refusal(
+            "needs_clarification",
+            call.say(
+                f"_meta {META_KEY} must be 1 to {_LONGEST_KEY} printable characters.",
+                f"_meta 的 {META_KEY} 必须是 1 到 {_LONGEST_KEY} 个可打印字符。",
+            ),
+            call.say("The game must correct it and call again.", "请由游戏端更正后重试。"),
+        )
+    return key

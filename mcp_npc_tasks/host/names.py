@@ -1,0 +1,60 @@
+"""Turning what the game sends into the world's own names, noting the faults on the way."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mcp_npc_tasks.calls.arguments import ItemLines, Requirements
+from mcp_npc_tasks.calls.lookups import unknown_name
+from mcp_npc_tasks.calls.replies import Violation
+from mcp_npc_tasks.players.objectives import ItemLine, Requirement
+from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import Index, T
+
+_MOST_FAULTS = 20  # each costs a search for the nearest names
+
+
+@dataclass
+class Resolver:
+    world: World
+    faults: list[Violation] = field(default_factory=list)
+
+    @property
+    def advice(self) -> str:
+        return self.world.say(
+            "Nothing was saved. Correct these and send it again.",
+            "未保存任何内容。请更正后重新发送。",
+        )
+
+    def items(self, key: str, lines: ItemLines, least: int = 1) -> list[ItemLine]:
+        totals: Counter[str] = Counter()
+        for index, line in enumerate(lines):
+            path = f"{key}.{index}"
+            if item := self._find("item", self.world.items, f"{path}.item_name", line.item_name):
+                totals[item.name] += line.count
+            if line.count < least and len(self.faults) < _MOST_FAULTS:
+                message = self.world.say(f"The count is {line.count}.", f"数量为 {line.count}。")
+                fix = self.world.say(f"Use {least} or more.", f"数量至少为 {least}。")
+                self.faults.append(Violation("count_not_positive", f"{path}.count", message, fix))
+        return [ItemLine(name, count) for name, count in totals.items()]
+
+    def stages(self, key: str, names: Sequence[str]) -> list[str]:
+        found = (
+            self._find("stage", self.world.stages, f"{key}.{i}", n) for i, n in enumerate(names)
+        )
+        return sorted({stage.name for stage in found if stage})
+
+    def clears(self, key: str, sent: Requirements) -> list[Requirement]:
+        """The game is believed even about a stage that the world's rule has locked."""
+        return [
+            Requirement(stage.name, clear.difficulty)
+            for index, clear in enumerate(sent)
+            for path in [f"{key}.{index}.stage_name"]
+            if (stage := self._find("stage", self.world.stages, path, clear.stage_name))
+        ]
+
+    def _find(self, noun: str, among: Index[T], path: str, name: str) -> T | None:
+        found = among.find(name)
+        if found is None and len(self.faults) < _MOST_FAULTS:
+            self.faults.append(unknown_name(self.world, noun, among, path, name))
+        return found

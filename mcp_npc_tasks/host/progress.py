@@ -1,0 +1,106 @@
+"""report_progress: the game says what a player did."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Reference, Requirements
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.replies import Refusal, Reply, Violation, refuse_violations
+from mcp_npc_tasks.host import tables
+from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.service import Player, advance, record_clears
+from mcp_npc_tasks.quests.service.closing import complete, named_quest
+from mcp_npc_tasks.quests.views import requirement_fields
+
+_AT_MOST_200 = Field(max_length=200)
+
+
+class Progress(Arguments):
+    event_id: Annotated[
+        str, Field(max_length=128, description="Yours. For one player, each counts once.")
+    ]
+    cleared: Annotated[Requirements, _AT_MOST_200] = ()
+    gained: Annotated[ItemLines, _AT_MOST_200] = ()
+    lost: Annotated[ItemLines, _AT_MOST_200] = ()
+    completed: Annotated[
+        Sequence[Reference],
+        Field(max_length=200, description='Task ids. Only in a world with journal = "game".'),
+    ] = ()
+
+
+class Reported(Reply):
+    status: Literal["ok"] = "ok"
+    duplicate: bool
+    chapter: int
+    level: int
+
+
+async def report_progress(call: Call, sent: Progress) -> Reported:
+    player = await calling_player(call)
+    is_new = await call.tx.first(tables.CLAIM_REPORT, player=player.id, event_id=sent.event_id)
+    if is_new:
+        player = await _apply(call, player, sent)
+    return Reported(
+        duplicate=not is_new,
+        chapter=player.reach.chapter,
+        level=player.reach.level,
+        next=call.say("Saved.", "已保存。")
+        if is_new
+        else call.say("This event_id was counted before.", "该 event_id 已经计入过。"),
+    )
+
+
+async def _apply(call: Call, player: Player, sent: Progress) -> Player:
+    world, names = call.world, Resolver(call.world)
+    cleared = names.clears("cleared", sent.cleared)
+    gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)
+    if not sent.event_id.strip():
+        message = call.say("event_id is empty.", "event_id 为空。")
+        fix = call.say("Give each event an id of its own.", "请为每个事件使用不同的 id。")
+        names.faults.append(Violation("empty_event_id", "event_id", message, fix))
+    if names.faults:
+        raise refuse_violations(names.faults, names.advice)
+    if sent.completed and world.keeps_journal:
+        raise Refusal(
+            "rule_violation",
+            call.say("In this world the server completes quests.", "这个世界由服务器结算任务。"),
+            call.say(
+                "Leave completed out, and call turn_in_task.",
+                "请去掉 completed，改用 turn_in_task。",
+            ),
+        )
+    await _move_items(call, gained, lost, f"report:{sent.event_id}")
+    player = await record_clears(call.tx, world, player, cleared)
+    await record_event(
+        call.tx,
+        call.now,
+        "progress_reported",
+        player.id,
+        event_id=sent.event_id,
+        cleared=requirement_fields(world, cleared),
+        gained=gained,
+        lost=lost,
+    )
+    for index, task_id in enumerate(sent.completed):
+        quest = await named_quest(call, task_id, "completed", f"completed.{index}")
+        if quest.status == "active":
+            await complete(call, player, quest)
+    return await advance(call.tx, world, player, call.now)
+
+
+async def _move_items(
+    call: Call, gained: list[ItemLine], lost: list[ItemLine], reason: str
+) -> None:
+    account = ledger.player_account(call.caller.player)
+    await ledger.move(call.tx, ledger.WORLD, account, gained, reason, call.now)
+    if lost and not call.world.keeps_journal:
+        # Ours is only a partial copy of the game's inventory, so it cannot overrule a loss.
+        held = await ledger.holdings(call.tx, account)
+        lost = [ItemLine(x.item_name, min(x.count, held.get(x.item_name, 0))) for x in lost]
+    await ledger.move(call.tx, account, ledger.WORLD, lost, reason, call.now)

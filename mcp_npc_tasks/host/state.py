@@ -1,0 +1,107 @@
+"""set_player_state: the game says where a player stands."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.replies import Reply, Violation, refuse_violations
+from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.players import ledger, tables
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.rules import level_in
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.world.settings import MAX_AFFINITY
+
+_MOST_ENTRIES = 5000
+
+
+class PlayerState(Arguments):
+    chapter: Annotated[int, Field(ge=1)] | None = None
+    level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
+    affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] | None = None
+    npc: Annotated[Name | None, Field(description="Whose affinity. Default: the current NPC.")] = (
+        None
+    )
+    inventory: Annotated[
+        Annotated[ItemLines, Field(max_length=_MOST_ENTRIES)] | None,
+        Field(description="All the items held. A currency changes only if it is listed."),
+    ] = None
+    unlocked_stages: Annotated[
+        Annotated[Sequence[Name], Field(max_length=_MOST_ENTRIES)] | None,
+        Field(description="All the open stages, in place of the world's rule."),
+    ] = None
+    reset_unlocked_stages: Annotated[bool, Field(description="Go back to the world's rule.")] = (
+        False
+    )
+
+
+class StateSet(Reply):
+    status: Literal["ok"] = "ok"
+    chapter: int
+    level: int
+    npc: str | None = None
+    affinity: int | None = None
+
+
+async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
+    world, player, names = call.world, await calling_player(call), Resolver(call.world)
+    inventory = names.items("inventory", sent.inventory or (), least=0)
+    stages = names.stages("unlocked_stages", sent.unlocked_stages or ())
+    if (sent.chapter or 1) > (last := len(world.chapters)):
+        message = call.say(f"There is no chapter {sent.chapter}.", f"没有第 {sent.chapter} 章。")
+        fix = call.say(f"Use 1 to {last}.", f"请使用 1 到 {last}。")
+        names.faults.append(Violation("unknown_chapter", "chapter", message, fix))
+    if names.faults:
+        raise refuse_violations(names.faults, names.advice)
+    chapter, level = await _set_progress(call, player, sent)
+    npc = known(world, "npc", world.npcs, "npc", sent.npc) if sent.npc else None
+    if sent.affinity is not None:
+        npc = npc or npc_in_conversation(call, player)
+        await call.tx.run(
+            tables.SET_AFFINITY, player=player.id, npc=npc.name, affinity=sent.affinity
+        )
+    if sent.inventory is not None:
+        await _set_inventory(call, inventory)
+    if sent.unlocked_stages is not None or sent.reset_unlocked_stages:
+        stored = None if sent.unlocked_stages is None else json.dumps(stages, ensure_ascii=False)
+        await call.tx.run(tables.SET_UNLOCKED, player=player.id, unlocked_stages=stored)
+    saved = StateSet(
+        chapter=chapter,
+        level=level,
+        npc=npc.name if npc else None,
+        affinity=sent.affinity,
+        next=call.say("Saved.", "已保存。"),
+    )
+    facts = saved.model_dump(exclude={"status", "next"}, exclude_none=True)
+    changed = sorted(sent.model_fields_set)
+    await record_event(call.tx, call.now, "player_state_set", player.id, **facts, fields=changed)
+    return saved
+
+
+async def _set_progress(call: Call, player: Player, sent: PlayerState) -> tuple[int, int]:
+    chapter, level = sent.chapter or player.reach.chapter, sent.level or player.reach.level
+    if sent.chapter:
+        level = level_in(call.world, chapter, level)
+        await call.tx.run(tables.SET_CHAPTER, player=player.id, chapter=chapter)
+    if sent.chapter or sent.level:
+        await call.tx.run(tables.SET_LEVEL, player=player.id, level=level)
+    return chapter, level
+
+
+async def _set_inventory(call: Call, lines: Sequence[ItemLine]) -> None:
+    account = ledger.player_account(call.caller.player)
+    held = await ledger.holdings(call.tx, account)
+    currencies = {item.name for item in call.world.currencies.values()}
+    wanted = dict.fromkeys(held.keys() - currencies, 0) | {x.item_name: x.count for x in lines}
+    changes = {name: count - held.get(name, 0) for name, count in wanted.items()}
+    gained = [ItemLine(name, change) for name, change in changes.items() if change > 0]
+    lost = [ItemLine(name, -change) for name, change in changes.items() if change < 0]
+    await ledger.move(call.tx, ledger.WORLD, account, gained, call.tool, call.now)
+    await ledger.move(call.tx, account, ledger.WORLD, lost, call.tool, call.now)

@@ -1,0 +1,119 @@
+"""The feed of everything that happened, and what players are told of it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.schema import SERIAL, metadata
+from mcp_npc_tasks.store.statements import Statement, insert, matching
+
+# A notice's audience is one of these, or a player's account.
+EVERYONE, OPERATORS = "everyone", "operators"
+
+# `id` is drawn before the commit, so a reader who followed it could pass a slower transaction by.
+# `position` is given afterwards, by the first reader to see the event, and so never has a gap.
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("position", sa.BigInteger),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("player", sa.Text),
+    sa.Column("data", sa.Text, nullable=False),
+    sa.Column("at", sa.BigInteger, nullable=False),
+)
+
+notices = sa.Table(
+    "notices",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("audience", sa.Text, nullable=False),
+    sa.Column("about", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("at", sa.BigInteger, nullable=False),
+)
+
+_limit = sa.bindparam("limit", type_=sa.Integer)
+_waiting = sa.select(events.c.id).where(events.c.position.is_(None)).order_by(events.c.id)
+_batch = _waiting.limit(_limit).subquery()
+_ranked = sa.select(
+    _batch.c.id, sa.func.row_number().over(order_by=_batch.c.id).label("rank")
+).subquery()
+
+_RECORD = insert(events, leaving=["position"])
+_WAITING = Statement(_waiting.limit(1))
+_LAST = Statement(
+    sa.select(sa.func.max(events.c.position).label("last")).where(events.c.position.is_not(None))
+)
+_NUMBER = Statement(
+    sa.update(events)
+    .where(events.c.id == _ranked.c.id)
+    .values(position=_ranked.c.rank + sa.bindparam("last", type_=sa.BigInteger))
+)
+_PAGE = Statement(
+    sa.select(events)
+    .where(events.c.position > sa.bindparam("after"))
+    .order_by(events.c.position)
+    .limit(_limit)
+)
+_TELL = insert(notices)
+_NOTICES = Statement(
+    sa.select(notices)
+    .where(matching(notices, "audience"))
+    .order_by(notices.c.id.desc())
+    .limit(_limit)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    at: str
+    about: str
+    text: str
+
+
+def iso_time(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+async def record_event(
+    tx: Transaction, now: int, type: str, player: str | None, /, **data: object
+) -> None:
+    """Only the host reads the feed. `data` becomes fields of the event."""
+    stored = to_json(data, exclude_none=True).decode()
+    await tx.run(_RECORD, type=type, player=player, data=stored, at=now)
+
+
+async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
+    rows = await tx.all(_PAGE, after=after, limit=limit)
+    if len(rows) < limit and await tx.first(_WAITING):
+        await tx.lock("events")
+        await tx.run(_NUMBER, last=(await tx.one(_LAST))["last"] or 0, limit=limit)
+        rows = await tx.all(_PAGE, after=after, limit=limit)
+    return [
+        {"id": row["position"], "at": iso_time(row["at"]), "type": row["type"]}
+        | ({"player": row["player"]} if row["player"] else {})
+        | json.loads(row["data"])
+        for row in rows
+    ]
+
+
+async def tell(tx: Transaction, now: int, audience: str, about: str, text: str) -> None:
+    """A line for the audience's journal and for the feed. `about` is an id such as board-3."""
+    await tx.run(_TELL, audience=audience, about=about, text=text, at=now)
+    kind, _, name = audience.partition(":")
+    player = name if kind == "player" else None
+    await record_event(tx, now, "notice", player, audience=audience, about=about, text=text)
+
+
+async def latest_notices(tx: Transaction, audiences: Iterable[str], each: int) -> Sequence[Notice]:
+    """Newest first. Counted per audience, so that news for everyone crowds out nobody's own."""
+    rows = [row for to in audiences for row in await tx.all(_NOTICES, audience=to, limit=each)]
+    rows.sort(key=lambda row: -row["id"])
+    return [Notice(iso_time(row["at"]), row["about"], row["text"]) for row in rows]

@@ -1,0 +1,64 @@
+"""Where a player stands with one NPC, and what that NPC has granted them today."""
+
+from dataclasses import dataclass
+
+from mcp_npc_tasks.players import tables
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.world.model import Npc
+from mcp_npc_tasks.world.settings import MAX_AFFINITY
+
+_SECONDS_A_DAY = 24 * 60 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Grants:
+    value: int = 0
+    talk_quests: int = 0
+    affinity: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    player: str
+    npc: str
+    affinity: int
+    drafts_made: int = 0
+    refused_at: int | None = None
+    today: Grants = Grants()
+
+
+async def load_relation(tx: Transaction, player: str, npc: Npc, now: int) -> Relation:
+    row = await tx.first(tables.RELATION, player=player, npc=npc.name)
+    if row is None:
+        return Relation(player, npc.name, npc.affinity)
+    today = Grants()
+    if row["day"] == now // _SECONDS_A_DAY:
+        today = Grants(row["value_granted"], row["talk_quests_granted"], row["affinity_granted"])
+    affinity = npc.affinity if row["affinity"] is None else row["affinity"]
+    return Relation(player, npc.name, affinity, row["drafts_made"], row["refused_at"], today)
+
+
+async def charge(tx: Transaction, relation: Relation, now: int, grants: Grants) -> None:
+    await tx.run(
+        tables.SET_GRANTS,
+        player=relation.player,
+        npc=relation.npc,
+        day=now // _SECONDS_A_DAY,
+        value_granted=relation.today.value + grants.value,
+        talk_quests_granted=relation.today.talk_quests + grants.talk_quests,
+        affinity_granted=relation.today.affinity + grants.affinity,
+    )
+
+
+async def shift_affinity(
+    tx: Transaction, relation: Relation, now: int, delta: int, reason: str
+) -> int:
+    """Returns the new affinity, which stops at either end of the scale."""
+    affinity = max(0, min(relation.affinity + delta, MAX_AFFINITY))
+    if affinity != relation.affinity:
+        player, npc = relation.player, relation.npc
+        await tx.run(tables.SET_AFFINITY, player=player, npc=npc, affinity=affinity)
+        change = {"npc": npc, "delta": affinity - relation.affinity, "affinity": affinity}
+        await record_event(tx, now, "affinity_changed", player, **change, reason=reason)
+    return affinity

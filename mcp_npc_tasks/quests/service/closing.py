@@ -1,0 +1,152 @@
+"""How a quest ends: turned in, completed by the game, or abandoned."""
+
+import json
+
+from pydantic_core import to_json
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.relations import load_relation, shift_affinity
+from mcp_npc_tasks.players.service import Player, advance
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.arguments import Task
+from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
+from mcp_npc_tasks.quests.replies import Abandoned, Completed
+from mcp_npc_tasks.quests.service.journal import active_quests, holdings, undertaking
+from mcp_npc_tasks.quests.service.pending import giver_of
+from mcp_npc_tasks.quests.views import Fields, affinity_fields
+
+
+async def turn_in_task(call: Call, sent: Task) -> Completed:
+    quest = await named_quest(call, sent.task_id, or_already="completed")
+    if quest.status == "completed":
+        outcome = json.loads(quest.outcome or "{}")
+    else:
+        player = await calling_player(call)
+        await _require_done(call, player, quest)
+        purse, terms, reason = ledger.player_account(player.id), quest.terms, quest.reference
+        await ledger.move(call.tx, purse, ledger.WORLD, terms.finish_submit_items, reason, call.now)
+        await ledger.move(call.tx, ledger.WORLD, purse, terms.rewards, reason, call.now)
+        outcome = await complete(call, player, quest)
+    return Completed(
+        **_settlement(quest),
+        **outcome,
+        next=call.say(
+            "It is paid. Speak finish_dialogue, and name the rewards.",
+            "奖励已发放。请说出 finish_dialogue，并告知奖励。",
+        ),
+    )
+
+
+async def complete(call: Call, player: Player, quest: Quest) -> Fields:
+    """All that completing does apart from paying. Returns what the player gained besides."""
+    world = call.world
+    await record_event(
+        call.tx,
+        call.now,
+        "task_completed",
+        player.id,
+        **_settlement(quest),
+        paid=world.keeps_journal,
+    )
+    relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
+    bonus = world.settings.affinity.on_completion
+    affinity = await shift_affinity(call.tx, relation, call.now, bonus, quest.reference)
+    before, after = player.reach, (await advance(call.tx, world, player, call.now)).reach
+    outcome = affinity_fields(world, relation.affinity, affinity) | {
+        "level_reached": after.level if after.level != before.level else None,
+        "chapter_reached": after.chapter if after.chapter != before.chapter else None,
+    }
+    await _close(call, quest, "completed", to_json(outcome).decode())
+    return outcome
+
+
+async def abandon_task(call: Call, sent: Task) -> Abandoned:
+    quest = await named_quest(call, sent.task_id, or_already="abandoned")
+    if quest.status == "active":
+        await _close(call, quest, "abandoned", None)
+        await record_event(
+            call.tx, call.now, "task_abandoned", quest.player, task_id=quest.reference
+        )
+    return Abandoned(
+        task_id=quest.reference,
+        next=call.say("Tell the player that the quest is given up.", "请告诉玩家任务已放弃。"),
+    )
+
+
+async def named_quest(call: Call, task_id: str, or_already: str, field: str = "task_id") -> Quest:
+    """Another player's quest is refused exactly like one that never existed."""
+    number = number_of(QUEST, task_id) or 0
+    row = await call.tx.first(tables.QUEST, id=number, player=call.caller.player)
+    if row is None:
+        active = ", ".join(quest.reference for quest in await active_quests(call)) or "-"
+        message = call.say(f"The player has no quest {task_id!r}.", f"玩家没有任务“{task_id}”。")
+        fix = call.say(f"Active quests: {active}.", f"进行中的任务：{active}。")
+        next_step = call.say("Use a task_id from get_journal.", "请使用 get_journal 中的 task_id。")
+        raise refuse_violations([Violation("unknown_task", field, message, fix)], next_step)
+    quest = quest_from(row)
+    if quest.status not in ("active", or_already):
+        raise Refusal(
+            "state_conflict",
+            call.say(
+                f"{quest.reference} is already {quest.status}.",
+                f"{quest.reference} 已结束（{quest.status}）。",
+            ),
+            call.say(
+                "That is final. get_journal has the active quests.",
+                "无法更改。进行中的任务见 get_journal。",
+            ),
+        )
+    return quest
+
+
+def _settlement(quest: Quest) -> Fields:
+    return {
+        "task_id": quest.reference,
+        "title": quest.terms.title,
+        "giver": quest.npc,
+        "rewards": quest.terms.rewards,
+        "handed_in": quest.terms.finish_submit_items,
+        "finish_dialogue": quest.script.finish_dialogue,
+    }
+
+
+async def _close(call: Call, quest: Quest, status: str, outcome: str | None) -> None:
+    await call.tx.run(
+        tables.CLOSE_QUEST, id=quest.id, status=status, closed_at=call.now, outcome=outcome
+    )
+
+
+async def _require_done(call: Call, player: Player, quest: Quest) -> None:
+    say, receiver, faults = call.say, quest.terms.finish_npc, []
+    # Anyone may stand in for an NPC who has left the world since the quest was given.
+    if receiver in call.world.npcs and npc_in_conversation(call, player).name != receiver:
+        message = say(f"This quest ends with {receiver}.", f"该任务须交给{receiver}。")
+        fix = say(f"The player must talk to {receiver}.", f"玩家需要去找{receiver}。")
+        faults.append(Violation("wrong_npc", "finish_npc", message, fix))
+    progress = undertaking(call, player, quest, await holdings(call))
+    missing = [objective for objective in progress.objectives if not objective.met]
+    for goal in missing:
+        if goal.kind == "clear":
+            message = say(f"{goal.name} is not cleared.", f"尚未通关{goal.name}。")
+            fix = say(
+                f"Clear it on {goal.difficulty} or harder; earlier clears do not count.",
+                f"需以{goal.difficulty}或更高难度通关；接任务之前的通关不算。",
+            )
+        else:
+            message = say(
+                f"The player has {goal.have} of {goal.need} {goal.name}.",
+                f"{goal.name}只有 {goal.have}/{goal.need}。",
+            )
+            fix = say(f"Get {goal.need - goal.have} more.", f"还差 {goal.need - goal.have}。")
+        faults.append(Violation("objective_unmet", goal.kind, message, fix))
+    if faults:
+        next_step = say(
+            "Nothing was paid. Tell the player what is missing; their word does not change it.",
+            "未发放奖励。请告诉玩家还缺什么；玩家口头声称不算数。",
+        )
+        raise refuse_violations(faults, next_step, "rule_violation", missing=missing)

@@ -1,0 +1,1 @@
+"""The table: dice, places, world time and purchases."""

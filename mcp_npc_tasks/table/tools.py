@@ -1,0 +1,5 @@
+"""The toolset `table`."""
+
+from mcp_npc_tasks.calls.tool import Toolset
+
+TOOLSET = Toolset(name="table", tools=[])

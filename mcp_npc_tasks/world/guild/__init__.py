@@ -1,0 +1,1 @@
+"""A world's guilds, from guild.toml."""

@@ -1,0 +1,5 @@
+"""What guild.toml declares."""
+
+
+class Guilds:
+    pass

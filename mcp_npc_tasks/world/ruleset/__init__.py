@@ -1,0 +1,1 @@
+"""A world's ruleset, sheets, places and events, from table.toml."""

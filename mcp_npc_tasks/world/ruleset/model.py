@@ -1,0 +1,5 @@
+"""What table.toml declares."""
+
+
+class Ruleset:
+    pass
