@@ -1,0 +1,1 @@
+"""Speed and size, measured from outside the server. Run `python -m benchmarks`."""
