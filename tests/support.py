@@ -11,8 +11,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+import httpx2
 import sqlalchemy as sa
 from mcp import Client, StdioServerParameters
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
 
 from mcp_npc_tasks.cli.assembly import Setup, local_credentials, open_dispatcher
 from mcp_npc_tasks.server.build import build_server
@@ -100,6 +103,7 @@ async def play(db, world=None, *, clock=None, mode="auto", elicit=None, **setup)
     world, setup = world or builtin(), Setup(db=db, **setup)
     credentials = local_credentials(setup, world)
     async with open_dispatcher(setup, world, clock or Clock()) as dispatcher:
+        await dispatcher.tick()
         server = build_server(dispatcher, lambda ctx: credentials)
         async with Client(server, mode=mode, elicitation_callback=elicit) as client:
             yield Game(client, dispatcher)
@@ -130,6 +134,18 @@ def http_server(db, *flags):
         finally:
             process.terminate()
             process.wait()
+
+
+@asynccontextmanager
+async def over_http(url, token=None, *, sse=False, **client_options):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async with httpx2.AsyncClient(headers=headers, timeout=60) as http:
+        if sse:
+            transport = sse_client(f"{url}/sse", headers=headers)
+        else:
+            transport = streamable_http_client(f"{url}/mcp", http_client=http)
+        async with Client(transport, **client_options) as client:
+            yield Game(client)
 
 
 def run_cli(*arguments, **options):

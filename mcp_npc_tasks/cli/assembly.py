@@ -1,6 +1,5 @@
 """Putting a running server together from what the user asked for."""
 
-import logging
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -11,13 +10,11 @@ from mcp_npc_tasks.calls.call import Caller, Options
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, Start, is_player_id
-from mcp_npc_tasks.server.dispatch import Dispatcher
+from mcp_npc_tasks.server.dispatch import Dispatcher, Listener
 from mcp_npc_tasks.server.identity import Credentials
 from mcp_npc_tasks.server.registry import DEFAULT_TOOLSETS, HOST, Registry
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.model import World
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,8 +51,15 @@ async def open_dispatcher(
 ) -> AsyncIterator[Dispatcher]:
     if not 1 <= setup.chapter <= len(world.chapters):
         raise UserError(f"--chapter must be from 1 to {len(world.chapters)} in {world.name}.")
+    if setup.sync_game and world.format != "cfn":
+        raise UserError("--sync-game needs --world to be a Crazy Flash Night data folder.")
     registry = Registry(world, setup.toolsets)
     options = Options(Start(setup.chapter, setup.level), setup.ask_player)
     location = setup.db or default_location(world.id)
     async with open_database(location, world.id) as database:
-        yield Dispatcher(world, database, registry, options, clock)
+        listeners: list[Listener] = []
+        if setup.sync_game:
+            from mcp_npc_tasks.server.sync_game import sync_game
+
+            listeners.append(sync_game(database, world))
+        yield Dispatcher(world, database, registry, options, clock, listeners)

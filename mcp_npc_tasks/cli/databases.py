@@ -1,10 +1,11 @@
 """Opening the database that a command's options name."""
 
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from mcp_npc_tasks.store.connect import default_location, open_database
-from mcp_npc_tasks.store.database import Database
+from mcp_npc_tasks.store.database import Database, NoDatabaseError
 from mcp_npc_tasks.world.load import load_world
 
 
@@ -12,3 +13,16 @@ def existing_database(world: Path | None, db: str | None) -> AbstractAsyncContex
     """For a command that needs no world except to find its default database."""
     world_id = None if db and not world else load_world(world).id
     return open_database(db or default_location(world_id or ""), world_id, create=False)
+
+
+@asynccontextmanager
+async def world_database(world: Path | None, db: str | None) -> AsyncIterator[Database]:
+    """The existing database, or else a new one for this world."""
+    async with AsyncExitStack() as stack:
+        try:
+            database = await stack.enter_async_context(existing_database(world, db))
+        except NoDatabaseError:
+            world_id = load_world(world).id
+            new = open_database(db or default_location(world_id), world_id)
+            database = await stack.enter_async_context(new)
+        yield database

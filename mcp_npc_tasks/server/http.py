@@ -7,11 +7,16 @@ from typing import Any
 
 import uvicorn
 from mcp.server import Server
+from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAuthMiddleware
+from mcp.server.auth.provider import TokenVerifier
 from mcp.server.sse import SseServerTransport
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.routing import Mount, Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mcp_npc_tasks.errors import UserError
 
@@ -57,20 +62,31 @@ class _SseEndpoint:
             return  # a bad Host or Origin, which the SDK has already answered
 
 
-def http_app(server: Server[Any], host: str) -> Starlette:
-    # Any web page can reach a loopback port, so Host and Origin are checked on both transports.
-    names = {*_LOOPBACK_NAMES, url_host(host)}
-    hosts = [name + port for name in names for port in ("", ":*")]
+def http_app(server: Server[Any], host: str, verifier: TokenVerifier | None) -> Starlette:
+    """With a verifier, every route needs a token."""
+    # Any web page can reach a loopback port, so both transports check Host and Origin. A page
+    # cannot know a token, so with tokens any Host will do, as it must behind a proxy.
+    hosts = [name + port for name in {*_LOOPBACK_NAMES, url_host(host)} for port in ("", ":*")]
     security = TransportSecuritySettings(
-        allowed_hosts=hosts, allowed_origins=[f"http://{name}" for name in hosts]
+        allowed_hosts=hosts,
+        allowed_origins=[f"http://{name}" for name in hosts],
+        validate_host=verifier is None,
     )
+    sessions = StreamableHTTPSessionManager(server, stateless=True, security_settings=security)
     sse = SseServerTransport("/messages/", security_settings=security)
-    app = server.streamable_http_app(stateless_http=True, transport_security=security)
-    app.router.routes += [
-        Route("/sse", _SseEndpoint(server, sse), methods=["GET"]),
-        Mount("/messages/", app=sse.handle_post_message),
+
+    def guarded(endpoint: ASGIApp) -> ASGIApp:
+        return RequireAuthMiddleware(endpoint, []) if verifier else endpoint
+
+    middleware = (
+        [Middleware(AuthenticationMiddleware, BearerAuthBackend(verifier))] if verifier else []
+    )
+    routes = [
+        Route("/mcp", guarded(StreamableHTTPASGIApp(sessions))),
+        Route("/sse", guarded(_SseEndpoint(server, sse)), methods=["GET"]),
+        Mount("/messages/", app=guarded(sse.handle_post_message)),
     ]
-    return app
+    return Starlette(routes=routes, middleware=middleware, lifespan=lambda app: sessions.run())
 
 
 async def serve_http(app: Starlette, listener: socket.socket) -> None:

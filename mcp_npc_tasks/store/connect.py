@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.store.database import Database
+from mcp_npc_tasks.store.database import Database, NoDatabaseError
 from mcp_npc_tasks.store.sqlite import open_sqlite
 
 
@@ -28,5 +28,7 @@ def open_database(
     """Migrates an older database. With no `world_id`, any world's existing database opens."""
     path = sqlite_path(location)
     if not (create and world_id) and not path.exists():
-        raise UserError(f"There is no database at {path}. Give --db the one that `serve` uses.")
+        raise NoDatabaseError(
+            f"There is no database at {path}. Give --db the one that `serve` uses."
+        )
     return open_sqlite(path, world_id)

@@ -14,6 +14,10 @@ class StorageError(UserError):
     """The database could not do the work, and none of it was kept."""
 
 
+class NoDatabaseError(UserError):
+    """A command that only uses a database was pointed at a place that has none."""
+
+
 class NeedsWriteError(Exception):
     """Work that began as a read found that it must write; run it again as a write."""
 

@@ -18,7 +18,14 @@ T = TypeVar("T")
 
 def load_world(path: Path | None = None, language: Language | None = None) -> World:
     """Raises WorldError. `language` overrides the world's own as the language of replies."""
-    world = _content((path or BUILTIN).expanduser().absolute(), language)
+    content = _content((path or BUILTIN).expanduser().absolute(), language)
+    world, faults = with_guilds_and_ruleset(content)
+    if faults:
+        raise WorldError(faults)
+    return world
+
+
+def with_guilds_and_ruleset(world: World) -> tuple[World, list[Fault]]:
     faults: list[Fault] = []
 
     def part(read: Callable[[World], T | None]) -> T | None:
@@ -28,10 +35,7 @@ def load_world(path: Path | None = None, language: Language | None = None) -> Wo
             faults.extend(error.faults)
             return None
 
-    world = replace(world, guilds=part(read_guilds), ruleset=part(read_ruleset))
-    if faults:
-        raise WorldError(faults)
-    return world
+    return replace(world, guilds=part(read_guilds), ruleset=part(read_ruleset)), faults
 
 
 def _content(folder: Path, language: Language | None) -> World:

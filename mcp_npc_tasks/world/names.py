@@ -9,7 +9,8 @@ from rapidfuzz import fuzz, process
 
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    straight = name.replace("’", "'")  # editors curl apostrophes, and models do not
+    return " ".join(unicodedata.normalize("NFKC", straight).casefold().split())
 
 
 def nearest(name: str, among: Iterable[str], limit: int = 3) -> list[str]:

@@ -145,12 +145,12 @@ class Settings(Section):
         defaults = tomllib.loads(text)
         if own.get("journal") == "game":
             defaults["limits"] = {}
-        return cls.model_validate(_overlay(defaults, own))
+        return cls.model_validate(overlay(defaults, own))
 
 
-def _overlay(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+def overlay(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in over.items():
         both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
-        merged[key] = _overlay(base[key], value) if both_tables else value
+        merged[key] = overlay(base[key], value) if both_tables else value
     return merged

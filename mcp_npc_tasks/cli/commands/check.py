@@ -12,7 +12,7 @@ from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import TaskType
-from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
 from mcp_npc_tasks.world.pack import inspect_pack, is_pack
 from mcp_npc_tasks.world.pack.budget import budget_faults
@@ -34,10 +34,14 @@ def command(
 
 def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:
     try:
-        world, faults = inspect_pack(path) if is_pack(path) else (load_world(path), [])
+        if not is_pack(path):
+            world = load_world(path)
+            return world, [*budget_faults(world)]
+        world, faults = inspect_pack(path)
     except WorldError as error:
         return None, error.faults
-    return world, [*faults, *budget_faults(world)]
+    world, more_faults = with_guilds_and_ruleset(world)
+    return world, [*faults, *more_faults, *budget_faults(world)]
 
 
 def _list(noun: str, faults: Sequence[Fault]) -> None:

@@ -15,6 +15,7 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.server.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.server.stdio import serve_stdio
+from mcp_npc_tasks.server.timers import keeping_time
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
 
@@ -72,18 +73,25 @@ def command(
 
 async def _over_stdio(setup: Setup, world: World) -> None:
     credentials = local_credentials(setup, world)
-    async with open_dispatcher(setup, world) as dispatcher:
+    async with open_dispatcher(setup, world) as dispatcher, keeping_time(dispatcher):
         await serve_stdio(build_server(dispatcher, lambda ctx: credentials))
 
 
 async def _over_http(setup: Setup, world: World, host: str, port: int) -> None:
-    from mcp_npc_tasks.server import http
+    from mcp_npc_tasks.server import bearer, http, tokens
 
-    if not http.is_loopback(host):
-        raise UserError(f"--host {host} would let anyone in. Use 127.0.0.1.")
-    credentials = local_credentials(setup, world)
-    async with open_dispatcher(setup, world) as dispatcher:
-        app = http.http_app(build_server(dispatcher, lambda ctx: credentials), host)
+    local = local_credentials(setup, world)
+    async with open_dispatcher(setup, world) as dispatcher, keeping_time(dispatcher):
+        if await dispatcher.database.read(tokens.are_in_use):
+            server = build_server(dispatcher, bearer.token_credentials(local.caller.npc))
+            app = http.http_app(server, host, bearer.Verifier(dispatcher.database))
+        elif http.is_loopback(host):
+            app = http.http_app(build_server(dispatcher, lambda ctx: local), host, None)
+        else:
+            raise UserError(
+                f"--host {host} would let anyone in, since this database has no tokens. "
+                "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
+            )
         with http.listen(host, port) as listener:
             url = f"http://{http.url_host(host)}:{listener.getsockname()[1]}"
             logger.info("Serving %s at %s/mcp and %s/sse", world.name, url, url)

@@ -9,7 +9,7 @@ from itertools import chain
 
 from mcp_npc_tasks.players.rules import Reach
 from mcp_npc_tasks.quests.rules.budget import base, item_value_cap
-from mcp_npc_tasks.quests.rules.shapes import SHAPES
+from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
 from mcp_npc_tasks.quests.rules.situation import may_involve, open_difficulties, reward_barrier
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.keywords import KeywordIndex
@@ -99,7 +99,9 @@ class Catalog:
             item = world.items[name]
             to_be_had = self._first_chapter.get(name, chapter + 1) <= chapter
             priced = world.settings.rewards.min_price <= item.price <= high
-            return to_be_had and priced and item.level <= top_level
+            # Intel is for showing: a game may let the player keep it even when it is handed in.
+            misused = item.kind is Kind.INTEL and SHAPES[task_type].items == SUBMIT
+            return to_be_had and priced and not misused and item.level <= top_level
 
         legal = (item.name for item in world.items.values() if is_legal(item))
         return Pool(lambda: self.item_index, legal, is_fair)

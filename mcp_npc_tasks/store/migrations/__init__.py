@@ -5,6 +5,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.store.database import NoDatabaseError
 from mcp_npc_tasks.store.schema import about
 
 _FOLDER = Path(__file__).parent
@@ -16,7 +17,9 @@ HEAD = REVISIONS[-1]
 def checked_revision(connection: sa.Connection, label: str, world_id: str | None) -> str | None:
     """The database's revision, or None if it is empty. Refuses one that is not ours to change."""
     tables = set(sa.inspect(connection).get_table_names())
-    if not tables and world_id:
+    if not tables:
+        if world_id is None:
+            raise NoDatabaseError(f"{label} is empty. Give --db the database that `serve` uses.")
         return None
     if not {"alembic_version", about.name} <= tables:
         raise UserError(f"{label} is not a database of this server's. Give --db another.")

@@ -11,7 +11,7 @@ from mcp_npc_tasks.world.cfn.folder import DataFolder
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind, Role
 from mcp_npc_tasks.world.model import MAX_LEVEL
-from mcp_npc_tasks.world.settings import Count, Positive, Section, Settings, _overlay
+from mcp_npc_tasks.world.settings import Count, Positive, Section, Settings, overlay
 
 OVERRIDES = "npc-tasks.toml"
 
@@ -88,7 +88,7 @@ class Figures(Section):
 
 def read_figures(folder: DataFolder) -> tuple[Figures, Settings]:
     built_in = files(__package__).joinpath("figures.toml").read_text(encoding="utf-8")
-    tables = _overlay(tomllib.loads(built_in), _overrides(folder))
+    tables = overlay(tomllib.loads(built_in), _overrides(folder))
     try:
         figures = Figures.model_validate(tables.pop("game"))
     except ValidationError as error:

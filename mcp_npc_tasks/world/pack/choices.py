@@ -44,11 +44,7 @@ class Choices(Generic[T]):
     way_out: str
 
     def find(self, name: str) -> T | None:
-        # Editors curl an apostrophe in one table and not in another.
-        for spelling in (name, name.replace("’", "'"), name.replace("'", "’")):
-            if (found := self.spellings.get(fold(spelling))) is not None:
-                return found
-        return None
+        return self.spellings.get(fold(name))
 
     def has(self, name: str) -> bool:
         return self.find(name) is not None
