@@ -1,5 +1,145 @@
-"""The quest prompts and references."""
+"""The quest prompts and references, and the figures that their templates are filled in with."""
+
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.quests.rules.budget import budget
+from mcp_npc_tasks.quests.rules.limits import daily_value
+from mcp_npc_tasks.quests.rules.shapes import SHAPES
+from mcp_npc_tasks.quests.samples import sample_of
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, TaskType
+from mcp_npc_tasks.world.model import World
 
-SKILLS: list[Skill] = []
+# Advice, not a rule: the least share of the allowed raise that a willing NPC grants, at the first
+# level of affinity, at the second, and from the third on, which is also where it turns warm.
+_USUAL_SHARE = (Fraction(0), Fraction(1, 5), Fraction(3, 5))
+
+
+def _example(tool: str, arguments: Mapping[str, Any] | None = None, /, **more: Any) -> str:
+    return f"{tool} {json.dumps({**(arguments or {}), **more}, ensure_ascii=False)}"
+
+
+def _number(value: Fraction) -> str:
+    return f"{float(value):g}"
+
+
+def _percent(share: Fraction) -> str:
+    return f"{_number(share * 100)}%"
+
+
+def _common(world: World) -> dict[str, Any]:
+    return {
+        "rules": world.settings,
+        "example": _example,
+        "number": _number,
+        "percent": _percent,
+        "type_names": {t: world.task_types.label(t) for t in _enabled(world)},
+    }
+
+
+def _enabled(world: World) -> list[TaskType]:
+    return [t for t in TaskType if world.settings.task_types[t].enabled]
+
+
+def _levels(world: World) -> list[dict[str, Any]]:
+    return [
+        {
+            "start": level.start,
+            "name": world.affinity_label(level.start),
+            "budget": level.budget,
+            "usual_raise": level.max_raise * _USUAL_SHARE[min(index, len(_USUAL_SHARE) - 1)],
+            "max_raise": level.max_raise,
+        }
+        for index, level in enumerate(world.settings.affinity.levels)
+    ]
+
+
+def _publishing(world: World) -> dict[str, Any]:
+    enabled = _enabled(world)
+    roles = {
+        role: world.task_types.label_all(t for t in types if t in enabled)
+        for role, types in world.settings.roles.items()
+    }
+    return _common(world) | {"sample": sample_of(world), "roles": roles}
+
+
+def _bargaining(world: World) -> dict[str, Any]:
+    words, levels = world.settings.words, _levels(world)
+    return _common(world) | {
+        "sample": sample_of(world),
+        "levels": levels,
+        "warm_from": levels[: len(_USUAL_SHARE)][-1]["start"],
+        "longest_description": words.description_length[world.content_language],
+        "few_lines": min(max(2, words.min_lines), words.max_lines),
+        "many_lines": min(max(4, words.min_lines), words.max_lines),
+    }
+
+
+def _task_types(world: World) -> dict[str, Any]:
+    def row(task_type: TaskType) -> dict[str, Any]:
+        shape, own = SHAPES[task_type], world.settings.task_types[task_type]
+        fields = ["finish_requirements" if shape.stage else None, shape.items]
+        return {
+            "name": world.task_types.label(task_type),
+            "asks": world.say(*shape.asks),
+            "fields": [field for field in fields if field] or ["finish_npc"],
+            "difficulties": world.difficulties.label_all(own.difficulties) if shape.stage else [],
+            "weight": own.weight,
+            "value_cap": own.value_cap,
+        }
+
+    return _common(world) | {"types": [row(task_type) for task_type in _enabled(world)]}
+
+
+def _reward_rules(world: World) -> dict[str, Any]:
+    rewards = world.settings.rewards
+    stocked = {item.kind.reward_type for item in world.items.values()}
+    optional = [kind for kind in OPTIONAL_REWARDS if kind in stocked]
+    worked = None
+    if types := _enabled(world):
+        worked = {
+            "type": world.task_types.label(types[0]),
+            "budget": budget(world, types[0], 1, 0, 0, 0),
+        }
+    return _common(world) | {
+        "regular": world.kinds.label_all(REGULAR_REWARDS),
+        "optional": world.kinds.label_all(optional),
+        "shop_only": world.kinds.label_all(k for k in optional if k in rewards.shop_only),
+        "from_chapter": {
+            world.kinds.label(kind): chapter
+            for kind, chapter in rewards.from_chapter.items()
+            if kind in optional
+        },
+        "levels": _levels(world),
+        "worked": worked,
+        "daily_value": daily_value(world, 1),
+    }
+
+
+SKILLS = [
+    Skill(
+        "task-publishing",
+        "When an NPC should offer a quest, and how to prepare, draft and present it.",
+        figures=_publishing,
+    ),
+    Skill(
+        "task-bargaining",
+        "What to do when the player accepts, declines, haggles or wants another quest.",
+        figures=_bargaining,
+    ),
+    Skill(
+        "TASK_TYPES",
+        "What each type of quest asks of the player in this world.",
+        is_prompt=False,
+        figures=_task_types,
+    ),
+    Skill(
+        "REWARD_RULES",
+        "What may be a reward in this world, and how the budget is worked out.",
+        is_prompt=False,
+        figures=_reward_rules,
+    ),
+]
