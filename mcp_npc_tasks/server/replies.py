@@ -19,10 +19,16 @@ def to_json_object(value: object) -> Json:
 
 
 def refusal_reply(refusal: Refusal) -> Json:
-    details = {key: value for key, value in refusal.details.items() if value is not None}
-    return to_json_object(
-        {"status": refusal.status, "message": refusal.message, **details, "next": refusal.next}
-    )
+    head = {"status": refusal.status, "message": refusal.message}
+    reply: Json = _without_nulls(to_json_object(head | refusal.details | {"next": refusal.next}))
+    return reply
+
+
+def _without_nulls(value: Any) -> Any:
+    """pydantic leaves them in whatever is not inside a model."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(child) for key, child in value.items() if child is not None}
+    return [_without_nulls(child) for child in value] if isinstance(value, list) else value
 
 
 def is_refusal(reply: Json) -> bool:

@@ -1,0 +1,135 @@
+"""What the server suggests always passes its own rules."""
+
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mcp_npc_tasks.players.objectives import ItemLine, Requirement
+from mcp_npc_tasks.players.rules import Reach
+from mcp_npc_tasks.quests.rules.budget import FirstOffer
+from mcp_npc_tasks.quests.rules.checks import violations
+from mcp_npc_tasks.quests.rules.offers import barrier, obstacle, pick_objectives, reward_names
+from mcp_npc_tasks.quests.rules.proposal import propose
+from mcp_npc_tasks.quests.rules.repair import repair
+from mcp_npc_tasks.quests.rules.situation import Allowance, Situation
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty, TaskType
+from mcp_npc_tasks.world.load import load_world
+from tests.support import builtin
+from tests.village import VILLAGE, village
+from tests.world.cfn import miniature
+
+REWARD_TYPES = [*REGULAR_REWARDS, *OPTIONAL_REWARDS]
+PENNIES = village(budget={"low": 1, "high": 3})
+
+
+@pytest.fixture(params=["built-in", "village", "pennies", "miniature game", "real game"])
+def world(request, tmp_path):
+    if request.param == "real game":
+        return load_world(request.getfixturevalue("cfn_sample"))
+    if request.param == "miniature game":
+        miniature.build(tmp_path)
+        return load_world(tmp_path)
+    return {"built-in": builtin(), "village": VILLAGE, "pennies": PENNIES}[request.param]
+
+
+def suggested(situation, task_type, kinds, keywords=()):
+    objectives = pick_objectives(situation, task_type, keywords)
+    choices = {kind: reward_names(situation, objectives, kind, keywords, 4) for kind in kinds}
+    return propose(situation, objectives, choices)
+
+
+def test_every_npc_type_chapter_and_affinity_gives_a_draft_that_passes_or_a_reason(world):
+    possible = set()
+    cases = product(world.npcs.values(), TaskType, world.chapters, world.settings.affinity.levels)
+    for seed, (npc, task_type, chapter, affinity) in enumerate(cases):
+        situation = Situation(
+            world, npc, Reach(chapter.number, chapter.min_level), affinity.start, seed
+        )
+        if reason := obstacle(situation, task_type):
+            assert reason.code == "impossible_type" and reason.message
+            continue
+        kinds = [
+            REWARD_TYPES[(seed + step * 5) % len(REWARD_TYPES)] for step in range(1 + seed % 3)
+        ]
+        assert not list(violations(situation, suggested(situation, task_type, kinds)))
+        possible.add(task_type)
+    assert possible == set(TaskType) or world is PENNIES
+
+
+def situations(world):
+    def reach(chapter):
+        return st.builds(
+            Reach, st.just(chapter.number), st.integers(chapter.min_level, chapter.max_level)
+        )
+
+    return st.builds(
+        Situation,
+        st.just(world),
+        st.sampled_from(list(world.npcs.values())),
+        st.sampled_from(world.chapters).flatmap(reach),
+        st.integers(0, 100),
+        st.integers(0, 10**6),
+        st.builds(Allowance, value=st.none() | st.integers(0, 200_000)),
+    )
+
+
+def names(index):
+    real = st.sampled_from(list(index))
+    return real | real | real.map(lambda name: name[:-1]) | st.text(max_size=5)
+
+
+def any_terms(world):
+    counts = st.integers(1, 5) | st.integers(-5, 300_000) | st.just(10**12)
+    item_names = names(world.items) | st.sampled_from([world.gold.name, world.xp.name])
+    item_lines = st.lists(st.builds(ItemLine, item_names, counts), max_size=4).map(tuple)
+    stages = st.builds(Requirement, names(world.stages), st.sampled_from(Difficulty))
+    return st.builds(
+        Terms,
+        st.sampled_from(TaskType),
+        st.sampled_from(["", "A title"]),
+        item_lines,
+        st.lists(stages, max_size=2).map(tuple),
+        item_lines,
+        item_lines,
+        names(world.npcs),
+        names(world.npcs),
+    )
+
+
+def test_any_draft_or_update_of_a_possible_type_is_repaired_in_one_step(world):
+    @settings(max_examples=250)
+    @given(situations(world), any_terms(world), st.booleans())
+    def check(situation, terms, bargaining):
+        if barrier(situation, terms.task_type):
+            return
+        if bargaining:
+            first = situation.plain_budget(terms.task_type)
+            situation = replace(situation, first_offer=FirstOffer(first.final_min, first.final_max))
+        repaired = repair(situation, terms)
+        if repaired is None:
+            assert obstacle(situation, terms.task_type).code == "daily_value_limit"
+        else:
+            assert not list(violations(situation, repaired))
+            again = repair(situation, repaired)
+            assert set(again.item_lines) == set(repaired.item_lines), "what passes is kept"
+
+    check()
+
+
+def test_any_wish_gives_a_suggested_draft_that_passes(world):
+    @settings(max_examples=200)
+    @given(
+        situations(world),
+        st.sampled_from(TaskType),
+        st.lists(st.sampled_from(REWARD_TYPES), min_size=1, unique=True),
+        st.lists(names(world.items) | names(world.stages), max_size=3),
+    )
+    def check(situation, task_type, kinds, keywords):
+        if not obstacle(situation, task_type):
+            assert not list(violations(situation, suggested(situation, task_type, kinds, keywords)))
+
+    check()
