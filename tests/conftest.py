@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import postgres
+
 pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile(
@@ -15,11 +17,46 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+OPEN_THE_FILE = {"test_a_database_restored_from_before_an_export_publishes_nothing_twice"}
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server of this test process's own."""
+    if reason := postgres.why_unavailable():
+        (pytest.fail if os.environ.get("NPC_TASKS_TEST_REQUIRE_POSTGRES") else pytest.skip)(reason)
+    with postgres.temporary_cluster() as running:
+        yield running
+
 
 @pytest.fixture
-def new_db(tmp_path_factory):
-    """Makes what --db takes, for a database that does not exist yet or is empty."""
+def new_postgres_db(cluster):
+    cluster.start()
+    return cluster.new_schema
+
+
+@pytest.fixture
+def new_sqlite_db(tmp_path_factory):
     return lambda: str(tmp_path_factory.mktemp("db") / "game.sqlite")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def new_db(request):
+    """Makes what --db takes, for a database that does not exist yet or is empty."""
+    if request.param == "postgres" and request.node.originalname in OPEN_THE_FILE:
+        pytest.skip("opens the SQLite file itself")
+    return request.getfixturevalue(f"new_{request.param}_db")
+
+
+@pytest.fixture
+def sqlite_db(new_sqlite_db):
+    """For a test of the file itself, or one that the kind of database has no bearing on."""
+    return new_sqlite_db()
+
+
+@pytest.fixture
+def postgres_db(new_postgres_db):
+    return new_postgres_db()
 
 
 @pytest.fixture

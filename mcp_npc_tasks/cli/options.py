@@ -15,7 +15,9 @@ WorldOption = Annotated[
 ]
 DbOption = Annotated[
     str | None,
-    typer.Option(help="The database. Default: a SQLite file per world in your data folder."),
+    typer.Option(
+        help="A SQLite file or a postgresql:// URL. Default: a file per world in your data folder."
+    ),
 ]
 LangOption = Annotated[
     Language | None, typer.Option(help="The language of replies. Default: the world's.")

@@ -1,5 +1,6 @@
 """From what the user typed after --db to an open database."""
 
+import re
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
@@ -15,20 +16,33 @@ def default_location(world_id: str) -> str:
     return str(user_data_path("mcp-npc-tasks", appauthor=False) / f"{world_id}.sqlite")
 
 
+def is_postgres(location: str) -> bool:
+    return re.match(r"\s*postgres(ql)?(\+\w+)?:", location, re.IGNORECASE) is not None
+
+
 def sqlite_path(location: str) -> Path:
     path = location.removeprefix("sqlite:///")
-    if "://" in path or path == ":memory:":
-        raise UserError("--db takes the path of a SQLite file.")
+    # The location is not quoted back, since a connection string may hold a password.
+    if path == ":memory:" or re.search(r"://|(^|\s)(host|dbname|password)=", path):
+        raise UserError("A database is the path of a SQLite file, or a postgresql:// URL.")
     return Path(path).expanduser().absolute()
+
+
+def existing_sqlite_path(location: str) -> Path:
+    path = sqlite_path(location)
+    if not path.exists():
+        raise NoDatabaseError(f"There is no database at {path}. Name the one that `serve` uses.")
+    return path
 
 
 def open_database(
     location: str, world_id: str | None, *, create: bool = True
 ) -> AbstractAsyncContextManager[Database]:
     """Migrates an older database. With no `world_id`, any world's existing database opens."""
-    path = sqlite_path(location)
-    if not (create and world_id) and not path.exists():
-        raise NoDatabaseError(
-            f"There is no database at {path}. Give --db the one that `serve` uses."
-        )
+    if is_postgres(location):
+        from mcp_npc_tasks.store.postgres.address import parse_address
+        from mcp_npc_tasks.store.postgres.opening import open_postgres
+
+        return open_postgres(parse_address(location), world_id, create=create)
+    path = sqlite_path(location) if create and world_id else existing_sqlite_path(location)
     return open_sqlite(path, world_id)

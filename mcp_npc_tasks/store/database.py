@@ -14,6 +14,10 @@ class StorageError(UserError):
     """The database could not do the work, and none of it was kept."""
 
 
+class OutcomeUnknownError(StorageError):
+    """The one exception: the answer to a commit never came, so all of the work may be kept."""
+
+
 class NoDatabaseError(UserError):
     """A command that only uses a database was pointed at a place that has none."""
 

@@ -77,7 +77,7 @@ def upsert(table: sa.Table, *columns: str, add: bool = False) -> Statement:
         new = new.values(_parameters([*keys, *columns]))
         changes = {c: table.c[c] + new.excluded[c] if add else new.excluded[c] for c in columns}
         new = (
-            new.on_conflict_do_update(keys, set_=changes)
+            new.on_conflict_do_update(index_elements=keys, set_=changes)
             if changes
             else new.on_conflict_do_nothing()
         )

@@ -14,12 +14,16 @@ REVISIONS = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py
 HEAD = REVISIONS[-1]
 
 
-def checked_revision(connection: sa.Connection, label: str, world_id: str | None) -> str | None:
+def checked_revision(
+    connection: sa.Connection, label: str, world_id: str | None, *, create: bool = True
+) -> str | None:
     """The database's revision, or None if it is empty. Refuses one that is not ours to change."""
     tables = set(sa.inspect(connection).get_table_names())
     if not tables:
-        if world_id is None:
-            raise NoDatabaseError(f"{label} is empty. Give --db the database that `serve` uses.")
+        if world_id is None or not create:
+            raise NoDatabaseError(
+                f"There is no database at {label}: it is empty. Name the one that `serve` uses."
+            )
         return None
     if not {"alembic_version", about.name} <= tables:
         raise UserError(f"{label} is not a database of this server's. Give --db another.")
