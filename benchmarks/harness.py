@@ -158,6 +158,12 @@ class Series:
         return median(self.own[1:] or self.own)
 
     @property
+    def slow(self) -> float:
+        """The 95th percentile, where a cache that is cold for some arguments shows."""
+        warm = sorted(self.own[1:] or self.own)
+        return warm[len(warm) * 95 // 100]
+
+    @property
     def baseline_seconds(self) -> float:
         return median(self.baseline[1:] or self.baseline)
 
@@ -221,10 +227,11 @@ def print_series(title: str, series: Mapping[str, Series]) -> None:
         [
             label,
             str(len(s.own)),
-            *(f"{t * 1000:,.2f}" for t in (s.own[0], s.seconds, s.baseline_seconds)),
+            *(f"{t * 1000:,.2f}" for t in (s.own[0], s.slow, s.seconds, s.baseline_seconds)),
             f"{s.ratio:.2f}x",
             verdict(s.ratio, s.target),
         ]
         for label, s in series.items()
     ]
-    print_table(title, [["", "n", "first ms", "median ms", "no-op ms", "ratio", "target"], *rows])
+    header = ["", "n", "first ms", "p95 ms", "median ms", "no-op ms", "ratio", "target"]
+    print_table(title, [header, *rows])
