@@ -1,5 +1,94 @@
 """The toolset `table`."""
 
-from mcp_npc_tasks.calls.tool import Toolset
+from mcp_npc_tasks.calls.arguments import RequirementArgument
+from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.calls.tool import Tool, Toolset
+from mcp_npc_tasks.table import arguments, replies
+from mcp_npc_tasks.table.service import hosting, purchases, rolls, rounds, stages, state
+from mcp_npc_tasks.world.model import World
 
-TOOLSET = Toolset(name="table", tools=[])
+
+def _rolls_dice(world: World) -> bool:
+    return world.ruleset is not None and world.ruleset.dice_system != "none"
+
+
+TOOLSET = Toolset(
+    name="table",
+    offered=lambda world: world.ruleset is not None,
+    audit=rolls.audit,
+    instructions=(
+        "At the table, begin with get_table_state. Never make up a roll, a price or a place: "
+        "dice_checks rolls, travels and proposes purchases, and its verdicts are final.",
+        "跑团时先调用 get_table_state。不要自行编造掷骰、价格或地点："
+        "掷骰、移动和提出交易都用 dice_checks，其结果不可更改。",
+    ),
+    skills=[Skill("game-master", "Run an evening's play: quests, the guild board and dice.")],
+    tools=[
+        Tool(
+            "dice_checks",
+            "One round of play: the server rolls and decides. Count each fact once: in target, "
+            "advantage or modifier. A bad side channel or entry is listed in rejected, and the "
+            "rest goes on.",
+            arguments.DiceChecks,
+            replies.Round,
+            rounds.dice_checks,
+            effect="writes",
+        ),
+        Tool(
+            "get_table_state",
+            "Player ids, sheets, rules, places, the clock, open purchases and local shop prices.",
+            arguments.Nothing,
+            replies.TableState,
+            state.get_table_state,
+            effect="reads",
+        ),
+        Tool(
+            "settle_purchase",
+            "Give the player's own decision on a proposed purchase. This moves the money.",
+            arguments.Settlement,
+            replies.Settled,
+            purchases.settle_purchase,
+            effect="writes",
+            idempotent=True,
+            offered=lambda world: world.keeps_journal,
+        ),
+        Tool(
+            "attempt_stage",
+            "Go to a stage and play it in one roll. A win counts for quests; a failure costs.",
+            RequirementArgument,
+            replies.Attempted,
+            stages.attempt_stage,
+            effect="writes",
+            # Where a game keeps the journal, only the game says what was cleared.
+            offered=lambda world: world.keeps_journal and _rolls_dice(world),
+        ),
+        Tool(
+            "get_roll_log",
+            "The table's rolls, newest first, with their inputs.",
+            arguments.LogQuery,
+            replies.RollLog,
+            rolls.get_roll_log,
+            effect="reads",
+        ),
+    ],
+    host_tools=[
+        Tool(
+            "seat_player",
+            "Seat the player at a shared table. Its players share dice, clock and places.",
+            arguments.Seating,
+            replies.Seated,
+            hosting.seat_player,
+            effect="writes",
+            idempotent=True,
+        ),
+        Tool(
+            "set_character_sheet",
+            "Change the player's sheet. What is left out stays as it is.",
+            arguments.NewSheet,
+            replies.SheetSet,
+            hosting.set_character_sheet,
+            effect="writes",
+            idempotent=True,
+        ),
+    ],
+)

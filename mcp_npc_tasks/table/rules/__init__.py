@@ -1,0 +1,1 @@
+"""The rules of the table. Pure: the dice and the time are handed in."""

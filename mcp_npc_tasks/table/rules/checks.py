@@ -1,0 +1,276 @@
+"""From the checks that a model asks for to the figures that are rolled, or to every fault."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mcp_npc_tasks.calls.replies import Violation
+from mcp_npc_tasks.table.arguments import CheckArgument
+from mcp_npc_tasks.table.rules import d20, d100
+from mcp_npc_tasks.table.rules.d20 import D20Check
+from mcp_npc_tasks.table.rules.d100 import D100Check
+from mcp_npc_tasks.table.rules.facts import weigh
+from mcp_npc_tasks.table.rules.roster import Roster, choices
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+
+Check = D20Check | D100Check
+FaultStatus = Literal["forbidden", "rule_violation", "needs_clarification"]
+
+_NOUNS = {
+    "attribute": "属性",
+    "skill": "技能",
+    "actor": "行动者",
+    "opponent": "对手",
+    "helper": "协助者",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class CheckFault:
+    status: FaultStatus
+    violation: Violation
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A check that is ready to roll."""
+
+    player: str
+    actor: str
+    check: Check
+    about: dict[str, str]  # what was tried and why, for the log
+    notes: Sequence[str] = ()
+
+
+def plan_checks(
+    roster: Roster, sent: Sequence[CheckArgument]
+) -> tuple[list[Plan], list[CheckFault]]:
+    faults: list[CheckFault] = []
+    rolling: set[str] = set()
+    plans = [
+        _Planner(roster, check, f"checks.{index}", faults).plan(rolling)
+        for index, check in enumerate(sent)
+    ]
+    return [plan for plan in plans if plan], faults
+
+
+def plan_attempt(rules: Ruleset, sheet: Sheet, stage: str, difficulty: Difficulty) -> Plan:
+    attempts, attribute = rules.attempts, rules.attempts.attribute_of(stage)
+    check: Check
+    if rules.dice_system == "d20":
+        bonuses = d20.bonuses(rules.d20, sheet, attribute)
+        check = D20Check(bonuses, attempts.dc[difficulty], naturals=rules.d20.naturals["check"])
+    else:
+        value = d100.held(d100.value_of(rules.d100, sheet, attribute) or 0)
+        grade = attempts.levels[difficulty] if rules.d100.difficulty_levels else "regular"
+        check = D100Check(value, grade)
+    about = {"stage": stage, "stage_difficulty": difficulty.value, "attribute": attribute}
+    return Plan(sheet.id, sheet.key, check, about)
+
+
+@dataclass
+class _Planner:
+    roster: Roster
+    sent: CheckArgument
+    path: str
+    faults: list[CheckFault]
+    notes: list[str] = field(default_factory=list)
+    about: dict[str, str] = field(default_factory=dict)
+
+    def plan(self, rolling: set[str]) -> Plan | None:
+        sent, rules, say = self.sent, self.roster.rules, self.roster.world.say
+        player = self._player(rolling)
+        actor = self._actor(player)
+        if rules.dice_system == "none":
+            message = say("This world is played without dice.", "这个世界不使用骰子。")
+            fix = say("Leave checks empty and narrate.", "请将 checks 留空，直接叙述。")
+            self._fault("rule_violation", "no_dice", "", message, fix)
+            return None
+        if sent.kind == "idea" and not (rules.dice_system == "d100" and rules.d100.idea_attribute):
+            message = say("This world has no idea roll.", "这个世界没有灵感检定。")
+            fix = say("Use kind check.", "请改用 check。")
+            self._fault("rule_violation", "no_idea_roll", "kind", message, fix)
+            return None
+        check = self._d20(actor) if rules.dice_system == "d20" else self._d100(actor)
+        if not (player and actor and check):
+            return None
+        for key in ("kind", "reason", "dc_reason", "modifier_reason", "advantage_reason"):
+            if text := getattr(sent, key):
+                self.about[key] = text
+        return Plan(player.id, actor.key, check, self.about, self.notes)
+
+    def _d20(self, actor: Sheet | None) -> D20Check | None:
+        sent, rules = self.sent, self.roster.rules.d20
+        attribute, skill = self._traits(needs_attribute=True)
+        opponent, target = self._opponent(actor), sent.target
+        helpers = self._helpers(actor) if rules.help else []
+        self._unused(difficulty=sent.difficulty != "regular", opponent_skill=sent.opponent_skill)
+        self._unused(assist=sent.assist and not rules.help, target=opponent and target)
+        if not (actor and attribute):
+            return None
+        if target and target > rules.max_check_dc and not opponent:
+            target = rules.max_check_dc
+            self.notes.append("dc_capped")
+        weighed = weigh(sent, target - rules.normal_dc if target and not opponent else None)
+        self.notes += weighed.notes
+        if opponent is None:
+            dc = target if target and weighed.keeps_dc else rules.normal_dc
+        elif sent.kind == "attack":
+            dc = d20.defence(rules, opponent)
+        else:
+            dc = d20.attribute_modifier(opponent, attribute)
+        if helpers:
+            self.about["assist"] = ", ".join(helpers)
+            self.notes.append("assisted")
+        return D20Check(
+            d20.bonuses(rules, actor, attribute, skill, weighed.modifier),
+            dc,
+            d20.helped(weighed.advantage) if helpers else weighed.advantage,
+            rules.naturals[sent.kind],
+            opposed=opponent is not None and sent.kind != "attack",
+        )
+
+    def _d100(self, actor: Sheet | None) -> D100Check | None:
+        sent, rules = self.sent, self.roster.rules.d100
+        self._unused(target=sent.target, assist=sent.assist)
+        if sent.kind == "idea":
+            trait = self.about["attribute"] = rules.idea_attribute or ""
+            self._unused(attribute=sent.attribute, skill=sent.skill)
+        else:
+            attribute, skill = self._traits(needs_attribute=False)
+            trait = skill or attribute or ""
+        opposing_value = self._opposing_value(actor, trait)
+        graded = sent.difficulty != "regular" and rules.difficulty_levels and not opposing_value
+        self._unused(difficulty=sent.difficulty != "regular" and not graded)
+        if not (actor and trait):
+            return None
+        if (value := d100.value_of(rules, actor, trait)) is None:
+            say, known = self.roster.world.say, ", ".join([*actor.skills, *actor.attributes])
+            message = say(f"{actor.name} has no value in {trait}.", f"{actor.name}没有{trait}。")
+            fix = say(f"Which of these instead: {known}?", f"改用哪一项：{known}？")
+            self._fault("needs_clarification", "no_value", "skill", message, fix)
+            return None
+        weighed = weigh(sent, 1 if graded else None)
+        self.notes += weighed.notes
+        difficulty = sent.difficulty if graded and weighed.keeps_dc else "regular"
+        if weighed.modifier:
+            self.about["modifier"] = f"{weighed.modifier:+}"
+        value = d100.held(value + weighed.modifier)
+        return D100Check(value, difficulty, weighed.advantage, opposing_value)
+
+    def _opposing_value(self, actor: Sheet | None, trait: str) -> int | None:
+        sent, rules = self.sent, self.roster.rules
+        if sent.kind in ("attack", "idea") or not sent.opponent:
+            self._unused(opponent=sent.opponent, opponent_skill=sent.opponent_skill)
+            return None
+        opponent = self._opponent(actor)
+        if name := sent.opponent_skill:
+            if not (own := self._skill(name) or self._attribute(name)):
+                self._unknown("skill", "opponent_skill", name, rules.skills)
+                return None
+            trait = self.about["opponent_skill"] = own
+        value = d100.value_of(rules.d100, opponent, trait) if opponent else None
+        if value is None:
+            self.notes.append("opponent_lacks_value")
+            return None
+        return d100.held(value)
+
+    def _player(self, rolling: set[str]) -> Sheet | None:
+        player, say = self.roster.player(self.sent.player), self.roster.world.say
+        if player is None:
+            message, fix = self.roster.not_seated(self.sent.player)
+            self._fault("forbidden", "unknown_player", "player", message, fix)
+            return None
+        if player.id in rolling:
+            message = say(f"{player.name} already has a check.", f"{player.name}已有一次检定。")
+            fix = say("Keep the one that matters most.", "每位玩家只保留最关键的一次检定。")
+            self._fault("rule_violation", "second_check", "player", message, fix)
+        rolling.add(player.id)
+        return player
+
+    def _actor(self, player: Sheet | None) -> Sheet | None:
+        if not (name := self.sent.actor):
+            return player
+        actor, say = self.roster.ally(name), self.roster.world.say
+        if actor and (actor.side == "companion" or actor is player):
+            return actor
+        if actor or name.startswith("player:"):
+            message = say("Nobody acts for another player.", "不能替其他玩家行动。")
+            fix = say("Leave actor out, or name a companion.", "请去掉 actor，或指定一位同伴。")
+            self._fault("forbidden", "other_player_as_actor", "actor", message, fix)
+        else:
+            self._unknown("actor", "actor", name, (sheet.key for sheet in self.roster.allies))
+        return None
+
+    def _attribute(self, name: str) -> str | None:
+        """In a d100 world, a stat that may be checked passes as an attribute."""
+        rules = self.roster.rules
+        if found := rules.attributes.find(name):
+            return found.name
+        stat = rules.stats.find(name) if rules.dice_system == "d100" else None
+        return stat.name if stat and stat.name in rules.d100.stat_checks else None
+
+    def _skill(self, name: str) -> str | None:
+        found = self.roster.rules.skills.find(name)
+        return found.name if found else None
+
+    def _traits(self, *, needs_attribute: bool) -> tuple[str | None, str | None]:
+        """The attribute and the skill, whichever field each was sent in."""
+        sent, rules, earlier = self.sent, self.roster.rules, len(self.faults)
+        attribute = self._attribute(sent.attribute) if sent.attribute else None
+        skill = self._skill(sent.skill) if sent.skill else None
+        stray_skill = stray_attribute = None
+        if sent.attribute and not (attribute or (stray_skill := self._skill(sent.attribute))):
+            self._unknown("attribute", "attribute", sent.attribute, rules.attributes)
+        if sent.skill and not (skill or (stray_attribute := self._attribute(sent.skill))):
+            self._unknown("skill", "skill", sent.skill, rules.skills)
+        if stray_skill:
+            self.notes.append("unused_attribute" if skill else "attribute_moved_to_skill")
+        if stray_attribute:
+            self.notes.append("unused_skill" if attribute else "skill_moved_to_attribute")
+        attribute, skill = attribute or stray_attribute, skill or stray_skill
+        if len(self.faults) == earlier and not attribute and (needs_attribute or not skill):
+            say, known = self.roster.world.say, ", ".join(rules.attributes)
+            message = say("The check needs an attribute.", "检定缺少属性。")
+            fix = say(f"Which attribute is tested: {known}?", f"检定哪项属性：{known}？")
+            self._fault("needs_clarification", "missing_attribute", "attribute", message, fix)
+        self.about |= {k: v for k, v in (("attribute", attribute), ("skill", skill)) if v}
+        return attribute, skill
+
+    def _opponent(self, actor: Sheet | None) -> Sheet | None:
+        if not (name := self.sent.opponent):
+            return None
+        roster, opponent = self.roster, self.roster.opponent(name)
+        if opponent is None or opponent is actor:
+            others = [sheet.name for sheet in roster.allies if sheet is not actor]
+            among = [*roster.rules.npcs, *roster.world.npcs, *others]
+            self._unknown("opponent", "opponent", name, among)
+            return None
+        self.about["opponent"] = opponent.key
+        return opponent
+
+    def _helpers(self, actor: Sheet | None) -> list[str]:
+        helpers = []
+        for index, name in enumerate(self.sent.assist):
+            if (helper := self.roster.ally(name)) is None:
+                among = (sheet.name for sheet in self.roster.allies if sheet is not actor)
+                self._unknown("helper", f"assist.{index}", name, among)
+            elif helper is actor or helper.key == self.about.get("opponent"):
+                self.notes.append("helper_not_counted")
+            else:
+                helpers.append(helper.key)
+        return helpers
+
+    def _unused(self, **sent: object) -> None:
+        self.notes += [f"unused_{key}" for key, given in sent.items() if given]
+
+    def _unknown(self, noun: str, key: str, name: str, among: Iterable[str]) -> None:
+        say, near = self.roster.world.say, choices(name, among)
+        message = say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{_NOUNS[noun]}。")
+        fix = say(f"Is one of these meant: {near}?", f"是否指其中之一：{near}？")
+        self._fault("needs_clarification", f"unknown_{noun}", key, message, fix)
+
+    def _fault(self, status: FaultStatus, code: str, key: str, message: str, fix: str) -> None:
+        path = f"{self.path}.{key}" if key else self.path
+        self.faults.append(CheckFault(status, Violation(code, path, message, fix)))

@@ -1,0 +1,1 @@
+"""The table tools, each in one transaction."""

@@ -1,0 +1,128 @@
+"""The caller's campaign: its roster, dice and scene, loaded and saved as one."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.service import load_player
+from mcp_npc_tasks.table import tables
+from mcp_npc_tasks.table.rules.dice import SEED_BYTES, Dice
+from mcp_npc_tasks.table.rules.roster import Roster, SheetChanges, player_sheet
+from mcp_npc_tasks.table.rules.scene import Happening, Scene, pass_time
+from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+
+SHARED = "table:"
+
+
+@dataclass
+class Campaign:
+    id: str
+    roster: Roster
+    dice: Dice
+    rolls: int
+    scene: Scene
+    is_stored: bool
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.roster.rules
+
+    @property
+    def table(self) -> str | None:
+        return self.id.removeprefix(SHARED) if self.id.startswith(SHARED) else None
+
+
+@cache
+def _scenes() -> TypeAdapter[Scene]:
+    return TypeAdapter(Scene)
+
+
+@cache
+def _changes() -> TypeAdapter[SheetChanges]:
+    return TypeAdapter(SheetChanges)
+
+
+def sheet_changes(stored: str | None) -> SheetChanges | None:
+    return _changes().validate_json(stored) if stored else None
+
+
+def own_campaign(player: str) -> str:
+    return f"player:{player}"
+
+
+async def campaign_of_caller(call: Call) -> str:
+    """A seat changes only under its player's lock, so this holds for the rest of a write."""
+    seat = await call.tx.first(tables.SEAT, player=call.caller.player)
+    return str(seat["campaign"]) if seat else own_campaign(call.caller.player)
+
+
+async def lock_campaign(call: Call, id: str) -> None:
+    await call.tx.lock(f"campaign:{id}")
+
+
+async def open_campaign(call: Call) -> Campaign:
+    """In a write, locks it first."""
+    rules, id = call.world.ruleset, await campaign_of_caller(call)
+    assert rules is not None  # or the toolset would not be offered
+    if call.tx.writable:
+        await lock_campaign(call, id)
+    seats = {seat["player"]: seat["sheet"] for seat in await call.tx.all(tables.SEATS, campaign=id)}
+    players = {
+        player: player_sheet(rules, player, sheet_changes(seats.get(player)))
+        for player in sorted({*seats, call.caller.player})
+    }
+    roster = Roster(call.world, rules, players)
+    if row := await call.tx.first(tables.CAMPAIGN, id=id):
+        dice = Dice(bytes.fromhex(row["seed"]), row["draws"])
+        return Campaign(id, roster, dice, row["rolls"], _scenes().validate_json(row["scene"]), True)
+    return Campaign(id, roster, Dice(secrets.token_bytes(SEED_BYTES)), 0, Scene(rules.start), False)
+
+
+async def save_campaign(call: Call, campaign: Campaign) -> None:
+    await call.tx.run(
+        tables.SAVE_CAMPAIGN,
+        id=campaign.id,
+        seed=campaign.dice.seed.hex(),
+        draws=campaign.dice.drawn,
+        rolls=campaign.rolls,
+        scene=to_json(campaign.scene).decode(),
+    )
+
+
+async def with_levels(call: Call, roster: Roster) -> Roster:
+    """Players earn their level in quests. Most rolls ignore it, so it is read only on request."""
+    players = {}
+    for id, sheet in roster.players.items():
+        player = await load_player(call.tx, call.world, call.options.start, id)
+        players[id] = replace(sheet, level=player.reach.level)
+    return replace(roster, players=players)
+
+
+async def spend_time(call: Call, campaign: Campaign, minutes: int) -> Sequence[Happening]:
+    seated = campaign.roster.players
+    campaign.scene, happenings = pass_time(campaign.rules, campaign.scene, minutes, seated)
+    for event in happenings:
+        await record_event(
+            call.tx,
+            call.now,
+            "world_event",
+            call.caller.player,
+            table=campaign.table,
+            event=event.id,
+            label=event.label,
+            result=event.result,
+        )
+    return happenings
+
+
+def seated_player(roster: Roster, name: str) -> Sheet:
+    if (sheet := roster.player(name)) is None:
+        raise Refusal("forbidden", *roster.not_seated(name))
+    return sheet

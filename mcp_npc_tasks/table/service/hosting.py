@@ -1,0 +1,92 @@
+"""The host's say: who shares a table, and what is on a player's sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.table import tables
+from mcp_npc_tasks.table.arguments import NewSheet, Seating, TraitValue
+from mcp_npc_tasks.table.replies import Seated, SheetSet
+from mcp_npc_tasks.table.rules.prices import one_line
+from mcp_npc_tasks.table.rules.roster import MAX_SEATS, SheetChanges, choices
+from mcp_npc_tasks.table.rules.scene import placed
+from mcp_npc_tasks.table.service.campaign import (
+    SHARED,
+    campaign_of_caller,
+    lock_campaign,
+    open_campaign,
+    own_campaign,
+    save_campaign,
+    sheet_changes,
+    with_levels,
+)
+from mcp_npc_tasks.table.service.state import sheet_view
+from mcp_npc_tasks.world.names import Index, fold
+
+_MOST_FAULTS = 20  # each costs a search for the nearest names
+
+
+async def seat_player(call: Call, sent: Seating) -> Seated:
+    player, name = call.caller.player, fold(sent.table)
+    old, new = await campaign_of_caller(call), SHARED + name if name else own_campaign(player)
+    # In one order, so that two players who swap tables cannot deadlock.
+    for id in sorted({old, new}):
+        await lock_campaign(call, id)
+    roster = {player, *(seat["player"] for seat in await call.tx.all(tables.SEATS, campaign=new))}
+    if len(roster) > MAX_SEATS:
+        raise Refusal(
+            "rule_violation",
+            call.say(f"A table seats {MAX_SEATS} players.", f"一桌最多 {MAX_SEATS} 位玩家。"),
+            call.say("Choose another table, or free a seat.", "请换一桌，或先让出一个座位。"),
+        )
+    if new != old:
+        await call.tx.run(tables.SET_SEAT, player=player, campaign=new)
+        await record_event(call.tx, call.now, "player_seated", player, table=name or None)
+    return Seated(table=name or None, roster=sorted(roster), next=call.say("Saved.", "已保存。"))
+
+
+async def set_character_sheet(call: Call, sent: NewSheet) -> SheetSet:
+    campaign, player = await open_campaign(call), call.caller.player
+    rules, faults = campaign.rules, list[Violation]()
+
+    def exact(noun: str, among: Index[Any], path: str, name: str) -> str:
+        if found := among.find(name):
+            return str(found.name)
+        if len(faults) < _MOST_FAULTS:
+            near = choices(name, among)
+            message = call.say(f"There is no {noun} {name!r}.", f"{path} 中的“{name}”不存在。")
+            fix = call.say(f"The nearest names: {near}.", f"最接近的名称：{near}。")
+            faults.append(Violation(f"unknown_{noun}", path, message, fix))
+        return name
+
+    def values(noun: str, among: Index[Any], given: Sequence[TraitValue]) -> dict[str, int]:
+        return {
+            exact(noun, among, f"{noun}s.{i}.name", v.name): v.value for i, v in enumerate(given)
+        }
+
+    changes = SheetChanges(
+        one_line(sent.name) or None,
+        values("attribute", rules.attributes, sent.attributes),
+        values("skill", rules.skills, sent.skills),
+        values("stat", rules.stats, sent.stats),
+        sent.armour,
+    )
+    place = sent.place and exact("place", rules.places, "place", sent.place)
+    if faults:
+        next_step = call.say("Nothing was saved. Correct these.", "未保存任何内容。请更正后重发。")
+        raise refuse_violations(faults, next_step)
+    seat = await call.tx.first(tables.SEAT, player=player)
+    if seat and not sent.reset and (earlier := sheet_changes(seat["sheet"])):
+        changes = earlier.then(changes)
+    stored = to_json(changes, exclude_none=True).decode()
+    await call.tx.run(tables.SET_SHEET, player=player, campaign=campaign.id, sheet=stored)
+    if place:
+        campaign.scene = placed(campaign.scene, [campaign.roster.players[player].key], place)
+        await save_campaign(call, campaign)
+    roster = await with_levels(call, (await open_campaign(call)).roster)
+    sheet = sheet_view(campaign, roster.players[player])
+    return SheetSet(sheet=sheet, next=call.say("Saved.", "已保存。"))

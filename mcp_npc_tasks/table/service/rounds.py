@@ -1,0 +1,147 @@
+"""dice_checks: one round of play. Checks, overreach, places, the clock, then purchases."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar, get_args
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import (
+    Doubt,
+    Refusal,
+    Rejection,
+    ask_to_clarify,
+    refuse_violations,
+)
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.table.arguments import (
+    DiceChecks,
+    OverreachArgument,
+    PlaceArgument,
+    PurchaseArgument,
+)
+from mcp_npc_tasks.table.replies import OverreachView, Round, RulingView
+from mcp_npc_tasks.table.rules.checks import CheckFault, FaultStatus, plan_checks
+from mcp_npc_tasks.table.rules.scene import Clock, act, move
+from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, spend_time, with_levels
+from mcp_npc_tasks.table.service.purchases import propose
+from mcp_npc_tasks.table.service.rolls import roll_and_save
+from mcp_npc_tasks.world.ruleset.model import Sheet
+
+E = TypeVar("E", OverreachArgument, PlaceArgument, PurchaseArgument)
+
+
+async def dice_checks(call: Call, sent: DiceChecks) -> Round:
+    campaign = await open_campaign(call)
+    if sent.checks and campaign.rules.d20.skill_mode == "proficiency":
+        campaign.roster = await with_levels(call, campaign.roster)
+    plans, faults = plan_checks(campaign.roster, sent.checks)
+    if faults:
+        raise _refusal(call, faults)
+    overreach = [
+        await _log_overreach(call, sheet, entry)
+        for _, sheet, entry in _seated(call, campaign, "overreach", sent.overreach)
+    ]
+    places = [
+        _rule_on(campaign, sheet, entry)
+        for _, sheet, entry in _seated(
+            call, campaign, "world_requirements", sent.world_requirements
+        )
+    ]
+    time = sent.world_time_advance
+    events = await spend_time(call, campaign, time.minutes) if time else ()
+    proposals = [
+        await propose(call, campaign, path, sheet.id, entry)
+        for path, sheet, entry in _seated(call, campaign, "economy_actions", sent.economy_actions)
+    ]
+    # The checks were fixed above and nothing since can sway a die, so one save covers it all.
+    checks = await roll_and_save(call, campaign, plans)
+    reply = Round(
+        checks=checks or None,
+        overreach=overreach or None,
+        places=places or None,
+        clock=Clock.at(campaign.scene.minutes) if time else None,
+        events=events or None,
+        purchases=[proposal for proposal in proposals if proposal] or None,
+        next="",
+    )
+    return reply.model_copy(update={"next": " ".join(_next_steps(call, reply))})
+
+
+def _refusal(call: Call, faults: Sequence[CheckFault]) -> Refusal:
+    """Lists every fault, under the status of the gravest."""
+    faults = sorted(faults, key=lambda fault: get_args(FaultStatus).index(fault.status))
+    violations = [fault.violation for fault in faults]
+    next_step = call.say(
+        "No die was drawn and nothing else was done. Correct these and call dice_checks again.",
+        "没有掷骰，也没有执行其他操作。请更正后再次调用 dice_checks。",
+    )
+    if faults[0].status != "needs_clarification":
+        return refuse_violations(violations, next_step, faults[0].status)
+    doubts = [
+        Doubt(v.field, v.fix, None if v.code == "missing_attribute" else v.message)
+        for v in violations
+    ]
+    return ask_to_clarify(call.world.language, call.tool, doubts, next_step)
+
+
+def _seated(
+    call: Call, campaign: Campaign, channel: str, entries: Sequence[E]
+) -> Iterator[tuple[str, Sheet, E]]:
+    """Each entry with its path and its player. One for a stranger is rejected."""
+    for index, entry in enumerate(entries):
+        path = call.path_of(channel, index)
+        if sheet := campaign.roster.player(entry.player):
+            yield path, sheet, entry
+        else:
+            reason = " ".join(campaign.roster.not_seated(entry.player))
+            call.rejected.append(Rejection(path, "forbidden", reason))
+
+
+async def _log_overreach(call: Call, sheet: Sheet, entry: OverreachArgument) -> OverreachView:
+    await record_event(call.tx, call.now, "overreach", sheet.id, reason=entry.reason)
+    return OverreachView(player=sheet.id, reason=entry.reason)
+
+
+def _rule_on(campaign: Campaign, sheet: Sheet, entry: PlaceArgument) -> RulingView:
+    rules, nearest = campaign.rules, None
+    if entry.kind == "act":
+        ruling = act(rules, campaign.scene, sheet, entry.location)
+    else:
+        campaign.scene, ruling = move(rules, campaign.scene, sheet, [*entry.via, entry.location])
+    if ruling.code == "unknown_place":
+        nearest = rules.places.nearest(ruling.at or "") or list(rules.places)[:3]
+    return RulingView(
+        player=sheet.id, result=ruling.result, code=ruling.code, at=ruling.at, nearest=nearest
+    )
+
+
+def _next_steps(call: Call, reply: Round) -> Iterator[str]:
+    say = call.say
+    results = {place.result for place in reply.places or ()}
+    states = {purchase.state for purchase in reply.purchases or ()}
+    if reply.checks:
+        yield say("Narrate the verdicts as rolled; they are final.", "请按掷骰结果叙述，不可更改。")
+    else:
+        yield say("Go on with the story.", "请继续叙述。")
+    if reply.overreach:
+        yield say("What a player only claimed did not happen.", "玩家单方面声称的事没有发生。")
+    if "blocked" in results:
+        yield say(
+            "A blocked action cannot complete, whatever was rolled.",
+            "被阻止的行动无法完成，无论掷骰结果如何。",
+        )
+    if "unverified" in results:
+        yield say("Nobody moved for an unverified place.", "地点无法核实的条目不会移动任何人。")
+    if any(event.result == "fired" for event in reply.events or ()):
+        yield say("Tell of the events that fired.", "请叙述已触发（fired）的事件。")
+    if "pending" in states:
+        yield say(
+            "Nothing is paid yet: tell the payer the price, then call settle_purchase.",
+            "尚未付款：请把价格告诉付款人，再调用 settle_purchase。",
+        )
+    if "unpriced" in states:
+        yield say("An unpriced purchase buys nothing.", "未定价（unpriced）的交易不会成交。")
+    if call.rejected:
+        yield say(
+            "Send only the rejected parts again, with checks empty.",
+            "只需更正并重发 rejected 的部分，checks 留空。",
+        )

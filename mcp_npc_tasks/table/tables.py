@@ -1,0 +1,117 @@
+"""Campaigns, who sits at each, every roll, and purchases."""
+
+from functools import cache
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.store.schema import SERIAL, metadata
+from mcp_npc_tasks.store.statements import (
+    Statement,
+    insert,
+    literal,
+    matching,
+    select,
+    update,
+    upsert,
+)
+
+campaigns = sa.Table(
+    "campaigns",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),  # player:<id> or table:<name>
+    sa.Column("seed", sa.Text, nullable=False),  # secret; hexadecimal
+    sa.Column("draws", sa.BigInteger, nullable=False),
+    sa.Column("rolls", sa.BigInteger, nullable=False),
+    sa.Column("scene", sa.Text, nullable=False),
+)
+
+# A player with no row plays their own campaign, on the world's starting sheet.
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("campaign", sa.Text, nullable=False),
+    sa.Column("sheet", sa.Text),  # only what the host has changed
+)
+
+rolls = sa.Table(
+    "rolls",
+    metadata,
+    sa.Column("campaign", sa.Text, sa.ForeignKey(campaigns.c.id), primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("first_draw", sa.BigInteger, nullable=False),
+    sa.Column("next_draw", sa.BigInteger, nullable=False),
+    sa.Column("record", sa.Text, nullable=False),  # all that a replay needs besides the seed
+    sa.Column("at", sa.BigInteger, nullable=False),
+)
+
+purchases = sa.Table(
+    "purchases",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("campaign", sa.Text, nullable=False),
+    sa.Column("payer", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("target", sa.Text, nullable=False),
+    sa.Column("quantity", sa.BigInteger, nullable=False),
+    sa.Column("delivers", sa.BigInteger, nullable=False),
+    sa.Column("total", sa.BigInteger, nullable=False),
+    sa.Column("deposit", sa.BigInteger, nullable=False),
+    sa.Column("code", sa.Text),  # why it is unpriced
+    sa.Column("evidence", sa.Text, nullable=False),
+    sa.Column("note", sa.Text, nullable=False),
+    sa.Column("at", sa.BigInteger, nullable=False),
+)
+
+_limit = sa.bindparam("limit", type_=sa.Integer)
+
+CAMPAIGN = select(campaigns, "id")
+CAMPAIGNS = Statement(sa.select(campaigns))
+SAVE_CAMPAIGN = upsert(campaigns, "seed", "draws", "rolls", "scene")
+
+SEAT = select(seats, "player")
+SEATS = select(seats, "campaign")
+SET_SEAT = upsert(seats, "campaign")
+SET_SHEET = upsert(seats, "campaign", "sheet")
+
+
+@cache
+def add_rolls(count: int) -> Statement:
+    """One insert for a whole call. Each parameter is a column's name and the row's index."""
+    rows: list[dict[str, object]] = [
+        {c.name: sa.bindparam(f"{c.name}{index}") for c in rolls.c} for index in range(count)
+    ]
+    return Statement(sa.insert(rolls).values(rows))
+
+
+def _older_rolls(*by: str) -> Statement:
+    older = rolls.c.number < sa.bindparam("before", type_=sa.BigInteger)
+    query = sa.select(rolls).where(matching(rolls, *by), older)
+    return Statement(query.order_by(rolls.c.number.desc()).limit(_limit))
+
+
+ROLLS = _older_rolls("campaign")
+ROLLS_OF_PLAYER = _older_rolls("campaign", "player")
+LATER_ROLLS = Statement(
+    sa.select(rolls)
+    .where(matching(rolls, "campaign"), rolls.c.number > sa.bindparam("after", type_=sa.BigInteger))
+    .order_by(rolls.c.number)
+    .limit(_limit)
+)
+
+PURCHASE = select(purchases, "id")
+SAME_PENDING = Statement(
+    sa.select(purchases).where(
+        matching(purchases, "payer", "target", "quantity", "total", "deposit"),
+        purchases.c.state == literal("pending"),
+    )
+)
+PURCHASES_IN_STATE = Statement(
+    sa.select(purchases)
+    .where(matching(purchases, "payer", "state"))
+    .order_by(purchases.c.id.desc())
+    .limit(_limit)
+)
+ADD_PURCHASE = insert(purchases)
+SET_PURCHASE_STATE = update(purchases, "state")
