@@ -4,6 +4,7 @@ from functools import cache
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.players.tables import players
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
     Statement,
@@ -72,6 +73,11 @@ SAVE_CAMPAIGN = upsert(campaigns, "seed", "draws", "rolls", "scene")
 
 SEAT = select(seats, "player")
 SEATS = select(seats, "campaign")
+PROGRESS_OF_SEATED = Statement(
+    sa.select(players)
+    .join(seats, seats.c.player == players.c.player)
+    .where(matching(seats, "campaign"))
+)
 SET_SEAT = upsert(seats, "campaign")
 SET_SHEET = upsert(seats, "campaign", "sheet")
 
@@ -107,11 +113,13 @@ SAME_PENDING = Statement(
         purchases.c.state == literal("pending"),
     )
 )
-PURCHASES_IN_STATE = Statement(
+_newest_open = (
     sa.select(purchases)
-    .where(matching(purchases, "payer", "state"))
+    .where(purchases.c.state.in_([literal("pending"), literal("deposit_paid")]))
     .order_by(purchases.c.id.desc())
     .limit(_limit)
 )
+OPEN_OF_PAYER = Statement(_newest_open.where(matching(purchases, "payer")))
+OPEN_IN_CAMPAIGN = Statement(_newest_open.where(matching(purchases, "campaign")))
 ADD_PURCHASE = insert(purchases)
 SET_PURCHASE_STATE = update(purchases, "state")

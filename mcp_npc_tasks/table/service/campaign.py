@@ -11,7 +11,8 @@ from pydantic_core import to_json
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.service import load_player
+from mcp_npc_tasks.players.rules import level_in
+from mcp_npc_tasks.players.tables import PLAYER
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.rules.dice import SEED_BYTES, Dice
 from mcp_npc_tasks.table.rules.roster import Roster, SheetChanges, player_sheet
@@ -96,12 +97,17 @@ async def save_campaign(call: Call, campaign: Campaign) -> None:
     )
 
 
-async def with_levels(call: Call, roster: Roster) -> Roster:
+async def with_levels(call: Call, campaign: Campaign) -> Roster:
     """Players earn their level in quests. Most rolls ignore it, so it is read only on request."""
+    start, roster = call.options.start, campaign.roster
+    query = tables.PROGRESS_OF_SEATED if campaign.table else PLAYER
+    rows = await call.tx.all(query, campaign=campaign.id, player=call.caller.player)
+    stored = {row["player"]: (row["chapter"], row["level"]) for row in rows}
     players = {}
     for id, sheet in roster.players.items():
-        player = await load_player(call.tx, call.world, call.options.start, id)
-        players[id] = replace(sheet, level=player.reach.level)
+        chapter, level = stored.get(id, (None, None))
+        level = level or level_in(call.world, chapter or start.chapter, start.level)
+        players[id] = replace(sheet, level=level)
     return replace(roster, players=players)
 
 

@@ -87,6 +87,6 @@ async def set_character_sheet(call: Call, sent: NewSheet) -> SheetSet:
     if place:
         campaign.scene = placed(campaign.scene, [campaign.roster.players[player].key], place)
         await save_campaign(call, campaign)
-    roster = await with_levels(call, (await open_campaign(call)).roster)
+    roster = await with_levels(call, await open_campaign(call))
     sheet = sheet_view(campaign, roster.players[player])
     return SheetSet(sheet=sheet, next=call.say("Saved.", "已保存。"))

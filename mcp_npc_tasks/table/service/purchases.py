@@ -17,7 +17,7 @@ from mcp_npc_tasks.table.service.campaign import Campaign
 
 PURCHASE = "purchase"
 ROUND_TEXT_KEY = "npc-tasks/round_text"
-_MOST_LISTED = 10  # for each payer and state
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,14 +72,15 @@ def purchase_view(call: Call, purchase: Purchase, advice: str | None = None) -> 
     )
 
 
-async def open_purchases(call: Call, payer: str) -> list[Purchase]:
-    return [
-        _purchase(row)
-        for state in ("deposit_paid", "pending")
-        for row in await call.tx.all(
-            tables.PURCHASES_IN_STATE, payer=payer, state=state, limit=_MOST_LISTED
-        )
-    ]
+async def open_purchases(call: Call, campaign: Campaign | None = None) -> list[Purchase]:
+    """The caller's own, wherever they were proposed, and then the rest of a shared table's."""
+    tx, player = call.tx, call.caller.player
+    rows = [*await tx.all(tables.OPEN_OF_PAYER, payer=player, limit=_MOST_LISTED)]
+    if campaign and campaign.table:
+        others = campaign.roster.players.keys() - {player}
+        here = await tx.all(tables.OPEN_IN_CAMPAIGN, campaign=campaign.id, limit=_MOST_LISTED)
+        rows += [row for row in here if row["payer"] in others]
+    return [_purchase(row) for row in rows]
 
 
 async def propose(
@@ -132,7 +133,7 @@ async def _own_purchase(call: Call, proposal_id: str) -> Purchase:
     row = await call.tx.first(tables.PURCHASE, id=number_of(PURCHASE, proposal_id) or 0)
     if row and row["payer"] == call.caller.player:
         return _purchase(row)
-    own = ", ".join(p.reference for p in await open_purchases(call, call.caller.player)) or "-"
+    own = ", ".join(p.reference for p in await open_purchases(call)) or "-"
     fix = call.say(f"The player's open purchases: {own}.", f"玩家未结清的交易：{own}。")
     if row:
         message = call.say("Only its payer settles a purchase.", "只有付款人本人可以结算。")

@@ -32,7 +32,7 @@ E = TypeVar("E", OverreachArgument, PlaceArgument, PurchaseArgument)
 async def dice_checks(call: Call, sent: DiceChecks) -> Round:
     campaign = await open_campaign(call)
     if sent.checks and campaign.rules.d20.skill_mode == "proficiency":
-        campaign.roster = await with_levels(call, campaign.roster)
+        campaign.roster = await with_levels(call, campaign)
     plans, faults = plan_checks(campaign.roster, sent.checks)
     if faults:
         raise _refusal(call, faults)

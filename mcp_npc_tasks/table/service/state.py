@@ -21,7 +21,7 @@ _MOST_LISTED = 60  # places, NPCs and opponents
 
 async def get_table_state(call: Call, sent: Nothing) -> TableState:
     world, campaign, player = call.world, await open_campaign(call), await calling_player(call)
-    rules, scene, roster = campaign.rules, campaign.scene, await with_levels(call, campaign.roster)
+    rules, scene, roster = campaign.rules, campaign.scene, await with_levels(call, campaign)
     here = place_of(rules, scene, roster.players[player.id])
     # Those who have only been moved by an event have no sheet of their own.
     moved = (roster.opponent(key) for key in scene.whereabouts if key.startswith("npc:"))
@@ -46,12 +46,7 @@ async def get_table_state(call: Call, sent: Nothing) -> TableState:
         places_left_out=max(len(rules.places) - _MOST_LISTED, 0) or None,
         # In a world with no places, every shop is at hand.
         shops=_shops(world, rules, present if rules.places else list(world.npcs)),
-        purchases=[
-            purchase_view(call, purchase)
-            for payer in roster.players
-            for purchase in await open_purchases(call, payer)
-            if payer == player.id or purchase.campaign == campaign.id
-        ],
+        purchases=[purchase_view(call, p) for p in await open_purchases(call, campaign)],
         next=call.say(
             "Narrate from these facts. Roll, travel and propose purchases with dice_checks.",
             "请依据这些事实叙述。掷骰、移动和提出交易都用 dice_checks。",

@@ -32,7 +32,7 @@ def _minute_of_day(value: object) -> int:
 
 
 def _names_alone(value: object) -> object:
-    return dict.fromkeys(cells.names(value), ()) if isinstance(value, list | str) else value
+    return dict.fromkeys(cells.names(value), "") if isinstance(value, list | str) else value
 
 
 _LOWERED = BeforeValidator(_lowered)

@@ -74,7 +74,15 @@ def _purchases() -> None:
         ),
         sa.CheckConstraint("state <> 'deposit_paid' OR deposit > 0"),
     )
-    op.create_index("purchases_by_payer", "purchases", ["payer", "state", "id"])
+    is_open = sa.text("state IN ('pending', 'deposit_paid')")
+    for owner in ("payer", "campaign"):
+        op.create_index(
+            f"open_purchases_by_{owner}",
+            "purchases",
+            [owner, "id"],
+            sqlite_where=is_open,
+            postgresql_where=is_open,
+        )
     pending = sa.text("state = 'pending'")
     op.create_index(
         "one_pending_purchase",
