@@ -81,10 +81,14 @@ def _object(
     strangers = [printable(key) for key in given if key not in properties and key not in refused]
     room = _MOST_REPORTED - len(admission.ignored)
     admission.ignored += [prefix + key for key in strangers[:room]]
+    # A strict model must name every key, so the lists that it leaves alone in a set of changes
+    # arrive empty. At the top, an empty list is a value: a game may report an empty inventory.
+    padded = bool(prefix) and properties.keys() <= given.keys()
     kept = {}
     for key, child in properties.items():
         required, value = key in schema.get("required", ()), given.get(key)
-        if value is None or (not required and _means_absent(value, child)):
+        blank = _means_absent(value, child) or (padded and value == [])
+        if value is None or (blank and not required):
             if required:
                 _missing(admission, child, prefix, key, strangers)
             continue

@@ -30,19 +30,42 @@ def argument_schema(model: type[BaseModel], world: World) -> Schema:
 
 
 def published(schema: Schema) -> Schema:
-    plain = {key: value for key, value in schema.items() if not key.startswith("x-")}
-    return _map_children(plain, published)
+    """An argument schema as clients see it."""
+    plain = _with_blanks(_unmarked(schema))
+    # The OpenAI Agents SDK takes an object with no properties for one that allows any.
+    return plain if plain["properties"] else plain | {"additionalProperties": False}
 
 
 def reply_schema(model: type[BaseModel]) -> Schema:
     """Admits refusals too, because some clients check errors against it."""
-    properties = published(_flat_schema(model))["properties"]
+    properties = _unmarked(_flat_schema(model))["properties"]
     status = {**_TEXT, "enum": [*properties["status"]["enum"], *get_args(RefusalStatus)]}
     return {
         "type": "object",
         "properties": {**_ADDED_BY_SERVER, **properties, "status": status},
         "required": ["status"],
     }
+
+
+def _unmarked(node: Schema) -> Schema:
+    plain = {key: value for key, value in node.items() if not key.startswith("x-")}
+    return _map_children(plain, _unmarked)
+
+
+def _with_blanks(node: Schema) -> Schema:
+    """Lets every optional string take a value that admission reads as absent.
+
+    A framework's strict mode makes every property required, and adds no null.
+    """
+    node = _map_children(node, _with_blanks)
+    for key, child in node.get("properties", {}).items():
+        if key in node.get("required", ()):
+            continue
+        if "enum" in child:
+            child["enum"] = [*child["enum"], "null"]  # Gemini refuses an empty choice
+        if "pattern" in child:
+            child["pattern"] = f"^$|{child['pattern']}"
+    return node
 
 
 @cache
