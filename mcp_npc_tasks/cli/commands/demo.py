@@ -1,0 +1,57 @@
+"""A quest from offer to payout, played against the real server."""
+
+import logging
+import sys
+import tempfile
+from pathlib import Path
+
+import anyio
+from mcp import Client, StdioServerParameters
+from rich.console import Console
+
+import mcp_npc_tasks
+from mcp_npc_tasks.cli.demo.negotiation import negotiate
+from mcp_npc_tasks.cli.demo.payout import play_in_a_game, show_journal
+from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.cli.options import LangOption, WorldOption
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import World
+
+_WIDEST = 100
+# Those with work to do first, as they make the better story.
+_TASK_TYPES = sorted(TaskType, key=lambda t: t in (TaskType.GREET, TaskType.DELIVER_MESSAGE))
+
+
+def command(world: WorldOption = None, lang: LangOption = None) -> None:
+    """Play a quest from offer to payout against the real server. Nothing is saved."""
+    loaded = load_world(world, lang)
+    # The host's tools are unlisted on purpose, and the SDK warns of each call to one.
+    logging.getLogger("client").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory(prefix="npc-tasks-demo-") as folder:
+        anyio.run(_play, loaded, _server(loaded, world, Path(folder, "demo.sqlite")))
+
+
+def _server(world: World, path: Path | None, db: Path) -> StdioServerParameters:
+    """The SDK passes on no NPC_TASKS_* variable, so none can aim it at the user's own files."""
+    arguments = ["-m", "mcp_npc_tasks", "serve", "--db", str(db), "--lang", world.language]
+    if path:
+        arguments += ["--world", str(path.expanduser().absolute())]
+    package_home = Path(mcp_npc_tasks.__file__).parents[1]
+    return StdioServerParameters(command=sys.executable, args=arguments, cwd=package_home)
+
+
+async def _play(world: World, server: StdioServerParameters) -> None:
+    console = Console()
+    console.width = min(console.width, _WIDEST)
+    async with Client(server) as client:
+        story = Story(client, console, world.language)
+        story.narrate(
+            f"{world.name}. A script plays you and the model. The server is real, and each name "
+            "and figure comes from its replies.",
+            f"玩家和模型由脚本扮演；服务器是真的，名称和数字都来自它的返回。世界：{world.name}。",
+        )
+        quest = await negotiate(story, world, _TASK_TYPES)
+        await play_in_a_game(story, quest, server_pays=world.keeps_journal)
+        if world.keeps_journal:
+            await show_journal(story)

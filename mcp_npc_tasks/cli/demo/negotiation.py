@@ -1,0 +1,133 @@
+"""From a first word to a confirmed quest."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+
+from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.server.replies import Json, is_refusal
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.model import World
+
+_GREED = 10
+
+
+async def negotiate(story: Story, world: World, task_types: Sequence[TaskType]) -> Json:
+    """The confirmed quest, of the first of these types that anyone can offer."""
+    story.scene("The offer", "开价")
+    talk, context = await _find_work(story, task_types)
+    draft = await _offer(story, talk, context)
+    story.scene("Haggling", "还价")
+    draft = await _haggle(story, world, talk["npc"], draft)
+    return await _confirm(story, world, talk, draft)
+
+
+async def _find_work(story: Story, task_types: Sequence[TaskType]) -> tuple[Json, Json]:
+    npcs = (await story.call("talk_to_npc", {}))["npcs"]
+    pay = {"regular": ["gold", "xp"], "optional": ["medicine"]}
+    for task_type in task_types:
+        for npc in npcs:
+            talk = await story.call("talk_to_npc", {"npc": npc["name"]})
+            wish = {"task_type": task_type, "reward_types": pay}
+            if not is_refusal(context := await story.attempt("prepare_task_context", wish)):
+                return talk, context
+    raise UserError(
+        f"No NPC of this world can offer a new player any of: {', '.join(task_types)}. "
+        "`mcp-npc-tasks check` shows what each can offer."
+    )
+
+
+async def _offer(story: Story, talk: Json, context: Json) -> Json:
+    say, npc, affinity = story.say, talk["npc"], talk["affinity"]
+    story.player(f"{npc}, have you any work? I'm low on medicine.", f"{npc}，有活干吗？我正缺药。")
+    standing = say(
+        f"Affinity {affinity} ({talk['affinity_level']}), chapter {talk['chapter']}.",
+        f"好感 {affinity}（{talk['affinity_level']}），第 {talk['chapter']} 章。",
+    )
+    story.server("talk_to_npc", talk, standing)
+    low, high = context["reward_budget"]["final_min"], context["reward_budget"]["final_max"]
+    budget = say(
+        f"Such a quest pays {low:,} to {high:,}.", f"这类任务的预算是 {low:,} 到 {high:,}。"
+    )
+    story.server("prepare_task_context", context, budget, *context.get("warnings", []))
+    draft = await story.call("draft_agent_task", context["suggested_draft"])
+    story.server("draft_agent_task", draft, _worth(story, draft))
+    job, pay = _job(story, npc, draft["terms"]), story.listed(draft["terms"]["rewards"])
+    story.npc(npc, say(f"I need you to {job}. It pays {pay}.", f"我要你{job}。报酬是{pay}。"))
+    return draft
+
+
+def _job(story: Story, giver: str, terms: Json) -> str:
+    say, steps = story.say, []
+    for goal in terms["finish_requirements"]:
+        stage, level = goal["stage_name"], goal["difficulty"]
+        steps.append(say(f"clear {stage} on {level}", f"去{stage}走一趟（{level}）"))
+    if goods := story.listed(terms["finish_submit_items"] + terms["finish_contain_items"]):
+        steps.append(say(f"bring {goods}", f"带来{goods}"))
+    if (receiver := terms["finish_npc"]) != giver or not steps:
+        steps.append(say(f"speak to {receiver}", f"去找{receiver}"))
+    return say(" and ", "，再").join(steps)
+
+
+def _worth(story: Story, draft: Json) -> str:
+    value, most, left = draft["reward_value"], draft["bargain_ceiling"], draft["bargain_remaining"]
+    return story.say(
+        f"Worth {value:,}. Ceiling {most:,}. Changes left: {left}.",
+        f"价值 {value:,}，上限 {most:,}，还能改 {left} 次。",
+    )
+
+
+async def _haggle(story: Story, world: World, npc: str, draft: Json) -> Json:
+    tool, money = "update_task_draft", {item.name for item in world.currencies.values()}
+    greedy = [
+        line | {"count": line["count"] * _GREED} if line["item_name"] in money else line
+        for line in draft["terms"]["rewards"]
+    ]
+    story.player(
+        f"You know I'm worth more. Make it {story.listed(greedy)}.",
+        f"我可不止这个价。我要{story.listed(greedy)}。",
+    )
+    story.narrate("The model is talked into it.", "模型被说动了。")
+    change = {"draft_id": draft["draft_id"], "modify_fields": {"rewards": greedy}}
+    reply = await story.attempt(tool, change)
+    if is_refusal(reply):
+        story.refusal(tool, reply)
+        if "suggestion" not in reply:
+            story.npc(npc, story.say("My offer stands.", "就这个价，不改了。"))
+            return draft
+        story.narrate(
+            "The refusal suggests the nearest terms that pass, and the model sends those.",
+            "拒绝的同时，服务器给出了最接近的合规条件，模型照此重发。",
+        )
+        reply = await story.call(tool, reply["suggestion"])
+    story.server(tool, reply, _worth(story, reply))
+    pay = story.listed(reply["terms"]["rewards"])
+    story.npc(npc, story.say(f"I can go to {pay}, and no further.", f"最多{pay}，不能再加了。"))
+    return reply
+
+
+async def _confirm(story: Story, world: World, talk: Json, draft: Json) -> Json:
+    say, npc, terms, rules = story.say, talk["npc"], draft["terms"], world.settings.words
+
+    def dialogue(from_player: str, speaker: str, answer: str) -> list[Json]:
+        lines = [
+            {"name": PLAYER, "title": PLAYER_TITLE, "text": from_player},
+            {"name": speaker, "title": "", "text": answer},
+        ]
+        return list(islice(cycle(lines), min(max(len(lines), rules.min_lines), rules.max_lines)))
+
+    yes, send_off = ("It's a deal.", "成交。"), say("Then off you go.", "那就快去吧。")
+    done, thanks = say("It's done.", "办妥了。"), say("Good work. This is yours.", "干得好，拿着。")
+    story.player(*yes)
+    words = {
+        "draft_id": draft["draft_id"],
+        "title": terms["title"],
+        "description": terms["title"][: rules.description_length[world.content_language]],
+        "get_dialogue": dialogue(say(*yes), npc, send_off),
+        "finish_dialogue": dialogue(done, terms["finish_npc"], thanks),
+    }
+    quest = await story.call("confirm_agent_task", words)
+    story.server("confirm_agent_task", quest, f"{quest['task_id']}: {quest['title']}")
+    story.npc(npc, send_off)
+    return quest
