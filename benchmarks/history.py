@@ -11,7 +11,7 @@ from benchmarks.harness import Stopwatch, rounds, serve
 from benchmarks.questing import Quester
 from mcp_npc_tasks.world.model import World
 
-_SPAN = 1000  # more than the ids of any table after the rounds that are played
+_SPAN = 10_000  # more than the ids of any table after the rounds that are played
 _NEW_ID = "{0} + n * " + str(_SPAN)
 # For each table: the columns that change from copy to copy, and the rows that are copied.
 _COPIED = {

@@ -67,3 +67,31 @@ def test_names_stay_text_and_a_world_may_forbid_haggling(tmp_path):
     assert f"{name}, have you any work?" in run.stdout
     assert f"{name}  My offer stands." in run.stdout
     assert ("turn_in_task", "completed") in calls(run)
+
+
+def test_the_full_demo_is_won_on_the_dice_and_spends_its_pay_with_no_host():
+    run = demo("--full")
+
+    after_the_deal = " ".join(tool for tool, _ in calls(run)).partition("confirm_agent_task ")[2]
+    assert re.fullmatch(
+        "(dice_checks )+(attempt_stage )+(dice_checks )+turn_in_task "
+        "(dice_checks )+settle_purchase get_journal",
+        after_the_deal,
+    )
+    story = " ".join(run.stdout.replace(",", "").split())
+    *failures, last = re.findall(r"against DC \d+: (\w+)", story)
+    assert last.endswith("success")
+    assert all(verdict.endswith("failure") for verdict in failures)
+    [pay] = re.findall(r"Paid gold ×(\d+)", story)
+    [(item, price)] = re.findall(r"settle_purchase → ok (.*) is yours for (\d+) gold", story)
+    [(left, rest)] = re.findall(r"You have gold ×(\d+)(.*)", story)
+    assert int(left) == int(pay) - int(price)
+    assert f"{item} ×1" in rest
+
+
+def test_the_full_demo_says_what_a_world_lacks(tmp_path):
+    run = run_cli("demo", "--full", "--world", miniature.build(tmp_path))
+
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "table.toml" in run.stderr
+    assert "Traceback" not in run.stderr

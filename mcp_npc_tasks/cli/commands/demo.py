@@ -4,8 +4,10 @@ import logging
 import sys
 import tempfile
 from pathlib import Path
+from typing import Annotated
 
 import anyio
+import typer
 from mcp import Client, StdioServerParameters
 from rich.console import Console
 
@@ -13,23 +15,40 @@ import mcp_npc_tasks
 from mcp_npc_tasks.cli.demo.negotiation import negotiate
 from mcp_npc_tasks.cli.demo.payout import play_in_a_game, show_journal
 from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.cli.demo.tabletop import play_at_the_table
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.quests.rules.shapes import SHAPES
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
 _WIDEST = 100
 # Those with work to do first, as they make the better story.
-_TASK_TYPES = sorted(TaskType, key=lambda t: t in (TaskType.GREET, TaskType.DELIVER_MESSAGE))
+_TASK_TYPES = sorted(TaskType, key=lambda t: SHAPES[t].talk_only)
+_WITH_A_STAGE = [t for t in TaskType if SHAPES[t].stage]
 
 
-def command(world: WorldOption = None, lang: LangOption = None) -> None:
+def command(
+    world: WorldOption = None,
+    lang: LangOption = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="With no game attached: travel, dice and a purchase.")
+    ] = False,
+) -> None:
     """Play a quest from offer to payout against the real server. Nothing is saved."""
     loaded = load_world(world, lang)
+    if full and not (
+        loaded.keeps_journal and loaded.ruleset and loaded.ruleset.dice_system != "none"
+    ):
+        raise UserError(
+            f"{loaded.name} cannot be played with no game attached: that takes a table.toml with "
+            'dice, and journal = "server". Run the demo without --full.'
+        )
     # The host's tools are unlisted on purpose, and the SDK warns of each call to one.
     logging.getLogger("client").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory(prefix="npc-tasks-demo-") as folder:
-        anyio.run(_play, loaded, _server(loaded, world, Path(folder, "demo.sqlite")))
+        anyio.run(_play, loaded, _server(loaded, world, Path(folder, "demo.sqlite")), full)
 
 
 def _server(world: World, path: Path | None, db: Path) -> StdioServerParameters:
@@ -41,7 +60,7 @@ def _server(world: World, path: Path | None, db: Path) -> StdioServerParameters:
     return StdioServerParameters(command=sys.executable, args=arguments, cwd=package_home)
 
 
-async def _play(world: World, server: StdioServerParameters) -> None:
+async def _play(world: World, server: StdioServerParameters, full: bool) -> None:
     console = Console()
     console.width = min(console.width, _WIDEST)
     async with Client(server) as client:
@@ -51,7 +70,10 @@ async def _play(world: World, server: StdioServerParameters) -> None:
             "and figure comes from its replies.",
             f"玩家和模型由脚本扮演；服务器是真的，名称和数字都来自它的返回。世界：{world.name}。",
         )
-        quest = await negotiate(story, world, _TASK_TYPES)
-        await play_in_a_game(story, quest, server_pays=world.keeps_journal)
+        quest = await negotiate(story, world, _WITH_A_STAGE if full else _TASK_TYPES)
+        if full:
+            await play_at_the_table(story, world, quest)
+        else:
+            await play_in_a_game(story, quest, server_pays=world.keeps_journal)
         if world.keeps_journal:
             await show_journal(story)
