@@ -1,5 +1,115 @@
-"""What guild.toml declares."""
+"""What guild.toml declares. Every name is the world's exact one, and every span is in seconds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.names import Index
+
+HOUR = 60 * 60
+DAY = 24 * HOUR
+MAX_SPAN = 365 * DAY
+MAX_REWARD = 10**12
+MAX_TITLE, MAX_BRIEF, MAX_LINE, MAX_LINES = 80, 2000, 200, 12
+
+Template = Literal["piecework", "contest"]
 
 
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of a checklist: free text, a stage to clear, or items to hold."""
+
+    text: str | None = None
+    stage_name: str | None = None
+    difficulty: Difficulty | None = None
+    item_name: str | None = None
+    count: int | None = None
+
+    @property
+    def is_objective(self) -> bool:
+        return self.text is None
+
+
+@dataclass(frozen=True, slots=True)
+class Rarity:
+    name: str
+    from_reward: int
+    from_level: int
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ladder:
+    """A rank is a place in `rarities`, which rise."""
+
+    rarities: Sequence[Rarity]
+
+    def rank_of(self, reward: int) -> int:
+        return sum(rarity.from_reward <= reward for rarity in self.rarities[1:])
+
+    def cap_at(self, level: int) -> int:
+        return sum(rarity.from_level <= level for rarity in self.rarities[1:])
+
+    def at(self, rank: int) -> Rarity:
+        """A stored rank may lie past the end of a ladder that has since been shortened."""
+        return self.rarities[min(rank, len(self.rarities) - 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class Guild:
+    name: str
+    ladder: Ladder
+    lead_npc: str | None
+    lead_player: str | None
+    approval: bool
+    checkpoint_interval: int
+    review_windows: Mapping[Template, int]
+    rework_timeout: bool
+    dispute_timeout: int | None
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a publisher puts up."""
+
+    guild: str
+    template: Template
+    title: str
+    brief: str
+    checklist: tuple[Line, ...]
+    reward: int
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """A task that an NPC keeps on the board for as long as their purse lasts."""
+
+    npc: str
+    terms: Terms
+    span: int
+    rest: int | None  # between one payout and the next posting; None: it is paid once
+
+    @property
+    def key(self) -> str:
+        return f"{self.npc}\n{self.terms.title}"
+
+
+@dataclass(frozen=True, slots=True)
 class Guilds:
-    pass
+    named: Index[Guild]
+    purses: Mapping[str, int]
+    postings: Mapping[str, Posting]  # by key
+
+    @property
+    def first(self) -> Guild:
+        return next(iter(self.named.values()))
+
+    @property
+    def ladder(self) -> Ladder:
+        return self.first.ladder
+
+    def governing(self, name: str) -> Guild:
+        """The first guild takes over the tasks of one that has left the world."""
+        return self.named.get(name) or self.first

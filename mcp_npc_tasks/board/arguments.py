@@ -1,0 +1,96 @@
+"""The arguments of the board tools. Every description here is paid for in each conversation."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mcp_npc_tasks.board.rules.task import MemberAction, State
+from mcp_npc_tasks.calls.arguments import Arguments, Name, Reference, ask, one_of
+from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
+from mcp_npc_tasks.world.guild.model import MAX_BRIEF, MAX_LINE, MAX_LINES, MAX_TITLE, Template
+from mcp_npc_tasks.world.kinds import Difficulty
+
+MAX_REMARK, MAX_SUBMISSION = 500, 4000
+
+TaskId = Annotated[Reference, ask("Which task on the board?", "是公告板上的哪个任务？")]
+AsNpc = Annotated[bool, Field(description="Host only.")]
+MemberName = Annotated[str, Field(max_length=100)]
+Deadline = Annotated[
+    str,
+    Field(max_length=40, description="From now (48h, 7d), or ISO time."),
+    ask("By when must it be done?", "截止时间是什么时候？"),
+]
+RequestId = Annotated[Reference | None, Field(description="Makes a retry safe.")]
+
+
+class Listing(Arguments):
+    state: Annotated[State | None, Field(description="Default: those to take.")] = None
+    mine: Annotated[bool, Field(description="Those I posted, took or was offered.")] = False
+    template: Template | None = None
+    guild: Name | None = None
+    rarity: Name | None = None
+    cursor: Reference | None = None
+    as_npc: AsNpc = False
+
+
+class Lookup(Arguments):
+    task_id: TaskId
+    member: Annotated[MemberName | None, Field(description="Whose submission to read.")] = None
+    as_npc: AsNpc = False
+
+
+class ChecklistLine(Arguments):
+    text: Annotated[str, Field(max_length=MAX_LINE)] | None = None
+    stage_name: Name | None = None
+    difficulty: Annotated[Difficulty, one_of("difficulties", Difficulty)] | None = None
+    item_name: Name | None = None
+    count: Annotated[int, Field(ge=1)] | None = None
+
+
+class NewTask(Arguments):
+    template: Annotated[Template, Field(description="Default piecework: one holder.")] = "piecework"
+    title: Annotated[
+        str, Field(max_length=MAX_TITLE), ask("What is the task called?", "任务叫什么名字？")
+    ]
+    brief: Annotated[str, Field(max_length=MAX_BRIEF), ask("What is to be done?", "需要做些什么？")]
+    checklist: Annotated[
+        Sequence[ChecklistLine],
+        Field(max_length=MAX_LINES, description="Each: text, a stage to clear or items to hold."),
+        ask("How will the work be judged?", "按什么标准验收？"),
+    ]
+    reward: Annotated[int, ask("How much does it pay?", "赏金是多少？")]
+    deadline: Deadline
+    guild: Name | None = None
+    request_id: RequestId = None
+    as_npc: AsNpc = False
+
+
+class Act(Arguments):
+    task_id: TaskId
+    action: Annotated[MemberAction, ask("What is to be done with it?", "要对它做什么？")]
+    text: Annotated[
+        str, Field(max_length=MAX_SUBMISSION, description="The work, or a short reason.")
+    ] = ""
+    answers: Annotated[
+        Sequence[Annotated[str, Field(max_length=MAX_REMARK)]],
+        Field(max_length=MAX_LINES, description="submit: one per checklist line."),
+    ] = ()
+    verdicts: Annotated[
+        Sequence[bool],
+        Field(max_length=MAX_LINES, description="accept, reject: is each line met?"),
+    ] = ()
+    member: Annotated[MemberName | None, Field(description="The winner or new holder.")] = None
+    outcome: Annotated[Literal["settled", "refunded"] | None, Field(description="resolve")] = None
+    add_reward: Annotated[int | None, Field(description="edit")] = None
+    deadline: Annotated[Deadline | None, Field(description="edit")] = None
+    request_id: RequestId = None
+    as_npc: AsNpc = False
+
+
+class Ownership(Arguments):
+    owner: Annotated[
+        str,
+        Field(max_length=MAX_PLAYER_ID, description="Any id. The player's own undoes it."),
+        ask("Who owns this player?", "该玩家属于谁？"),
+    ]

@@ -1,0 +1,97 @@
+"""What the state machine is given, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_npc_tasks.board.rules.task import Action, Task
+from mcp_npc_tasks.world.guild.model import Guild
+
+Words = tuple[str, str]  # English and Chinese
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    member: str
+    is_operator: bool = False
+
+
+CLOCK = Actor("clock")  # no account has this name
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What is true of the actor, outside the task."""
+
+    shares_owner: bool = False  # with the publisher
+    rarity_cap: int = 0
+    tasks_claimed: int = 0
+    clear_mark: int = 0
+    objectives_met: frozenset[int] = frozenset()  # places in the checklist
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    action: Action
+    text: str = ""
+    answers: tuple[str, ...] = ()
+    verdicts: tuple[bool, ...] = ()
+    member: str | None = None
+    outcome: Literal["settled", "refunded"] | None = None
+    add_reward: int | None = None
+    deadline: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    task: Task
+    guild: Guild
+    facts: Facts
+    command: Command
+    actor: Actor
+    now: int
+
+
+@dataclass(frozen=True, slots=True)
+class Deposit:
+    """From the publisher's purse into escrow."""
+
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Payout:
+    """The whole escrow."""
+
+    member: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tell:
+    audiences: tuple[str, ...]
+    words: Words
+
+
+@dataclass(frozen=True, slots=True)
+class KeepSubmission:
+    member: str
+    text: str
+    answers: tuple[str, ...]
+
+
+Effect = Deposit | Payout | Tell | KeepSubmission
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    task: Task
+    effects: tuple[Effect, ...] = ()
+    announced: bool = True  # in the event feed
+
+
+@dataclass(frozen=True, slots=True)
+class Denial:
+    status: Literal["state_conflict", "forbidden", "rule_violation", "validation_failed"]
+    code: str
+    message: Words
+    hint: Words
+    field: str = "action"

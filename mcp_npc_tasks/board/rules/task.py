@@ -1,0 +1,123 @@
+"""A task on the board. A member is named by their ledger account, such as player:ann."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_npc_tasks.world.guild.model import Terms
+
+State = Literal[
+    "pending_approval",
+    "open",
+    "claimed",
+    "in_contest",
+    "submitted",
+    "rework",
+    "reviewing",
+    "disputed",
+    "settled",
+    "cancelled",
+    "refunded",
+]
+FINAL: tuple[State, ...] = ("settled", "cancelled", "refunded")
+
+MemberAction = Literal[
+    "claim",
+    "enter",
+    "checkpoint",
+    "submit",
+    "release",
+    "offer_transfer",
+    "transfer_accept",
+    "accept",
+    "reject",
+    "select_winner",
+    "dispute",
+    "edit",
+    "cancel",
+    "approve",
+    "reject_approval",
+    "resolve",
+]
+ClockAction = Literal[
+    "open_expire",
+    "checkpoint_warning",
+    "checkpoint_miss",
+    "hold_timeout",
+    "contest_close",
+    "review_warning",
+    "review_auto_accept",
+    "rework_timeout",
+    "dispute_timeout",
+]
+Action = MemberAction | ClockAction
+
+BOARD = "board"
+ESCROW = f"escrow:{BOARD}-"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The holder of piecework, or one entrant of a contest."""
+
+    member: str
+    clear_mark: int  # only later clears count
+    submitted_at: int | None = None
+    met: tuple[bool, ...] = ()  # each checklist line, as the submission left it
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    member: str
+    action: str
+    at: int
+    text: str
+    failed_lines: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Stored as JSON under these names: a new field needs a default, and none may be renamed."""
+
+    terms: Terms
+    publisher: str
+    asset: str
+    rarity: int
+    state: State
+    created_at: int
+    deadline: int
+    changed_at: int  # no timer fires before this
+    entries: tuple[Entry, ...] = ()  # those who have submitted stand in the order that they did
+    offered_to: str | None = None
+    winner: str | None = None
+    waits_until: int | None = None  # for a checkpoint, a review, rework or a ruling
+    warn_at: int | None = None
+    misses: int = 0
+    rejections: int = 0
+    remarks: tuple[Remark, ...] = ()
+    posting: str | None = None  # the key of the world's posting that it came from
+
+    @property
+    def holder(self) -> str | None:
+        is_held = self.terms.template == "piecework" and self.entries
+        return self.entries[0].member if is_held else None
+
+    @property
+    def takers(self) -> tuple[str, ...]:
+        return tuple(entry.member for entry in self.entries)
+
+    @property
+    def parties(self) -> tuple[str, ...]:
+        return (self.publisher, *self.takers)
+
+    @property
+    def submitters(self) -> tuple[str, ...]:
+        return tuple(entry.member for entry in self.entries if entry.submitted_at is not None)
+
+    @property
+    def server_reviews(self) -> bool:
+        """Nobody speaks for an NPC, and objectives leave nothing to judge."""
+        objectives_only = all(line.is_objective for line in self.terms.checklist)
+        return objectives_only and self.publisher.startswith("npc:")
+
+    def entry_of(self, member: str | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.member == member), None)

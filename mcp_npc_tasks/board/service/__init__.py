@@ -1,0 +1,1 @@
+"""What the board does with its rules, inside one transaction."""

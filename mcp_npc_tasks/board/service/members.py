@@ -1,0 +1,119 @@
+"""Who a call acts as, and the facts about them that the rules ask for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mcp_npc_tasks.board import tables
+from mcp_npc_tasks.board.arguments import Ownership
+from mcp_npc_tasks.board.replies import OwnerSet
+from mcp_npc_tasks.board.rules.step import Actor, Facts
+from mcp_npc_tasks.board.service.clock import current
+from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.objectives import Clears, Requirement
+from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
+from mcp_npc_tasks.world.guild.model import Line
+from mcp_npc_tasks.world.model import MAX_LEVEL
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    actor: Actor
+    owner: str
+    rarity_cap: int
+    tasks_claimed: int
+    clears: Clears
+    held: Mapping[str, int]
+
+    @property
+    def account(self) -> str:
+        return self.actor.member
+
+    def facts(self, stored: Stored) -> Facts:
+        task, entry = stored.task, stored.task.entry_of(self.account)
+        lines = enumerate(task.terms.checklist)
+        met = [p for p, line in lines if self._meets(line, entry.clear_mark)] if entry else []
+        return Facts(
+            shares_owner=bool({self.account, self.owner} & {task.publisher, stored.owner}),
+            rarity_cap=self.rarity_cap,
+            tasks_claimed=self.tasks_claimed,
+            clear_mark=self.clears.mark,
+            objectives_met=frozenset(met),
+        )
+
+    def _meets(self, line: Line, since_mark: int) -> bool:
+        if line.stage_name and line.difficulty:
+            return self.clears.meets(Requirement(line.stage_name, line.difficulty), since_mark)
+        return bool(
+            line.item_name and line.count and self.held.get(line.item_name, 0) >= line.count
+        )
+
+
+async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
+    if as_npc and "host" not in call.caller.roles:
+        raise Refusal(
+            "forbidden",
+            call.say("Only the game may act as an NPC here.", "只有游戏端可以代 NPC 操作公告板。"),
+            call.say("Leave as_npc out to act as the player.", "去掉 as_npc 即以玩家身份操作。"),
+        )
+    player = await calling_player(call)
+    account, level, clears = ledger.player_account(player.id), player.reach.level, player.clears
+    if as_npc:
+        account = ledger.npc_account(npc_in_conversation(call, player).name)
+        level, clears = MAX_LEVEL, Clears({})
+        if call.tx.writable:
+            await call.tx.lock(account)
+    owner = await call.tx.first(tables.OWNER, member=account)
+    return Member(
+        actor=Actor(account, "operator" in call.caller.roles),
+        owner=owner["owner"] if owner else account,
+        rarity_cap=board.guilds.ladder.cap_at(level),
+        tasks_claimed=await _count_claimed(board, account, call.now),
+        clears=clears,
+        held=await ledger.holdings(call.tx, account),
+    )
+
+
+async def _count_claimed(board: Board, account: str, now: int) -> int:
+    """A hold that has run out is not counted, even if the clock has yet to say so."""
+    holds = await board.tx.all(tables.HOLDS, holder=account)
+    if due := [row["id"] for row in holds if row["due_at"] <= now]:
+        for number in due:
+            await current(board, number, now)
+        holds = await board.tx.all(tables.HOLDS, holder=account)
+    return len(holds)
+
+
+def named_member(call: Call, name: str, among: tuple[str, ...]) -> str:
+    """Takes player:ann or npc:Pip. A bare name is a player's, unless it is an NPC's in `among`."""
+    name = name.strip()
+    kind, colon, rest = name.partition(":")
+    if colon and kind.lower() == "npc":
+        return ledger.npc_account(known(call.world, "npc", call.world.npcs, "member", rest).name)
+    if colon and kind.lower() == "player":
+        return _player(call, "member", rest)
+    npc = call.world.npcs.find(name)
+    if npc and ledger.npc_account(npc.name) in among and ledger.player_account(name) not in among:
+        return ledger.npc_account(npc.name)
+    return _player(call, "member", name)
+
+
+async def set_player_owner(call: Call, sent: Ownership) -> OwnerSet:
+    player, owner = call.caller.player, sent.owner.strip()
+    await call.tx.run(
+        tables.SET_OWNER, member=ledger.player_account(player), owner=_player(call, "owner", owner)
+    )
+    await record_event(call.tx, call.now, "player_owner_set", player, owner=owner)
+    return OwnerSet(player=player, owner=owner, next=call.say("Saved.", "已保存。"))
+
+
+def _player(call: Call, field: str, name: str) -> str:
+    if is_player_id(name):
+        return ledger.player_account(name)
+    message = call.say(f"{field} is not an id.", f"{field} 不是有效的 id。")
+    fix = call.say(f"Use {PLAYER_ID_RULE[0]}.", f"请使用 {PLAYER_ID_RULE[1]}。")
+    raise refuse_violations([Violation("bad_id", field, message, fix)], fix)

@@ -1,0 +1,154 @@
+"""Tasks, their submissions, the index that lists them, owners, and what NPCs have put up."""
+
+from functools import cache
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.board.rules.task import ESCROW, FINAL
+from mcp_npc_tasks.players.ledger import balances
+from mcp_npc_tasks.store.schema import SERIAL, metadata
+from mcp_npc_tasks.store.statements import (
+    Statement,
+    insert,
+    literal,
+    matching,
+    select,
+    update,
+    upsert,
+)
+
+# `record` is the whole task. The other columns repeat what a query or a constraint needs.
+tasks = sa.Table(
+    "board_tasks",
+    metadata,
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("publisher", sa.Text, nullable=False),
+    sa.Column("holder", sa.Text),
+    sa.Column("winner", sa.Text),
+    sa.Column("asset", sa.Text, nullable=False),
+    sa.Column("reward", sa.BigInteger, nullable=False),
+    sa.Column("due_at", sa.BigInteger),  # of its next timer
+    sa.Column("record", sa.Text, nullable=False),
+)
+
+# Apart from the task, so that nothing which lists tasks ever holds a sealed entry's words.
+submissions = sa.Table(
+    "board_submissions",
+    metadata,
+    sa.Column("task_id", sa.BigInteger, sa.ForeignKey(tasks.c.id), primary_key=True),
+    sa.Column("member", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("answers", sa.Text, nullable=False),
+)
+
+# A row for everyone and one for each member involved. Each mix of filters has an index that ends
+# in task_id, so a page costs the same however few tasks match.
+listings = sa.Table(
+    "board_listings",
+    metadata,
+    sa.Column("task_id", sa.BigInteger, sa.ForeignKey(tasks.c.id), primary_key=True),
+    sa.Column("audience", sa.Text, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("template", sa.Text, nullable=False),
+    sa.Column("guild", sa.Text, nullable=False),
+    sa.Column("rarity", sa.BigInteger, nullable=False),
+)
+
+owners = sa.Table(
+    "board_owners",
+    metadata,
+    sa.Column("member", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False),
+)
+
+purses = sa.Table(
+    "board_purses",
+    metadata,
+    sa.Column("npc", sa.Text, primary_key=True),
+    sa.Column("granted", sa.BigInteger, nullable=False),
+)
+
+postings = sa.Table(
+    "board_postings",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("due_at", sa.BigInteger),  # NULL while it is on the board, or over for good
+)
+
+_now = sa.bindparam("now", type_=sa.BigInteger)
+_stored = sa.select(tasks.c.id, tasks.c.due_at, tasks.c.record, owners.c.owner).outerjoin_from(
+    tasks, owners, owners.c.member == tasks.c.publisher
+)
+
+ADD_TASK = insert(tasks)
+SET_TASK = update(tasks, "state", "holder", "winner", "reward", "due_at", "record")
+SET_DUE = update(tasks, "due_at")
+TASK = Statement(_stored.where(matching(tasks, "id")))
+HOLDS = Statement(
+    sa.select(tasks.c.id, tasks.c.due_at)
+    .where(matching(tasks, "holder"), tasks.c.state == literal("claimed"))
+    .order_by(tasks.c.id)
+)
+FIRST_DUE = Statement(
+    sa.select(tasks.c.id, tasks.c.due_at)
+    .where(tasks.c.due_at <= _now)
+    .order_by(tasks.c.due_at, tasks.c.id)
+    .limit(1)
+)
+
+SUBMISSION = select(submissions, "task_id", "member")
+SET_SUBMISSION = upsert(submissions, "text", "answers")
+DROP_SUBMISSION = Statement(
+    sa.delete(submissions).where(matching(submissions, "task_id", "member"))
+)
+
+ADD_LISTING = insert(listings)
+DROP_LISTING = Statement(sa.delete(listings).where(matching(listings, "task_id", "audience")))
+MOVE_LISTINGS = Statement(
+    sa.update(listings)
+    .where(matching(listings, "task_id"))
+    .values(state=sa.bindparam("state"), rarity=sa.bindparam("rarity"))
+)
+
+OWNER = select(owners, "member")
+SET_OWNER = upsert(owners, "owner")
+PURSES = Statement(sa.select(purses))
+SET_PURSE = upsert(purses, "granted")
+POSTINGS = Statement(sa.select(postings))
+DUE_POSTINGS = Statement(sa.select(postings).where(postings.c.due_at <= _now))
+SET_POSTING = upsert(postings, "due_at")
+
+
+@cache
+def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Statement:
+    """The newest tasks of these (state, template) pairs: one seek in an index for each."""
+    limit = sa.bindparam("limit", type_=sa.Integer)
+    seeks = [
+        sa.select(listings.c.task_id)
+        .where(matching(listings, "audience", *filters))
+        .where(listings.c.state == literal(state), listings.c.template == literal(template))
+        .where(listings.c.task_id < sa.bindparam("before", type_=sa.BigInteger))
+        .order_by(listings.c.task_id.desc())
+        .limit(limit)
+        .subquery()
+        for state, template in shelves
+    ]
+    found = sa.union_all(*(sa.select(seek.c.task_id) for seek in seeks))
+    return Statement(_stored.where(tasks.c.id.in_(found)).order_by(tasks.c.id.desc()).limit(limit))
+
+
+def wrong_escrows() -> Statement:
+    zero = sa.literal_column("0", sa.Integer)
+    account = literal(ESCROW).concat(sa.cast(tasks.c.id, sa.Text))
+    held = sa.func.coalesce(balances.c.amount, zero)
+    is_final = tasks.c.state.in_([literal(state) for state in FINAL])
+    owed = sa.case((is_final, zero), else_=tasks.c.reward)
+    return Statement(
+        sa.select(tasks.c.id, tasks.c.state, tasks.c.asset, held.label("held"), owed.label("owed"))
+        .outerjoin_from(
+            tasks, balances, (balances.c.account == account) & (balances.c.asset == tasks.c.asset)
+        )
+        .where(held != owed)
+        .order_by(tasks.c.id)
+    )
