@@ -103,7 +103,3 @@ def _fill(path: Path, world: World, count: int) -> None:
     with engine.begin() as connection:
         for table, rows in (tables.tasks, tasks), (tables.listings, listings), (balances, escrows):
             connection.execute(sa.insert(table), rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -134,8 +134,9 @@ def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Stat
         .subquery()
         for state, template in shelves
     ]
-    found = sa.union_all(*(sa.select(seek.c.task_id) for seek in seeks))
-    return Statement(_stored.where(tasks.c.id.in_(found)).order_by(tasks.c.id.desc()).limit(limit))
+    found = sa.union_all(*(sa.select(seek.c.task_id) for seek in seeks)).subquery()
+    newest = sa.select(found.c.task_id).order_by(found.c.task_id.desc()).limit(limit)
+    return Statement(_stored.where(tasks.c.id.in_(newest)).order_by(tasks.c.id.desc()))
 
 
 def wrong_escrows() -> Statement:

@@ -134,10 +134,10 @@ async def test_a_full_purse_holds_up_only_its_own_payment(db):
         assert await purse(bo) == 1000
 
 
-async def test_a_week_off_ends_where_a_tick_each_minute_does(new_db):
+async def test_a_week_off_ends_where_a_tick_each_minute_does(new_sqlite_db):
     async def a_week(minutes_between_ticks):
         clock = Clock()
-        async with play(new_db(), STOCKED, clock=clock) as game:
+        async with play(new_sqlite_db(), STOCKED, clock=clock) as game:
             ann, bo = await cast(game, "ann", "bo")
             submit, reject = (bo, "submit"), (ann, "reject")
             for template, deadline, steps in [

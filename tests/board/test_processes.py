@@ -53,8 +53,8 @@ async def test_servers_that_tick_together_put_up_each_posting_once(db):
         assert await differences(first) == []
 
 
-def test_the_example_of_two_agents(db):
-    example = [sys.executable, ROOT / "examples" / "board_agents.py", db]
+def test_the_example_of_two_agents(sqlite_db):
+    example = [sys.executable, ROOT / "examples" / "board_agents.py", sqlite_db]
     run = subprocess.run(example, capture_output=True, encoding="utf-8", cwd=ROOT, timeout=120)
     assert run.returncode == 0, run.stderr
     assert [line.split(maxsplit=1)[1] for line in run.stdout.splitlines()] == [

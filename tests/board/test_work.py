@@ -289,22 +289,24 @@ async def test_verify_finds_an_escrow_that_is_short(db):
     ("language", "figure", "refusal"),
     [(Language.EN, "every 24 hours", "has passed"), (Language.ZH, "每 24 小时", "已过")],
 )
-async def test_the_prompt_and_replies_speak_the_worlds_language(db, language, figure, refusal):
-    async with play(db, with_guild(GUILD, language)) as game:
+async def test_the_prompt_and_replies_speak_the_worlds_language(
+    sqlite_db, language, figure, refusal
+):
+    async with play(sqlite_db, with_guild(GUILD, language)) as game:
         prompt = await game.client.get_prompt("guild-board")
         assert figure in prompt.messages[0].content.text
         reply = await game.refused("validation_failed", TOOLS[2], **job(deadline="-1h"))
         assert refusal in reply["message"]
 
 
-async def test_the_four_tools_take_at_most_4_kb(db):
-    async with play(db) as game:
+async def test_the_four_tools_take_at_most_4_kb(sqlite_db):
+    async with play(sqlite_db) as game:
         tools = [tool for tool in (await game.client.list_tools()).tools if tool.name in TOOLS]
     shown = [[tool.name, tool.description, tool.input_schema] for tool in tools]
     assert len(tools) == 4
     assert len(json.dumps(shown, separators=(",", ":"))) <= 4000
 
 
-async def test_a_game_that_keeps_the_purse_has_no_board(db):
-    async with play(db, with_guild(GUILD, journal="game")) as game:
+async def test_a_game_that_keeps_the_purse_has_no_board(sqlite_db):
+    async with play(sqlite_db, with_guild(GUILD, journal="game")) as game:
         await game.refused("forbidden", "list_board")
