@@ -61,7 +61,7 @@ class PlaceArgument(Arguments):
 
 class TimeArgument(Arguments):
     minutes: Annotated[int, Field(ge=0, le=MINUTES_A_DAY)]
-    reason: Annotated[Reason, INDEPENDENT] = ""
+    reason: Reason = ""
 
 
 class PurchaseArgument(Arguments):

@@ -114,12 +114,13 @@ class _Planner:
             self.notes.append("dc_capped")
         weighed = weigh(sent, target - rules.normal_dc if target and not opponent else None)
         self.notes += weighed.notes
+        dc, opposing_bonus = None, 0
         if opponent is None:
             dc = target if target and weighed.keeps_dc else rules.normal_dc
         elif sent.kind == "attack":
             dc = d20.defence(rules, opponent)
         else:
-            dc = d20.attribute_modifier(opponent, attribute)
+            opposing_bonus = d20.attribute_modifier(opponent, attribute)
         if helpers:
             self.about["assist"] = ", ".join(helpers)
             self.notes.append("assisted")
@@ -128,7 +129,7 @@ class _Planner:
             dc,
             d20.helped(weighed.advantage) if helpers else weighed.advantage,
             rules.naturals[sent.kind],
-            opposed=opponent is not None and sent.kind != "attack",
+            opposing_bonus,
         )
 
     def _d100(self, actor: Sheet | None) -> D100Check | None:

@@ -13,21 +13,24 @@ class D20Check:
     """Every figure that decides the roll, so that it can be replayed with no world at hand."""
 
     bonuses: Mapping[str, int]
-    dc: int  # when opposed, the opponent's modifier, to which its die is added
+    dc: int | None  # None when an opponent's roll sets it
     advantage: Advantage = "normal"
     naturals: bool = True
-    opposed: bool = False
+    opposing_bonus: int = 0
     system: Literal["d20"] = "d20"
 
     def roll(self, draw: Draw) -> Outcome:
         dice = (draw(20),) if self.advantage == "normal" else (draw(20), draw(20))
         kept = min(dice) if self.advantage == "disadvantage" else max(dice)
-        against = draw(20) if self.opposed else 0
-        total, dc = kept + sum(self.bonuses.values()), self.dc + against
+        against = draw(20) if self.dc is None else None
+        total = kept + sum(self.bonuses.values())
+        dc = (self.dc or 0) if against is None else against + self.opposing_bonus
         critical = self.naturals and kept in (1, 20)
         success = kept == 20 if critical else total >= dc
         verdict = ("critical_" if critical else "") + ("success" if success else "failure")
-        opposed = Opposed(against, self.dc, "win" if success else "lose") if against else None
+        opposed = None
+        if against:
+            opposed = Opposed(against, self.opposing_bonus, "win" if success else "lose")
         bonuses = self.bonuses or None
         return Outcome(dice, kept, verdict, success, bonuses, total, dc, opposed=opposed)
 

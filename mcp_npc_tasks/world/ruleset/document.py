@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, BeforeValidator, Field, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.manifest import Level, Name, Names
 from mcp_npc_tasks.world.pack.report import Unreadable, quoted
 from mcp_npc_tasks.world.ruleset.model import MAX_SHEET_VALUE, MINUTES_A_DAY, DiceSystem, Grade
-from mcp_npc_tasks.world.settings import Count, Positive, Section
+from mcp_npc_tasks.world.settings import Count, Positive
 
 MAX_TRAITS = 200
 MAX_ENTRIES = 2000  # of places, sheets and events
@@ -46,7 +46,11 @@ Traits = Annotated[
 ]
 
 
-class Moment(Section):
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Moment(Entry):
     day: Annotated[int, Field(ge=1, le=100_000)]
     time: Annotated[int, BeforeValidator(_minute_of_day)] = 0
 
@@ -55,7 +59,7 @@ class Moment(Section):
         return (self.day - 1) * MINUTES_A_DAY + self.time
 
 
-class D20Entry(Section):
+class D20Entry(Entry):
     dc_table: Mapping[Name, Dc]
     max_check_dc: Dc
     naturals: Mapping[Literal["check", "save", "attack"], bool]
@@ -64,7 +68,7 @@ class D20Entry(Section):
     defence_attribute: Name
 
 
-class D100Entry(Section):
+class D100Entry(Entry):
     attribute_scale: Annotated[int, Field(ge=1, le=100)]
     untrained: Values = Field(default_factory=dict)
     difficulty_levels: bool
@@ -73,7 +77,7 @@ class D100Entry(Section):
     idea_attribute: Name
 
 
-class AttemptsEntry(Section):
+class AttemptsEntry(Entry):
     attribute: Name | None = None
     attributes: Mapping[Name, Name] = {}
     dc: Mapping[Difficulty, Dc]
@@ -84,7 +88,7 @@ class AttemptsEntry(Section):
     failure_gold: Count
 
 
-class SheetEntry(Section):
+class SheetEntry(Entry):
     name: Name | None = None
     description: Prose = ""
     aliases: Names = ()
@@ -96,7 +100,7 @@ class SheetEntry(Section):
     place: Name | None = None
 
 
-class PlaceEntry(Section):
+class PlaceEntry(Entry):
     description: Prose = ""
     aliases: Names = ()
     closed: bool = False
@@ -106,7 +110,7 @@ class PlaceEntry(Section):
     stages: Names = ()
 
 
-class EffectEntry(Section):
+class EffectEntry(Entry):
     open: Name | None = None
     close: Name | None = None
     open_link: tuple[Name, Name] | None = None
@@ -130,7 +134,7 @@ class EventEntry(Moment):
 _ENTRIES = Field(max_length=MAX_ENTRIES)
 
 
-class Document(Section):
+class Document(Entry):
     dice_system: Annotated[DiceSystem, _LOWERED]
     start: Moment
     attributes: Traits
@@ -140,7 +144,7 @@ class Document(Section):
     d20: D20Entry
     d100: D100Entry
     attempts: AttemptsEntry
-    player: SheetEntry = SheetEntry()
+    player: SheetEntry
     companions: Annotated[Mapping[Name, SheetEntry], _ENTRIES] = {}
     npcs: Annotated[Mapping[Name, SheetEntry], _ENTRIES] = {}
     places: Annotated[Mapping[Name, PlaceEntry], _ENTRIES] = {}

@@ -1,16 +1,12 @@
 """Reading table.toml."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
-from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index
-from mcp_npc_tasks.world.pack.manifest import _parse, validated
 from mcp_npc_tasks.world.pack.report import Report, quoted
 from mcp_npc_tasks.world.ruleset.document import Document
 from mcp_npc_tasks.world.ruleset.geography import read_events, read_geography
@@ -24,8 +20,8 @@ from mcp_npc_tasks.world.ruleset.model import (
     Unit,
 )
 from mcp_npc_tasks.world.ruleset.references import FILE, References
+from mcp_npc_tasks.world.ruleset.shape import BELONGS_AT_THE_TOP, own_keys, read_document
 from mcp_npc_tasks.world.ruleset.sheets import SheetReader
-from mcp_npc_tasks.world.settings import overlay
 
 
 def read_ruleset(world: World) -> Ruleset | None:
@@ -33,35 +29,14 @@ def read_ruleset(world: World) -> Ruleset | None:
     path = next((p for p in sorted(world.folder.glob("*")) if p.name.lower() == FILE), None)
     if path is None:
         return None
-    report = Report()
-    own = _own_keys(path)
-    document = validated(_with_defaults, own, report)
-    unread = {fault.entry.partition(".")[0] for fault in report.faults}
+    report, own = Report(), own_keys(path)
+    document, unread = read_document(own, report)
     if unread & {"companions", "npcs"}:
         unread.add("characters")
     ruleset = _ruleset(world, document, own, References(report, frozenset(unread)))
     if report.faults:
-        raise WorldError(_in_this_file(report.faults))
+        raise WorldError(report.faults)
     return ruleset
-
-
-def _own_keys(path: Path) -> dict[str, Any]:
-    try:
-        return _parse(path)
-    except WorldError as error:
-        raise WorldError(_in_this_file(list(error.faults))) from None
-
-
-def _in_this_file(faults: list[Fault]) -> list[Fault]:
-    return [replace(fault, file=FILE) for fault in faults]
-
-
-def _with_defaults(own: Mapping[str, Any]) -> Document:
-    text = files(__package__).joinpath("defaults.toml").read_text(encoding="utf-8")
-    defaults = tomllib.loads(text)
-    if "attributes" in own:
-        del defaults["attributes"]
-    return Document.model_validate(overlay(defaults, own))
 
 
 def _ruleset(world: World, document: Document, own: Mapping[str, Any], refs: References) -> Ruleset:
@@ -71,6 +46,9 @@ def _ruleset(world: World, document: Document, own: Mapping[str, Any], refs: Ref
         for key, declared in traits.items()
         for name, aliases in declared.items()
     )
+    for key, declared in traits.items():
+        for name in declared.keys() & Document.model_fields.keys():
+            refs.fault(f"{key}.{name}", BELONGS_AT_THE_TOP)
     attributes, skills, stats = (
         Index(Trait(*entry) for entry in declared.items()) for declared in traits.values()
     )
