@@ -5,22 +5,34 @@ import socket
 from dataclasses import dataclass
 from typing import Any
 
-import uvicorn
 from mcp.server import Server
-from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAuthMiddleware
-from mcp.server.auth.provider import TokenVerifier
 from mcp.server.sse import SseServerTransport
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.server.bearer import requiring_token
+from mcp_npc_tasks.server.dispatch import Dispatcher
+from mcp_npc_tasks.server.health import health_routes
+from mcp_npc_tasks.server.limits import MAX_BODY_BYTES, RateLimit, explaining_size_limit, refusal
 
+SSE_NEEDS_ONE_WORKER = (
+    "Legacy SSE keeps a session in one process, so it needs --workers 1. "
+    "With several workers, use --transport http and connect to /mcp."
+)
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+
+
+@dataclass(frozen=True)
+class HttpOptions:
+    host: str
+    port: int
+    workers: int
+    rate_limit: int
 
 
 def is_loopback(host: str) -> bool:
@@ -62,33 +74,42 @@ class _SseEndpoint:
             return  # a bad Host or Origin, which the SDK has already answered
 
 
-def http_app(server: Server[Any], host: str, verifier: TokenVerifier | None) -> Starlette:
-    """With a verifier, every route needs a token."""
+def http_app(
+    server: Server[Any], dispatcher: Dispatcher, options: HttpOptions, *, needs_token: bool
+) -> Starlette:
+    world, database = dispatcher.world, dispatcher.database
+    security = _security(options.host, needs_token)
+    sessions = StreamableHTTPSessionManager(
+        server, stateless=True, security_settings=security, max_request_body_size=MAX_BODY_BYTES
+    )
+    sse = SseServerTransport("/messages/", security, max_request_body_size=MAX_BODY_BYTES)
+    stream: ASGIApp = _SseEndpoint(server, sse)
+    messages: ASGIApp = sse.handle_post_message
+    if options.workers > 1:
+        stream = messages = refusal(501, SSE_NEEDS_ONE_WORKER)
+    guards = [Middleware(explaining_size_limit, world)]
+    if needs_token:
+        rate_limit = RateLimit(world, options.rate_limit)
+        guards = [
+            Middleware(requiring_token, database, world),
+            Middleware(rate_limit.around),
+            *guards,
+        ]
+    routes = [
+        Route("/mcp", StreamableHTTPASGIApp(sessions), middleware=guards),
+        Route("/sse", stream, methods=["GET"], middleware=guards),
+        Mount("/messages/", app=messages, middleware=guards),
+        *health_routes(database),
+    ]
+    return Starlette(routes=routes, lifespan=lambda app: sessions.run())
+
+
+def _security(host: str, needs_token: bool) -> TransportSecuritySettings:
     # Any web page can reach a loopback port, so both transports check Host and Origin. A page
     # cannot know a token, so with tokens any Host will do, as it must behind a proxy.
     hosts = [name + port for name in {*_LOOPBACK_NAMES, url_host(host)} for port in ("", ":*")]
-    security = TransportSecuritySettings(
+    return TransportSecuritySettings(
         allowed_hosts=hosts,
         allowed_origins=[f"http://{name}" for name in hosts],
-        validate_host=verifier is None,
+        validate_host=not needs_token,
     )
-    sessions = StreamableHTTPSessionManager(server, stateless=True, security_settings=security)
-    sse = SseServerTransport("/messages/", security_settings=security)
-
-    def guarded(endpoint: ASGIApp) -> ASGIApp:
-        return RequireAuthMiddleware(endpoint, []) if verifier else endpoint
-
-    middleware = (
-        [Middleware(AuthenticationMiddleware, BearerAuthBackend(verifier))] if verifier else []
-    )
-    routes = [
-        Route("/mcp", guarded(StreamableHTTPASGIApp(sessions))),
-        Route("/sse", guarded(_SseEndpoint(server, sse)), methods=["GET"]),
-        Mount("/messages/", app=guarded(sse.handle_post_message)),
-    ]
-    return Starlette(routes=routes, middleware=middleware, lifespan=lambda app: sessions.run())
-
-
-async def serve_http(app: Starlette, listener: socket.socket) -> None:
-    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
-    await uvicorn.Server(config).serve([listener])

@@ -107,15 +107,19 @@ def copy_file(source: Path, target: Path) -> None:
         live.backup(copy)
 
 
-def _prepare(path: Path, world_id: str | None) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    engine = sa.create_engine(
+def plain_engine(path: Path) -> sa.Engine:
+    """Blocking, and with no transaction until a BEGIN is sent."""
+    return sa.create_engine(
         sa.URL.create("sqlite", database=str(path)),
         isolation_level="AUTOCOMMIT",
         poolclass=sa.NullPool,
         connect_args={"timeout": LOCK_WAIT_SECONDS},
     )
-    with engine.connect() as connection:
+
+
+def _prepare(path: Path, world_id: str | None) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with plain_engine(path).connect() as connection:
         if migrations.checked_revision(connection, str(path), world_id) != migrations.HEAD:
             _migrate(connection, path, world_id)
 

@@ -1,7 +1,5 @@
 """The server."""
 
-import gc
-import logging
 import sys
 from enum import StrEnum
 from typing import Annotated
@@ -9,17 +7,15 @@ from typing import Annotated
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.assembly import Setup, local_credentials, open_dispatcher
+from mcp_npc_tasks.cli.assembly import Setup, local_credentials
+from mcp_npc_tasks.cli.launch import Launch
 from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, PlayerOption, WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.logs import LogFormat
 from mcp_npc_tasks.server.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.server.stdio import serve_stdio
-from mcp_npc_tasks.server.timers import keeping_time
-from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
-
-logger = logging.getLogger(__name__)
 
 
 class Transport(StrEnum):
@@ -48,6 +44,20 @@ def command(
     lang: LangOption = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+    workers: Annotated[
+        int, typer.Option(min=1, max=60, help="Processes that answer /mcp. Legacy SSE needs 1.")
+    ] = 1,
+    rate_limit: Annotated[
+        int,
+        typer.Option(min=0, help="Requests a minute for each token, on each worker. 0: no limit."),
+    ] = 6000,
+    log_format: Annotated[
+        LogFormat | None,
+        typer.Option(help="Default: json over HTTP when stderr is no terminal, else text."),
+    ] = None,
+    log_calls: Annotated[
+        bool, typer.Option("--log-calls", help="Log each call's player, tool and status.")
+    ] = False,
     sync_game: Annotated[
         bool, typer.Option("--sync-game", help="Export to the game after each confirmation.")
     ] = False,
@@ -56,43 +66,26 @@ def command(
     ] = False,
 ) -> None:
     """Run the MCP server."""
-    logging.basicConfig(stream=sys.stderr, format="%(levelname)s %(message)s")
-    logging.getLogger("mcp_npc_tasks").setLevel(logging.INFO)
+    for_collector = transport is not Transport.STDIO and not sys.stderr.isatty()
+    log_format = log_format or (LogFormat.JSON if for_collector else LogFormat.TEXT)
     names = tuple(toolsets.lower().replace(",", " ").split())
     setup = Setup(world, db, lang, player, npc, chapter, level, names, ask_player, sync_game)
-    loaded = load_world(world, lang)
-    for warning in loaded.warnings:
-        logger.warning("%s", warning)
-    # The world and the imports live as long as the process: spare the collector from walking them.
-    gc.freeze()
+    launch = Launch(setup, log_format, log_calls)
     if transport is Transport.STDIO:
-        anyio.run(_over_stdio, setup, loaded)
-    else:
-        anyio.run(_over_http, setup, loaded, host, port)
+        if workers > 1:
+            raise UserError("--workers needs --transport http: stdio serves one client.")
+        anyio.run(_over_stdio, launch, launch.start())
+        return
+
+    from mcp_npc_tasks.cli.over_http import serve_http
+    from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
+
+    if transport is Transport.SSE and workers > 1:
+        raise UserError(SSE_NEEDS_ONE_WORKER)
+    serve_http(launch, HttpOptions(host, port, workers, rate_limit))
 
 
-async def _over_stdio(setup: Setup, world: World) -> None:
-    credentials = local_credentials(setup, world)
-    async with open_dispatcher(setup, world) as dispatcher, keeping_time(dispatcher):
+async def _over_stdio(launch: Launch, world: World) -> None:
+    credentials = local_credentials(launch.setup, world)
+    async with launch.running(world) as dispatcher:
         await serve_stdio(build_server(dispatcher, lambda ctx: credentials))
-
-
-async def _over_http(setup: Setup, world: World, host: str, port: int) -> None:
-    from mcp_npc_tasks.server import bearer, http, tokens
-
-    local = local_credentials(setup, world)
-    async with open_dispatcher(setup, world) as dispatcher, keeping_time(dispatcher):
-        if await dispatcher.database.read(tokens.are_in_use):
-            server = build_server(dispatcher, bearer.token_credentials(local.caller.npc))
-            app = http.http_app(server, host, bearer.Verifier(dispatcher.database))
-        elif http.is_loopback(host):
-            app = http.http_app(build_server(dispatcher, lambda ctx: local), host, None)
-        else:
-            raise UserError(
-                f"--host {host} would let anyone in, since this database has no tokens. "
-                "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
-            )
-        with http.listen(host, port) as listener:
-            url = f"http://{http.url_host(host)}:{listener.getsockname()[1]}"
-            logger.info("Serving %s at %s/mcp and %s/sse", world.name, url, url)
-            await http.serve_http(app, listener)

@@ -1,0 +1,73 @@
+"""`serve` over HTTP, in this process or in several workers that share one socket."""
+
+import logging
+import socket
+from dataclasses import dataclass
+from functools import partial
+
+import anyio
+
+from mcp_npc_tasks.cli.assembly import Setup, local_credentials, open_dispatcher
+from mcp_npc_tasks.cli.launch import Launch
+from mcp_npc_tasks.cli.workers import Link, supervise
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.server import bearer, http, tokens
+from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.http import HttpOptions
+from mcp_npc_tasks.server.stopping import HttpServer, InFlight, stop_signal
+from mcp_npc_tasks.world.model import World
+
+logger = logging.getLogger(__name__)
+
+
+def serve_http(launch: Launch, options: HttpOptions) -> None:
+    should_stop = stop_signal()
+    world = launch.start()
+    needs_token = anyio.run(_needs_token, launch.setup, world, options.host)
+    with http.listen(options.host, options.port) as listener:
+        url = f"http://{http.url_host(options.host)}:{listener.getsockname()[1]}"
+        more = f"and {url}/sse" if options.workers == 1 else f"with {options.workers} workers"
+        announce = partial(logger.info, "Serving %s at %s/mcp %s", world.name, url, more)
+        service = _Service(launch, options, listener, needs_token)
+        if options.workers == 1:
+            anyio.run(service.serve, world, Link(announce, should_stop))
+        else:
+            supervise(service.work, options.workers, Link(announce, should_stop), listener.close)
+    logger.info("Stopped")
+
+
+async def _needs_token(setup: Setup, world: World, host: str) -> bool:
+    """Decided once for all workers. On the way, whatever would stop each of them is found."""
+    local_credentials(setup, world)
+    async with open_dispatcher(setup, world) as dispatcher:
+        in_use = await dispatcher.database.read(tokens.are_in_use)
+    if not in_use and not http.is_loopback(host):
+        raise UserError(
+            f"--host {host} would let anyone in, since this database has no tokens. "
+            "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
+        )
+    return in_use
+
+
+@dataclass(frozen=True)
+class _Service:
+    """All that a worker needs. It reaches one through a pipe, where no password shows."""
+
+    launch: Launch
+    options: HttpOptions
+    listener: socket.socket
+    needs_token: bool
+
+    def work(self, link: Link) -> None:
+        anyio.run(self.serve, self.launch.start(warn=False), link)
+
+    async def serve(self, world: World, link: Link) -> None:
+        local = local_credentials(self.launch.setup, world)
+        by_token = bearer.token_credentials(local.caller.npc)
+        async with self.launch.running(world) as dispatcher:
+            server = build_server(dispatcher, by_token if self.needs_token else lambda ctx: local)
+            server.middleware.append(in_flight := InFlight())
+            app = http.http_app(server, dispatcher, self.options, needs_token=self.needs_token)
+            serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)
+            link.report_ready()
+            await serving.serve([self.listener])

@@ -1,0 +1,74 @@
+import asyncio
+import os
+import signal
+from contextlib import AsyncExitStack, contextmanager
+
+import httpx2
+import pytest
+
+from mcp_npc_tasks.cli.commands import serve
+from mcp_npc_tasks.errors import UserError
+from tests.serving import serving, wait_until
+from tests.support import handshake, over_http
+from tests.village import errand
+
+needs_signals = pytest.mark.skipif(os.name == "nt", reason="pauses and kills workers by signal")
+
+
+@contextmanager
+def paused(pid):
+    """So that a new connection has to go to the other worker."""
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def refuses_connections(url):
+    try:
+        httpx2.get(f"{url}/healthz")
+    except httpx2.TransportError as error:
+        return isinstance(error, httpx2.ConnectError)
+    return False
+
+
+@needs_signals
+async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
+    with serving(postgres_db, "--workers", 2, "--npc", "Odo Finch", "--log-calls") as server:
+        first, second = server.workers()
+        async with AsyncExitStack() as stack:
+            games = []
+            for other in (second, first):
+                with paused(other):
+                    games.append(await stack.enter_async_context(over_http(server.url)))
+                    await games[-1].ok("get_journal")
+            draft = await games[0].ok("draft_agent_task", **errand())
+            task = (await games[1].ok("confirm_agent_task", **handshake(draft)))["task_id"]
+            await asyncio.gather(*(game.ok("turn_in_task", task_id=task) for game in games * 5))
+        assert server.pids_that_said("called get_journal") == [first, second]
+
+        os.kill(first, signal.SIGKILL)
+        [third] = wait_until(lambda: server.workers()[2:])
+        with paused(second):
+            async with over_http(server.url) as game:
+                assert (await game.ok("get_journal"))["purse"]["gold"] == 20_000
+        assert server.pids_that_said("called get_journal")[-1] == third
+
+
+@needs_signals
+def test_workers_refuse_legacy_sse_and_do_not_outlive_their_supervisor(sqlite_db):
+    with serving(sqlite_db, "--workers", 2) as server:
+        refused = httpx2.get(f"{server.url}/sse")
+        assert refused.status_code == 501 and "--workers 1" in refused.text
+        server.process.kill()
+        wait_until(lambda: refuses_connections(server.url))
+        assert set(server.pids_that_said("Stopping")) == set(server.workers())
+
+
+@pytest.mark.parametrize(
+    ("transport", "advice"), [("stdio", "--transport http"), ("sse", "connect to /mcp")]
+)
+def test_only_streamable_http_takes_workers(sqlite_db, transport, advice):
+    with pytest.raises(UserError, match=advice):
+        serve.command(serve.Transport(transport), db=sqlite_db, workers=2)
