@@ -41,6 +41,16 @@ async def test_an_evening_in_the_built_in_world_needs_no_host(db):
         }
 
 
+async def test_a_clear_and_its_loot_count_on_the_guild_board(sqlite_db):
+    async with play(sqlite_db, builtin(), player="ann") as game:
+        await load_dice(game, seed_giving(20))
+        crabs = {"task_id": "board-1"}
+        await game.ok("act_on_board_task", **crabs, action="claim")
+        await game.refused("rule_violation", "act_on_board_task", **crabs, action="submit")
+        await game.ok("attempt_stage", **stage("Crab Flats")[0])
+        await game.ok("act_on_board_task", **crabs, action="submit")
+
+
 async def test_a_failure_costs_time_and_as_much_of_the_fee_as_the_purse_holds(sqlite_db):
     world = world_with("attempts = { failure_gold = 70, failure_minutes = 100 }")
     async with at_table(sqlite_db, world, copper=100) as game:
