@@ -1,0 +1,1 @@
+"""Scoring a model on scripted player conversations, played through the real server."""
