@@ -75,6 +75,9 @@ class Cluster:
         flags = [f"--command={command}" for command in commands]
         return self._run("psql", "-XAtq", "-vON_ERROR_STOP=1", *flags, url or self.url("postgres"))
 
+    def waiting_for_locks(self):
+        return int(self.sql("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+
     def start(self):
         if self._process:
             return

@@ -1,11 +1,12 @@
 """A server over HTTP whose process and log a test can reach."""
 
+import asyncio
 import json
 import re
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,3 +65,22 @@ async def new_token(db, player, *roles):
     async with open_database(db, builtin().id) as database:
         _, secret = await database.write(lambda tx: tokens.create(tx, player, roles, 0))
     return secret
+
+
+@asynccontextmanager
+async def holding(db, name):
+    """Whoever wants this lock waits until the block ends."""
+    held, release = asyncio.Event(), asyncio.Event()
+
+    async def hold(tx):
+        await tx.lock(name)
+        held.set()
+        await release.wait()
+
+    async with open_database(db, None) as database, asyncio.TaskGroup() as tasks:
+        tasks.create_task(database.write(hold))
+        await held.wait()
+        try:
+            yield
+        finally:
+            release.set()

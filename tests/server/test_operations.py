@@ -1,6 +1,5 @@
 import asyncio
 import os
-from contextlib import asynccontextmanager
 
 import anyio
 import httpx2
@@ -8,14 +7,12 @@ import pytest
 from mcp import MCPError
 
 from mcp_npc_tasks.server.limits import RateLimit
-from mcp_npc_tasks.store.connect import open_database
-from tests.serving import new_token, serving, wait_until
+from tests.serving import holding, new_token, serving, wait_until
 from tests.support import Clock, over_http
 from tests.village import VILLAGE, errand
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 ACCEPT = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
-WAITING_FOR_LOCKS = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 
 
 def web(server, token=None):
@@ -85,24 +82,6 @@ async def test_without_its_database_a_server_is_alive_but_not_ready(postgres_db,
         assert "traceback" not in str(server.log()) and cluster.password not in str(server.log())
 
 
-@asynccontextmanager
-async def holding(db, name):
-    held, release = asyncio.Event(), asyncio.Event()
-
-    async def hold(tx):
-        await tx.lock(name)
-        held.set()
-        await release.wait()
-
-    async with open_database(db, None) as database, asyncio.TaskGroup() as tasks:
-        tasks.create_task(database.write(hold))
-        await held.wait()
-        try:
-            yield
-        finally:
-            release.set()
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM")
 @pytest.mark.parametrize(
     ("workers", "client"),
@@ -117,7 +96,7 @@ async def test_sigterm_answers_a_call_in_flight_and_ends_with_code_0(
             await game.client.list_tools()  # or the client would ask for them after the call
             async with holding(postgres_db, "player:player"):
                 call = asyncio.create_task(game.ok("draft_agent_task", **errand()))
-                await asyncio.to_thread(wait_until, lambda: cluster.sql(WAITING_FOR_LOCKS) == "1")
+                await asyncio.to_thread(wait_until, lambda: cluster.waiting_for_locks() == 1)
                 server.process.terminate()
                 wait_until(lambda: len(server.pids_that_said("Stopping")) == workers)
                 await anyio.sleep(0.7)  # longer than a stream takes to notice a stop

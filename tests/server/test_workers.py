@@ -1,6 +1,7 @@
 import asyncio
 import os
 import signal
+import time
 from contextlib import AsyncExitStack, contextmanager
 
 import httpx2
@@ -8,8 +9,9 @@ import pytest
 
 from mcp_npc_tasks.cli.commands import serve
 from mcp_npc_tasks.errors import UserError
-from tests.serving import serving, wait_until
-from tests.support import handshake, over_http
+from tests.board.hall import act, cast, differences, feed, post, purse
+from tests.serving import holding, serving, wait_until
+from tests.support import Clock, handshake, over_http, play
 from tests.village import errand
 
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="pauses and kills workers by signal")
@@ -54,6 +56,23 @@ async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
             async with over_http(server.url) as game:
                 assert (await game.ok("get_journal"))["purse"]["gold"] == 20_000
         assert server.pids_that_said("called get_journal")[-1] == third
+
+
+async def test_a_timer_that_two_workers_find_due_fires_once(postgres_db, cluster):
+    three_days_ago = Clock(int(time.time()) - 3 * 86_400)
+    with serving(postgres_db, "--workers", 2) as server:
+        async with play(postgres_db, clock=three_days_ago) as game:
+            async with holding(postgres_db, "board:clock"):
+                ann, bo = await cast(game, "ann", "bo")
+                song = await post(ann, reward=10)
+                await act(bo, song, "claim")
+                await act(bo, song, "submit", text="La")
+                await asyncio.to_thread(wait_until, lambda: cluster.waiting_for_locks() == 2)
+            server.process.terminate()  # each finishes the tick that it is in
+            await asyncio.to_thread(server.process.wait)
+            assert [e["task_id"] for e in await feed(game) if e.get("state") == "settled"] == [song]
+            assert (await purse(bo), await differences(game)) == (10, [])
+        assert "error" not in {line["level"] for line in server.log()}
 
 
 @needs_signals
