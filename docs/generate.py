@@ -1,8 +1,9 @@
 """Writes the two reference pages from the code: python -m docs.generate"""
 
 from collections.abc import Iterator
+from enum import EnumType
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import typer
 
@@ -43,9 +44,9 @@ def argument_rows(schema: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 def tools_page() -> Iterator[str]:
     yield from ("# Tool reference", "", NOTE, "")
-    yield "`*` is required, and a number after `text` is its greatest length. Enums are shown as the"
-    yield "built-in world names them. Every reply has `status` and `next`, and any call can be"
-    yield "[refused](quests.md#refusals)."
+    yield "`*` is required, and a number after `text` is its greatest length. Enums are shown"
+    yield "as the built-in world names them. Every reply has `status` and `next`, and any call"
+    yield "can be [refused](quests.md#refusals)."
     entries = Registry(load_world(), ALL_TOOLSETS).entries.values()
     for toolset in ALL_TOOLSETS:
         yield from ("", f"## Toolset `{toolset}`")
@@ -59,7 +60,8 @@ def tools_page() -> Iterator[str]:
                 for key in reply
                 if key not in ("status", "next", "message", "ignored", "rejected")
             ]
-            yield f"Reply, status `{reply['status']['enum'][0]}`: {', '.join(f'`{key}`' for key in own)}."
+            fields = ", ".join(f"`{key}`" for key in own)
+            yield f"Reply, with status `{reply['status']['enum'][0]}`: {fields}."
 
 
 def command_sections(command: Any, words: str) -> Iterator[str]:
@@ -71,8 +73,10 @@ def command_sections(command: Any, words: str) -> Iterator[str]:
     yield from (row("Option", "Default", "Meaning"), "|---|---|---|")
     for option in command.params:
         name = option.opts[0] if option.opts[0].startswith("-") else option.name.upper()
-        if choices := getattr(option.type, "choices", None):
-            name += " " + "|".join(choices)
+        declared = option.type_descriptor.annotation
+        for kind in (declared, *get_args(declared)):
+            if isinstance(kind, EnumType):
+                name += " " + "|".join(kind)
         unset = option.default is None or option.default is False
         default = "required" if option.required else "" if unset else f"`{option.default}`"
         yield row(f"`{name}`", default, option.help or "")
@@ -80,8 +84,9 @@ def command_sections(command: Any, words: str) -> Iterator[str]:
 
 def commands_page() -> Iterator[str]:
     yield from ("# Command reference", "", NOTE, "")
-    yield "Run these as `mcp-npc-tasks COMMAND`, `python -m mcp_npc_tasks COMMAND` or, in a checkout,"
-    yield "`python run.py COMMAND`. Every option has a variable: `--sync-game` is `NPC_TASKS_SYNC_GAME`."
+    yield "Run these as `mcp-npc-tasks COMMAND`, `python -m mcp_npc_tasks COMMAND` or, in a"
+    yield "checkout, `python run.py COMMAND`. Every option has a variable: `--sync-game` is"
+    yield "`NPC_TASKS_SYNC_GAME`."
     yield from command_sections(typer.main.get_command(build_app()), "")
 
 

@@ -4,19 +4,25 @@ Each row debits one account and credits another by the same whole amount, so the
 out of balance. `balances` is their running total, which `audit` recomputes.
 """
 
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable
+from functools import cache
+from importlib import import_module
 
 import sqlalchemy as sa
+from sqlalchemy.engine import Dialect
+from sqlalchemy.sql import ClauseElement
 
 from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL, metadata
-from mcp_npc_tasks.store.statements import Statement, insert, literal, matching, select, upsert
+from mcp_npc_tasks.store.statements import Statement, literal, matching, select
 
 # Where rewards come from and hand-ins go. It alone has no floor, and so no running total, which
 # every payout would otherwise queue to update.
 WORLD = "world"
 MAX_BALANCE = 10**15  # exact in a JavaScript client too
+_LINES_A_STATEMENT = 16
 
 ledger = sa.Table(
     "ledger",
@@ -38,15 +44,6 @@ balances = sa.Table(
     sa.Column("amount", sa.BigInteger, nullable=False),
 )
 
-_APPEND = insert(ledger)
-_CREDIT = upsert(balances, "amount", add=True)
-# One statement, so that two spenders cannot both see enough.
-_DEBIT = Statement(
-    sa.update(balances)
-    .where(matching(balances, "account", "asset"), balances.c.amount >= sa.bindparam("cost"))
-    .values(amount=balances.c.amount - sa.bindparam("cost"))
-    .returning(balances.c.amount)
-)
 _BALANCE = select(balances, "account", "asset")
 _HOLDINGS = Statement(
     sa.select(balances).where(matching(balances, "account"), balances.c.amount > 0)
@@ -94,25 +91,87 @@ async def move(
     tx: Transaction, source: str, target: str, lines: Iterable[ItemLine], reason: str, now: int
 ) -> None:
     """`reason` names what the move was for, such as quest-7. Raises BalanceError."""
+    totals: Counter[str] = Counter()
+    for line in lines:
+        totals[line.item_name] += line.count
     # In one order everywhere, so that two moves seldom deadlock on their rows.
-    for line in sorted(lines, key=lambda line: line.item_name):
-        asset, amount = line.item_name, line.count
-        if amount == 0:
-            continue
-        if source != WORLD:
-            affordable = amount <= MAX_BALANCE
-            if not (
-                affordable and await tx.first(_DEBIT, account=source, asset=asset, cost=amount)
-            ):
-                raise BalanceError(source, line, await balance(tx, source, asset), overflows=False)
-        if target != WORLD:
-            added = min(amount, MAX_BALANCE + 1)
-            total = (await tx.one(_CREDIT, account=target, asset=asset, amount=added))["amount"]
-            if total > MAX_BALANCE:
-                raise BalanceError(target, line, total - added, overflows=True)
-        await tx.run(
-            _APPEND, source=source, target=target, asset=asset, amount=amount, reason=reason, at=now
+    moved = [ItemLine(asset, count) for asset, count in sorted(totals.items()) if count]
+    for start in range(0, len(moved), _LINES_A_STATEMENT):
+        batch = moved[start : start + _LINES_A_STATEMENT]
+        values: dict[str, object] = {
+            "source": source,
+            "target": target,
+            "reason": reason,
+            "at": now,
+        }
+        for index, line in enumerate(batch):
+            # Anything larger fails below all the same, and might not fit a column.
+            values |= {
+                f"asset_{index}": line.item_name,
+                f"amount_{index}": min(line.count, MAX_BALANCE + 1),
+            }
+        await _move_batch(tx, source, target, batch, values)
+
+
+async def _move_batch(
+    tx: Transaction, source: str, target: str, batch: list[ItemLine], values: dict[str, object]
+) -> None:
+    debit, credit, append = _statements(len(batch))
+    if source != WORLD:
+        paid = {row["asset"] for row in await tx.all(debit, **values)}
+        if short := next((line for line in batch if line.item_name not in paid), None):
+            raise BalanceError(
+                source, short, await balance(tx, source, short.item_name), overflows=False
+            )
+    if target != WORLD:
+        held = {row["asset"]: row["amount"] for row in await tx.all(credit, **values)}
+        if over := next((line for line in batch if held[line.item_name] > MAX_BALANCE), None):
+            raise BalanceError(
+                target, over, max(0, held[over.item_name] - over.count), overflows=True
+            )
+    await tx.run(append, **values)
+
+
+@cache
+def _statements(size: int) -> tuple[Statement, Statement, Statement]:
+    """The debit, the credit and the ledger's rows, for this many lines at once."""
+    source, target, reason = (
+        sa.bindparam(name, type_=sa.Text) for name in ("source", "target", "reason")
+    )
+    at = sa.bindparam("at", type_=sa.BigInteger)
+    lines = [
+        (
+            sa.bindparam(f"asset_{n}", type_=sa.Text),
+            sa.bindparam(f"amount_{n}", type_=sa.BigInteger),
         )
+        for n in range(size)
+    ]
+    is_line = [(balances.c.asset == asset, amount) for asset, amount in lines]
+    cost = sa.case(*is_line)
+    # The check and the change are one statement, so that two spenders cannot both see enough.
+    debit = (
+        sa.update(balances)
+        .where(
+            balances.c.account == source,
+            sa.or_(*(test for test, _ in is_line)),
+            balances.c.amount >= cost,
+        )
+        .values(amount=balances.c.amount - cost)
+        .returning(balances.c.asset)
+    )
+
+    def credit(dialect: Dialect) -> ClauseElement:
+        new = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(balances)
+        new = new.values([{"account": target, "asset": a, "amount": n} for a, n in lines])
+        added = {"amount": balances.c.amount + new.excluded.amount}
+        clause: ClauseElement = new.on_conflict_do_update(
+            index_elements=["account", "asset"], set_=added
+        ).returning(balances.c.asset, balances.c.amount)
+        return clause
+
+    shared = {"source": source, "target": target, "reason": reason, "at": at}
+    append = sa.insert(ledger).values([shared | {"asset": a, "amount": n} for a, n in lines])
+    return Statement(debit), Statement(credit), Statement(append)
 
 
 async def balance(tx: Transaction, account: str, asset: str) -> int:

@@ -15,7 +15,13 @@ from mcp_npc_tasks.players.ledger import MAX_BALANCE, BalanceError
 from mcp_npc_tasks.server.admission import Admission, admit, printable
 from mcp_npc_tasks.server.registry import Entry, Registry
 from mcp_npc_tasks.server.replies import Json, fit_hint, refusal_reply, to_json_object
-from mcp_npc_tasks.store.database import Database, NeedsWriteError, StorageError, Transaction
+from mcp_npc_tasks.store.database import (
+    Database,
+    NeedsWriteError,
+    OutcomeUnknownError,
+    StorageError,
+    Transaction,
+)
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import nearest
 
@@ -123,6 +129,17 @@ class Dispatcher:
 
     def _failure(self, request: Request, error: Exception) -> Refusal:
         say = self.world.say
+        if isinstance(error, OutcomeUnknownError):
+            logger.warning("%s: outcome unknown: %s", request.tool, error)
+            return Refusal(
+                "unavailable",
+                say("The database went away while saving.", "保存过程中与数据库失去联系。"),
+                say(
+                    "The call may have been saved, or not. Read the state before you repeat it.",
+                    "本次调用可能已保存，也可能没有。重试之前请先查询当前状态。",
+                ),
+                outcome_unknown=True,
+            )
         if isinstance(error, StorageError):
             logger.warning("%s: storage failed: %s", request.tool, error)
             message = say(f"Storage failed: {error}.", f"存储失败：{error}。")

@@ -1,7 +1,7 @@
 """Finding things by name, however a model or a designer spells it."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from typing import Generic, Protocol, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -53,6 +53,16 @@ class Index(Mapping[str, T], Generic[T]):
 
     def __len__(self) -> int:
         return len(self._by_name)
+
+    # Mapping's own versions of these three go through __getitem__, at several times the cost.
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def values(self) -> ValuesView[T]:
+        return self._by_name.values()
+
+    def items(self) -> ItemsView[str, T]:
+        return self._by_name.items()
 
     def find(self, name: str) -> T | None:
         return self._by_name.get(name) or self.spellings.get(fold(name))

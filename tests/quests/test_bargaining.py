@@ -20,6 +20,16 @@ async def test_a_greedy_stranger_is_refused_and_settles_for_the_ceiling(db):
     assert task["rewards"] == lines(gold=26_000)
 
 
+async def test_a_suggestion_leaves_alone_the_lines_that_were_not_greedy(db):
+    async with play(db, VILLAGE, npc="Smith") as game:
+        offer = await game.ok(
+            "draft_agent_task", **errand(rewards=lines(gold=15_000, xp=4_000, Potion=2))
+        )
+        greedy = haggle(offer, rewards=lines(gold=150_000, xp=4_000, Potion=2))
+        suggestion = (await game.call("update_task_draft", **greedy))["suggestion"]
+    assert suggestion == haggle(offer, rewards=lines(gold=21_000, xp=4_000, Potion=2))
+
+
 async def test_the_raise_is_measured_from_the_first_offer_and_honoured_above_the_budget(db):
     async with play(db, VILLAGE, npc="Elder") as game:
         offer = await game.ok("draft_agent_task", **errand(gold=30_000))

@@ -3,47 +3,18 @@
 Each pool is worked out once and remembered, so that a call costs the same in a world of any size.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from itertools import chain
 
-from mcp_npc_tasks.players.rules import Reach
+from mcp_npc_tasks.players.rules import Reach, is_unlocked
 from mcp_npc_tasks.quests.rules.budget import base, item_value_cap
-from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
+from mcp_npc_tasks.quests.rules.pool import Pool
+from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT, Shape
 from mcp_npc_tasks.quests.rules.situation import may_involve, open_difficulties, reward_barrier
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.keywords import KeywordIndex
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, Kind, TaskType
 from mcp_npc_tasks.world.model import Item, Npc, Stage, World
-
-
-class Pool:
-    """Legal names. With no keyword to go by, the `preferred` come first."""
-
-    def __init__(
-        self,
-        index: Callable[[], KeywordIndex],
-        names: Iterable[str],
-        preferred: Callable[[str], bool] = lambda name: True,
-    ) -> None:
-        self._index = index
-        listed = list(names)
-        self.names = frozenset(listed)
-        self._first = [name for name in listed if preferred(name)] or listed
-        self._rest = listed if len(self._first) < len(listed) else []
-
-    def matches(self, keywords: Sequence[str]) -> list[str]:
-        return self._index().matches(keywords, self.names) if keywords and self.names else []
-
-    def ranked(self, keywords: Sequence[str], seed: int) -> Iterator[str]:
-        """Every name once, lazily."""
-        size = len(self._first)
-        rotated = (self._first[(seed + step) % size] for step in range(size))
-        seen: set[str] = set()
-        for name in chain(self.matches(keywords), rotated, self._rest):
-            if name not in seen:
-                seen.add(name)
-                yield name
 
 
 class Catalog:
@@ -54,11 +25,17 @@ class Catalog:
         self.wanted_items = remember(self._wanted_items)
         self.npcs = remember(self._npcs)
         self.shop_reward_types = remember(self._shop_reward_types)
+        self._accepted = remember(self._accepted_by)
         self._open_rewards = remember(self._rewards)
 
-    def rewards(self, giver: Npc, chapter: int, reward_type: Kind, dearest: int) -> Pool:
-        from_shop = reward_type in self.world.settings.rewards.shop_only
-        return self._open_rewards(giver.shop if from_shop else None, chapter, reward_type, dearest)
+    def rewards(self, giver: Npc, chapter: int, reward_type: Kind) -> Pool:
+        rules = self.world.settings.rewards
+        if reward_type in rules.shop_only:
+            return self._open_rewards(giver.shop, chapter, reward_type)
+        # Outside a shop, one pool serves every chapter from the type's first on.
+        return self._open_rewards(
+            None, min(chapter, rules.from_chapter.get(reward_type, 1)), reward_type
+        )
 
     def wanted_loot(self, task_type: TaskType, chapter: int, stage: Stage) -> list[str]:
         wanted = self.wanted_items(task_type, chapter).names
@@ -75,9 +52,13 @@ class Catalog:
         world = self.world
 
         def is_legal(stage: Stage) -> bool:
-            return bool(open_difficulties(world, reach, task_type, stage)) and (
-                not SHAPES[task_type].wants_loot
-                or bool(self.wanted_loot(task_type, reach.chapter, stage))
+            return (
+                is_unlocked(reach, stage)
+                and bool(open_difficulties(world, reach, task_type, stage))
+                and (
+                    not SHAPES[task_type].wants_loot
+                    or bool(self.wanted_loot(task_type, reach.chapter, stage))
+                )
             )
 
         def is_fitting(name: str) -> bool:
@@ -88,39 +69,37 @@ class Catalog:
         return Pool(lambda: self.stage_index, legal, is_fitting)
 
     def _wanted_items(self, task_type: TaskType, chapter: int) -> Pool:
-        world = self.world
+        world, shape = self.world, SHAPES[task_type]
         cap = item_value_cap(world, task_type, chapter)
         top_level, (_, high) = world.chapter(chapter).max_level, base(world, task_type, chapter)
-
-        def is_legal(item: Item) -> bool:
-            return SHAPES[task_type].accepts(item) and (cap is None or item.price <= cap)
+        low = world.settings.rewards.min_price
+        # Intel is for showing: a game may let the player keep it even when it is handed in.
+        unsuited = Kind.INTEL if shape.items == SUBMIT else None
 
         def is_fair(name: str) -> bool:
+            if self._first_chapter.get(name, chapter + 1) > chapter:
+                return False
             item = world.items[name]
-            to_be_had = self._first_chapter.get(name, chapter + 1) <= chapter
-            priced = world.settings.rewards.min_price <= item.price <= high
-            # Intel is for showing: a game may let the player keep it even when it is handed in.
-            misused = item.kind is Kind.INTEL and SHAPES[task_type].items == SUBMIT
-            return to_be_had and priced and not misused and item.level <= top_level
+            return (
+                low <= item.price <= high and item.level <= top_level and item.kind is not unsuited
+            )
 
-        legal = (item.name for item in world.items.values() if is_legal(item))
+        legal = (item.name for item in self._accepted(shape) if cap is None or item.price <= cap)
         return Pool(lambda: self.item_index, legal, is_fair)
 
-    def _rewards(
-        self, shop: tuple[str, ...] | None, chapter: int, reward_type: Kind, dearest: int
-    ) -> Pool:
+    def _accepted_by(self, shape: Shape) -> list[Item]:
+        return list(filter(shape.accepts, self.world.items.values()))
+
+    def _rewards(self, shop: tuple[str, ...] | None, chapter: int, reward_type: Kind) -> Pool:
         world, stock = self.world, frozenset(shop or ())
         items = (
-            self._by_reward_type[reward_type]
-            if shop is None
-            else map(world.items.__getitem__, shop)
+            self._by_reward_type[reward_type] if shop is None else [world.items[n] for n in shop]
         )
         legal = (
             item.name
             for item in items
             if item.kind.reward_type is reward_type
-            and item.price <= dearest
-            and reward_barrier(world, stock, chapter, item) is None
+            and not reward_barrier(world, stock, chapter, item)
         )
         return Pool(lambda: self.item_index, legal)
 

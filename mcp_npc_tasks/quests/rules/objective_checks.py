@@ -8,8 +8,9 @@ from mcp_npc_tasks.calls.replies import Violation
 from mcp_npc_tasks.players.objectives import ItemLine, Requirement
 from mcp_npc_tasks.players.rules import explain_barrier, stage_barrier
 from mcp_npc_tasks.quests.rules.budget import item_value_cap
-from mcp_npc_tasks.quests.rules.catalog import Pool, catalog_of
+from mcp_npc_tasks.quests.rules.catalog import catalog_of
 from mcp_npc_tasks.quests.rules.line_checks import count_violations
+from mcp_npc_tasks.quests.rules.pool import Pool
 from mcp_npc_tasks.quests.rules.shapes import CONTAIN, SHAPES, SUBMIT, ItemField
 from mcp_npc_tasks.quests.rules.situation import Situation, may_involve, open_difficulties
 from mcp_npc_tasks.quests.rules.terms import Terms, summed, value_of

@@ -195,12 +195,7 @@ def reward_names(
     """The best legal rewards of one type that a first offer on these terms can afford."""
     world, task_type = situation.world, terms.task_type
     plain = situation.plain_budget(task_type).final_max
-    pool = catalog_of(world).rewards(
-        situation.giver,
-        situation.reach.chapter,
-        reward_type,
-        room_for_goods(situation, task_type, plain),
-    )
+    pool = catalog_of(world).rewards(situation.giver, situation.reach.chapter, reward_type)
     dearest = room_for_goods(situation, task_type, situation.within_allowance(terms, plain))
     handed_in = {line.item_name for line in terms.finish_submit_items}
     ranked = pool.ranked(keywords, situation.seed)

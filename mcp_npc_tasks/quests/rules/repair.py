@@ -148,7 +148,9 @@ def _rewards(situation: Situation, terms: Terms, asked: Lines) -> Lines:
     worth = value_of(world, asked)
     total = max(allowed.start, min(worth, allowed[-1]))
     least, most = xp_range(world, terms.task_type, total)
-    xp = counts.get(world.xp.name, 0) * total // max(worth, total)
+    xp = counts.get(world.xp.name, 0)
+    if xp >= total:  # it would leave no room for anything else
+        xp = xp * total // worth
     xp = max(least, min(xp, most))
     goods = _trimmed(situation, goods, total - xp)
     wants_gold = counts.get(world.gold.name, 0) > 0
