@@ -43,7 +43,9 @@ submissions = sa.Table(
 )
 
 # A row for everyone and one for each member involved. Each mix of filters has an index that ends
-# in task_id, so a page costs the same however few tasks match.
+# in task_id, so a page costs the same however few tasks match. Each adds a number of its own to
+# task_id, so that no other index has its order: PostgreSQL's cached plans would scan the wrong one.
+_INDEX_TAGS = {(): 1, ("guild",): 2, ("rarity",): 3, ("guild", "rarity"): 4}
 listings = sa.Table(
     "board_listings",
     metadata,
@@ -124,12 +126,14 @@ SET_POSTING = upsert(postings, "due_at")
 def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Statement:
     """The newest tasks of these (state, template) pairs: one seek in an index for each."""
     limit = sa.bindparam("limit", type_=sa.Integer)
+    tag = sa.literal_column(str(_INDEX_TAGS[tuple(sorted(filters))]), sa.Integer)
+    place = listings.c.task_id + tag
     seeks = [
         sa.select(listings.c.task_id)
         .where(matching(listings, "audience", *filters))
         .where(listings.c.state == literal(state), listings.c.template == literal(template))
-        .where(listings.c.task_id < sa.bindparam("before", type_=sa.BigInteger))
-        .order_by(listings.c.task_id.desc())
+        .where(place < sa.bindparam("before", type_=sa.BigInteger) + tag)
+        .order_by(place.desc())
         .limit(limit)
         .subquery()
         for state, template in shelves

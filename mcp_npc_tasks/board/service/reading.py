@@ -27,7 +27,7 @@ _UNFINISHED = tuple(state for state in get_args(State) if state not in FINAL)
 async def list_board(call: Call, sent: Listing) -> BoardPage:
     board = Board(call.tx, call.world)
     filters = _filters(call, board, sent)
-    before = cursor_position(call, BOARD, sent.cursor) if sent.cursor else LARGEST_INTEGER
+    before = cursor_position(call, BOARD, sent.cursor) if sent.cursor else LARGEST_INTEGER // 2
     await advance(board, call.now)
     member = await calling_member(call, board, sent.as_npc)
     states = (sent.state,) if sent.state else _UNFINISHED if sent.mine else _TO_TAKE

@@ -70,11 +70,11 @@ def _listings() -> None:
         sa.Column("rarity", sa.BigInteger, nullable=False),
         sa.CheckConstraint("template IN ('piecework', 'contest') AND rarity >= 0"),
     )
-    for filters in ([], ["guild"], ["rarity"], ["guild", "rarity"]):
+    for tag, filters in enumerate(([], ["guild"], ["rarity"], ["guild", "rarity"]), 1):
         op.create_index(
             "_".join(["board_listings_by_state", *filters]),
             "board_listings",
-            ["audience", "state", "template", *filters, "task_id"],
+            ["audience", "state", "template", *filters, sa.text(f"(task_id + {tag})")],
         )
 
 
