@@ -81,13 +81,13 @@ def _object(
     strangers = [printable(key) for key in given if key not in properties and key not in refused]
     room = _MOST_REPORTED - len(admission.ignored)
     admission.ignored += [prefix + key for key in strangers[:room]]
-    # A strict model must name every key, so the lists that it leaves alone in a set of changes
-    # arrive empty. At the top, an empty list is a value: a game may report an empty inventory.
+    # A strict model must name every key, so what it leaves alone arrives as [] or 0.
+    # At the top those are always values: a game may report an empty inventory.
     padded = bool(prefix) and properties.keys() <= given.keys()
     kept = {}
     for key, child in properties.items():
         required, value = key in schema.get("required", ()), given.get(key)
-        blank = _means_absent(value, child) or (padded and value == [])
+        blank = _means_absent(value, child) or (padded and _is_padding(value, child))
         if value is None or (blank and not required):
             if required:
                 _missing(admission, child, prefix, key, strangers)
@@ -136,6 +136,12 @@ def _independent(admission: Admission, value: Any, schema: Schema, path: str) ->
 
 def _means_absent(value: Any, schema: Schema) -> bool:
     return isinstance(value, str) and value.strip() in ("", "null") and "x-free-text" not in schema
+
+
+def _is_padding(value: Any, schema: Schema) -> bool:
+    if schema["type"] == "array":
+        return type(value) is list and not value
+    return type(value) is int and value == 0 and schema.get("minimum") == 1
 
 
 def _missing(

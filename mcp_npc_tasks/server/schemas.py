@@ -31,7 +31,7 @@ def argument_schema(model: type[BaseModel], world: World) -> Schema:
 
 def published(schema: Schema) -> Schema:
     """An argument schema as clients see it."""
-    plain = _with_blanks(_unmarked(schema))
+    plain = _with_blanks(_unmarked(schema), nested=False)
     # The OpenAI Agents SDK takes an object with no properties for one that allows any.
     return plain if plain["properties"] else plain | {"additionalProperties": False}
 
@@ -52,8 +52,8 @@ def _unmarked(node: Schema) -> Schema:
     return _map_children(plain, _unmarked)
 
 
-def _with_blanks(node: Schema) -> Schema:
-    """Lets every optional string take a value that admission reads as absent.
+def _with_blanks(node: Schema, nested: bool = True) -> Schema:
+    """Lets optional properties take a value that admission reads as absent.
 
     A framework's strict mode makes every property required, and adds no null.
     """
@@ -65,6 +65,8 @@ def _with_blanks(node: Schema) -> Schema:
             child["enum"] = [*child["enum"], "null"]  # Gemini refuses an empty choice
         if "pattern" in child:
             child["pattern"] = f"^$|{child['pattern']}"
+        if nested and child.get("minimum") == 1:
+            child["minimum"] = 0
     return node
 
 

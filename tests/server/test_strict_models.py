@@ -76,6 +76,19 @@ async def test_a_list_emptied_on_purpose_is_still_judged(sqlite_db):
         assert codes(await game.refused("validation_failed", "update_task_draft", **emptied))
 
 
+def test_zero_is_no_count_only_from_a_model_that_names_every_key():
+    schema = Registry(builtin()).entries["post_board_task"].schema
+    shown = published(schema)["properties"]["checklist"]["items"]["properties"]
+    assert shown["count"]["minimum"] == 0
+    job = {"title": "A song", "brief": "Sing.", "reward": 100, "deadline": "2d"}
+    line = {"text": "It rhymes", "count": 0}
+    padded = line | {"stage_name": "", "difficulty": "null", "item_name": ""}
+    admitted = admit(job | {"checklist": [padded]}, schema, Language.EN)
+    assert admitted.values["checklist"] == [{"text": "It rhymes"}]
+    [doubt] = admit(job | {"checklist": [line]}, schema, Language.EN).doubts
+    assert doubt.key == "checklist.0.count"
+
+
 def test_a_game_that_names_every_key_can_still_empty_an_inventory():
     schema = Registry(builtin()).entries["set_player_state"].schema
     sent = dict.fromkeys(schema["properties"]) | {"inventory": []}
