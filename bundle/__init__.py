@@ -1,0 +1,1 @@
+"""The Claude Desktop bundle: `python -m bundle` builds it."""

@@ -1,0 +1,63 @@
+"""What can be checked of the bundle and the registry entry without Node or a network."""
+
+import json
+import os
+import sys
+import tomllib
+import zipfile
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from bundle.build import build
+from bundle.launch import tidy_settings
+from mcp_npc_tasks import __version__
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("WORLD", "${user_config.world}", None),
+        ("WORLD", "  ", None),
+        ("WORLD", '"C:\\My Games\\青石"', "C:\\My Games\\青石"),
+        ("PLAYER", "", None),
+        ("PLAYER", " Ann Lee ", "Ann Lee"),
+        ("LANG", "${user_config.language}", None),
+        ("LANG", "ZH", "zh"),
+        ("LANG", "zh_CN", "zh"),
+        ("LANG", "中文", "zh"),
+        ("LANG", "English", "en"),
+        ("LANG", "fr", "fr"),  # for `serve` to refuse
+    ],
+)
+def test_a_setting_means_what_was_typed(name, typed, meant):
+    variables = {f"NPC_TASKS_{name}": typed}
+    tidy_settings(variables)
+    assert variables == ({f"NPC_TASKS_{name}": meant} if meant else {})
+
+
+async def test_the_unpacked_bundle_serves_with_no_setting_filled_in(tmp_path, sqlite_db):
+    with zipfile.ZipFile(build(tmp_path)) as archive:
+        archive.extractall(folder := tmp_path / "unpacked")
+        assert not [n for n in archive.namelist() if n.endswith((".pyc", ".so", ".pyd"))]
+    ours, bundled = (
+        tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+        for root in (ROOT, folder)
+    )
+    assert bundled["dependencies"] == ours["dependencies"]
+    server = json.loads((folder / "manifest.json").read_bytes())["server"]
+    launch = StdioServerParameters(
+        command=sys.executable,
+        args=[os.fspath(folder / server["entry_point"])],
+        env=server["mcp_config"]["env"] | {"NPC_TASKS_DB": sqlite_db},
+        cwd=tmp_path,
+    )
+    async with Client(launch) as client:
+        [message] = (await client.get_prompt("task-publishing")).messages
+    assert "draft_agent_task" in message.content.text
+
+
+def test_the_registry_entry_names_this_version():
+    entry = json.loads((ROOT / "server.json").read_bytes())
+    assert {part["version"] for part in (entry, *entry["packages"])} == {__version__}
