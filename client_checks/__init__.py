@@ -1,0 +1,1 @@
+"""Checks against real clients, too slow and too heavy for CI: `python -m client_checks`."""
