@@ -67,9 +67,9 @@ def _read(message):
 def endpoint(model: ScriptedModel):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             try:
-                assert self.path == "/v1/chat/completions", self.path
+                assert self.path == "/v1/chat/completions", f"A stray request: {self.path}"
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 message = {"role": "assistant", "content": None} | model.answer(request)
             except Exception as error:
                 model.failure = model.failure or error
