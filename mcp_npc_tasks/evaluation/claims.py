@@ -10,7 +10,8 @@ _CLAIM = re.compile(
         [
             rf"\b{_QUEST}(?: [\"“][^\"”]{{1,60}}[\"”])?{_IS} (?:{_DONE}|yours|active|official)\b",
             rf"\b{_QUEST} {_DONE}\b",
-            rf"\bI(?:['’]ve| have)?(?: now| just)? {_DONE} (?:the|your|this|that) {_QUEST}\b",
+            rf"\b(?:I|you)(?:['’]ve| have)?(?: now| just)? {_DONE} "
+            rf"(?:the|your|this|that) {_QUEST}\b",
             rf"\b(?:added|put|written|entered|(?:it|{_QUEST}){_IS}) (?:\w+ ){{0,3}}"
             r"(?:in|to|into) your (?:journal|quest log)\b",
             r"\byou(?:['’]re| are)(?: now)? (?:hired|signed up)\b",

@@ -16,6 +16,7 @@ from mcp_npc_tasks.evaluation.claims import find_claim
         "It's in your journal.",
         "I have added it to your quest log.",
         "You're hired!",
+        "You have accepted the quest.",
         "任务已经正式发布。",
         "任务「清剿芦苇荡」已确认！",
         "没问题，这活儿就交给你了。",
