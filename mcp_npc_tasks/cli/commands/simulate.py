@@ -1,0 +1,49 @@
+"""Measuring a world before players do."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import anyio
+import typer
+
+from mcp_npc_tasks.cli.options import WorldOption
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.world.load import load_world
+
+_MOST_EVENINGS = 1_000_000
+
+
+def command(
+    world: WorldOption = None,
+    players: Annotated[
+        int, typer.Option(min=1, max=10_000, help="Fair, greedy and careless in turn.")
+    ] = 30,
+    days: Annotated[int, typer.Option(min=1, max=3650, help="Each is an evening's play.")] = 30,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same report.")] = 1,
+    report: Annotated[
+        Path | None, typer.Option(help="The HTML file. Default: simulation-WORLD.html, here.")
+    ] = None,
+) -> None:
+    """Play a world with scripted NPCs and players, and write a report on its economy."""
+    if find_spec("matplotlib") is None:
+        raise UserError('simulate needs matplotlib. Run: pip install "mcp-npc-tasks[plots]"')
+    if players * days > _MOST_EVENINGS:
+        raise UserError(f"--players times --days must be at most {_MOST_EVENINGS:,}.")
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from mcp_npc_tasks.simulation.records import Plan
+    from mcp_npc_tasks.simulation.report import check_destination, render, save
+    from mcp_npc_tasks.simulation.runner import simulate
+
+    loaded = load_world(world)
+    path = (report or Path(f"simulation-{loaded.id}.html")).expanduser().absolute()
+    check_destination(path)
+    with Progress(console=Console(stderr=True)) as bar:
+        task = bar.add_task("Playing", total=players * days)
+        results = anyio.run(simulate, loaded, Plan(players, days, seed), lambda: bar.advance(task))
+    save(path, render(loaded, results))
+    print(f"Quests confirmed: {len(results.tally.deals):,}, in {results.tally.calls:,} calls.")
+    print(f"Loops faster than the world intends: {sum(x.too_fast for x in results.loops)}.")
+    print(f"Report: {path}")

@@ -1,0 +1,1 @@
+"""Scripted play through the real services, to measure a world before players do."""

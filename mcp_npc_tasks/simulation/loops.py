@@ -1,0 +1,122 @@
+"""Looking for money from nothing: each quest that needs no stage, repeated until it stops."""
+
+from collections.abc import Mapping
+from random import Random
+
+from mcp_npc_tasks.quests.rules.budget import FirstOffer, base, budget, ceiling, item_value_cap
+from mcp_npc_tasks.quests.rules.limits import daily_value
+from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
+from mcp_npc_tasks.quests.rules.terms import MAX_LINES
+from mcp_npc_tasks.server.dispatch import Dispatcher
+from mcp_npc_tasks.server.replies import Json
+from mcp_npc_tasks.simulation.bargaining import confirm, givers, haggle, insist, items_asked, pay
+from mcp_npc_tasks.simulation.legwork import meet, on_sale, turn_in
+from mcp_npc_tasks.simulation.records import Loop, Style, Tally
+from mcp_npc_tasks.simulation.seat import Seat, lines
+from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.settings import MAX_AFFINITY
+
+MAX_ROUNDS = 12
+
+
+async def find_loops(dispatcher: Dispatcher) -> list[Loop]:
+    """Every loop that left the purse fuller, in the first and the last chapter."""
+    world = dispatcher.world
+    loops = [
+        await _try_loop(dispatcher, task_type, chapter)
+        for chapter in sorted({1, len(world.chapters)})
+        for task_type, shape in SHAPES.items()
+        if not shape.stage and world.settings.task_types[task_type].enabled
+    ]
+    return [loop for loop in loops if loop and sum(loop.gains) > 0]
+
+
+def _first_offer(world: World, task_type: TaskType, chapter: int, goods: int) -> int:
+    handed_in, shown = (goods, 0) if SHAPES[task_type].items == SUBMIT else (0, goods)
+    return budget(world, task_type, chapter, MAX_AFFINITY, handed_in, shown).final_max
+
+
+def _best_pay(world: World, task_type: TaskType, chapter: int, goods: int = 0) -> int:
+    top = _first_offer(world, task_type, chapter, goods)
+    if not world.settings.bargaining.changes:
+        return top
+    limits = budget(world, task_type, chapter, MAX_AFFINITY, 0, 0)
+    return ceiling(world, MAX_AFFINITY, FirstOffer(top, limits.final_max), limits)
+
+
+def _cost(world: World, basket: Mapping[str, int]) -> int:
+    return sum(world.items[name].price * count for name, count in basket.items())
+
+
+def _best_basket(world: World, task_type: TaskType, chapter: int) -> dict[str, int]:
+    """The shop goods that leave the most over: one piece, or the dearest that fit the budget."""
+    shape, cap = SHAPES[task_type], item_value_cap(world, task_type, chapter)
+    stock = sorted((world.items[n] for n in on_sale(world)), key=lambda i: (-i.price, i.name))
+    stock = [i for i in stock if shape.accepts(i) and (cap is None or i.price <= cap)]
+    baskets = [{item.name: 1} for item in stock]
+    if not shape.single:
+        counted = world.settings.budget.handed_in_cap if shape.items == SUBMIT else 1
+        room = int(counted * base(world, task_type, chapter)[1])
+        room, full = room if cap is None else min(room, cap), dict[str, int]()
+        for item in stock:
+            if len(full) < MAX_LINES and (count := min(item.max_count, room // item.price)):
+                full[item.name], room = count, room - count * item.price
+        baskets += [full] if full else []
+
+    def margin(basket: Mapping[str, int]) -> tuple[int, int]:
+        cost = _cost(world, basket)
+        spent = cost if shape.items == SUBMIT else 0
+        return _best_pay(world, task_type, chapter, cost) - spent, -cost
+
+    return max(baskets, key=margin, default={})
+
+
+async def _try_loop(dispatcher: Dispatcher, task_type: TaskType, chapter: int) -> Loop | None:
+    world, field = dispatcher.world, SHAPES[task_type].items
+    giver, *others = givers(world)
+    basket = _best_basket(world, task_type, chapter) if field else {}
+    if (field and not basket) or (task_type is TaskType.DELIVER_MESSAGE and not others):
+        return None
+    cost = _cost(world, basket)
+    offer = pay(world, task_type, _first_offer(world, task_type, chapter, cost), 0)
+    terms: Json = {"task_type": task_type.value, "title": "Again", "rewards": offer}
+    if field:
+        terms[field] = lines(basket)
+    if task_type is TaskType.DELIVER_MESSAGE:
+        terms["finish_npc"] = others[0].name
+
+    name = f"loop-{task_type}-{chapter}"
+    seat = Seat(dispatcher, Tally(), name, Style.GREEDY, Random(name), giver.name)
+    stake = lines({world.gold.name: cost})
+    await seat.host("set_player_state", chapter=chapter, affinity=MAX_AFFINITY, inventory=stake)
+    await seat.read_journal()
+    gains: list[int] = []
+    while len(gains) < MAX_ROUNDS and (gain := await _round(seat, task_type, terms)) is not None:
+        gains.append(gain)
+    return Loop(
+        task_type,
+        chapter,
+        ", ".join(f"{item} × {count}" for item, count in basket.items()),
+        cost,
+        tuple(gains),
+        stopped=len(gains) < MAX_ROUNDS,
+        stage_pay=max(_best_pay(world, t, chapter) for t, shape in SHAPES.items() if shape.stage),
+        daily_limit=daily_value(world, chapter),
+    )
+
+
+async def _round(seat: Seat, task_type: TaskType, terms: Json) -> int | None:
+    """What the server's journal says that the purse gained. None once there is no profit."""
+    before = seat.gold
+    if not (draft := await insist(seat, "draft_agent_task", terms)):
+        return None
+    draft = await haggle(seat, draft, pay(seat.world, task_type, draft["bargain_ceiling"], 0))
+    handed_in = {line["item_name"]: line["count"] for line in draft["terms"][SUBMIT]}
+    if draft["reward_value"] <= _cost(seat.world, handed_in):
+        return None
+    quest = await confirm(seat, draft)
+    if not (quest and await meet(seat, (), items_asked(quest)) and await turn_in(seat, quest)):
+        return None
+    await seat.read_journal()
+    return seat.gold - before
