@@ -1,6 +1,7 @@
 """Runs every section, or those named. A section is a module of this package with a `main()`."""
 
 import argparse
+import compileall
 import os
 import pkgutil
 import platform
@@ -8,7 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 import benchmarks
-from benchmarks.harness import QUICK_VARIABLE
+from benchmarks.harness import QUICK_VARIABLE, ROOT
 
 
 def run() -> None:
@@ -28,6 +29,8 @@ def run() -> None:
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, mcp {version('mcp')}"
     )
+    # As pip does on install. The baseline's libraries are compiled already.
+    compileall.compile_dir(ROOT / "mcp_npc_tasks", quiet=1)
     for name in asked.section or sections:
         print(f"\n== {name} ==", flush=True)
         sections[name]()

@@ -21,9 +21,10 @@ def row(*cells: str) -> str:
 
 def type_of(schema: dict[str, Any]) -> str:
     if "enum" in schema:
-        return ", ".join(f"`{choice}`" for choice in schema["enum"])
+        return ", ".join(f"`{choice}`" for choice in schema["enum"] if choice != "null")
     if "items" in schema:
-        return f"up to {schema['maxItems']} × {type_of(schema['items'])}"
+        count = f"up to {schema['maxItems']} ×" if "maxItems" in schema else "list of"
+        return f"{count} {type_of(schema['items'])}"
     if "maxLength" in schema:
         return f"text ({schema['maxLength']})"
     bounds = (

@@ -17,8 +17,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OPEN_THE_FILE = {"test_a_database_restored_from_before_an_export_publishes_nothing_twice"}
-
 
 @pytest.fixture(scope="session")
 def cluster():
@@ -43,8 +41,6 @@ def new_sqlite_db(tmp_path_factory):
 @pytest.fixture(params=["sqlite", "postgres"])
 def new_db(request):
     """Makes what --db takes, for a database that does not exist yet or is empty."""
-    if request.param == "postgres" and request.node.originalname in OPEN_THE_FILE:
-        pytest.skip("opens the SQLite file itself")
     return request.getfixturevalue(f"new_{request.param}_db")
 
 

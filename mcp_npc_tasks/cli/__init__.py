@@ -1,5 +1,6 @@
 """The command line. Each module of `commands` is one command, imported only when it is needed."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -55,8 +56,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     named = [word for word in sys.argv[1:2] if word in COMMANDS]
+    # Imports make many objects and no garbage; collecting among them takes a sixth of the start.
+    gc.disable()
+    app = build_app(named or COMMANDS)
+    gc.freeze()
+    gc.enable()
     try:
-        build_app(named or COMMANDS)(prog_name="mcp-npc-tasks")
+        app(prog_name="mcp-npc-tasks")
     except* UserError as group:
         error: BaseException = group
         while isinstance(error, BaseExceptionGroup):

@@ -112,7 +112,7 @@ class Confirm(Arguments):
     draft_id: DraftId
     title: Title
     description: Annotated[
-        str, Field(max_length=4000), ask("How is the quest described?", "任务描述是什么？")
+        str, Field(max_length=1500), ask("How is the quest described?", "任务描述是什么？")
     ]
     get_dialogue: Annotated[SpokenLines, ask("What is said as it begins?", "接取任务时说些什么？")]
     finish_dialogue: Annotated[SpokenLines, ask("What is said at its end?", "完成任务时说些什么？")]

@@ -16,6 +16,7 @@ from mcp_npc_tasks.world.model import World
 Schema = dict[str, Any]
 
 _DROPPED = {"title", "default", "$defs", "$ref", "anyOf", "const", "additionalProperties"}
+GRAMMAR_LIMIT = 2000
 _TEXT = {"type": "string"}
 _ADDED_BY_SERVER: Schema = {
     "message": _TEXT,
@@ -31,7 +32,7 @@ def argument_schema(model: type[BaseModel], world: World) -> Schema:
 
 def published(schema: Schema) -> Schema:
     """An argument schema as clients see it."""
-    plain = _with_blanks(_unmarked(schema), nested=False)
+    plain = _with_large_limits_in_words(_with_blanks(_unmarked(schema), nested=False))
     # The OpenAI Agents SDK takes an object with no properties for one that allows any.
     return plain if plain["properties"] else plain | {"additionalProperties": False}
 
@@ -45,6 +46,16 @@ def reply_schema(model: type[BaseModel]) -> Schema:
         "properties": {**_ADDED_BY_SERVER, **properties, "status": status},
         "required": ["status"],
     }
+
+
+def _with_large_limits_in_words(node: Schema) -> Schema:
+    """llama.cpp turns a schema into a grammar, and gives up on all tools at such a repetition."""
+    node = _map_children(node, _with_large_limits_in_words)
+    for key, unit in (("maxLength", "characters"), ("maxItems", "entries")):
+        if node.get(key, 0) >= GRAMMAR_LIMIT:
+            limit = f"At most {node.pop(key)} {unit}."
+            node["description"] = f"{node.get('description', '')} {limit}".strip()
+    return node
 
 
 def _unmarked(node: Schema) -> Schema:

@@ -91,12 +91,12 @@ async def test_a_quest_that_loses_its_id_keeps_the_new_one(db, folder):
     assert placements(folder) == [(200002, "打个招呼")]
 
 
-async def test_a_database_restored_from_before_an_export_publishes_nothing_twice(db, folder):
+async def test_a_database_restored_from_before_an_export_publishes_nothing_twice(sqlite_db, folder):
     write(folder, "task/agent_tasks.json", {"tasks": [{"id": 200040, "title": "别人的"}]})
-    async with harbour(db, folder) as server:
+    async with harbour(sqlite_db, folder) as server:
         await greet(server)
         await export(server)
-        with closing(sqlite3.connect(db)) as connection, connection:
+        with closing(sqlite3.connect(sqlite_db)) as connection, connection:
             connection.execute("DELETE FROM game_exports")
         assert not (await export(server)).changed
         build(folder)

@@ -3,6 +3,7 @@ import json
 import httpx2
 import pytest
 
+from tests import serving
 from tests.support import handshake, http_server, over_http, run_cli
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -31,7 +32,7 @@ async def offer(game):
 
 @pytest.mark.parametrize("sse", [False, True])
 async def test_a_token_is_one_player_and_only_a_host_speaks_for_others(db, sse):
-    secrets = new_token(db, "ana"), new_token(db, "bo"), new_token(db, "game", "host")
+    secrets = [await serving.new_token(db, *who) for who in (["ana"], ["bo"], ["game", "host"])]
     with http_server(db, "--toolsets", "quests,host") as url:
         async with (
             over_http(url, secrets[0], sse=sse) as ana,
@@ -86,11 +87,11 @@ def test_only_the_hash_is_stored(tmp_path):
     assert not any(secret.encode() in file.read_bytes() for file in tmp_path.iterdir())
 
 
-def test_without_tokens_only_loopback_names_and_origins_are_served(db):
-    refused = run_cli("serve", "--transport", "http", "--host", "0.0.0.0", "--db", db)
+def test_without_tokens_only_loopback_names_and_origins_are_served(sqlite_db):
+    refused = run_cli("serve", "--transport", "http", "--host", "0.0.0.0", "--db", sqlite_db)
     assert refused.returncode == 1
     assert "token create" in refused.stderr and "Traceback" not in refused.stderr
-    with http_server(db) as url:
+    with http_server(sqlite_db) as url:
         assert status_of(url) == (200, 200)
         assert status_of(url, Host="game.example") == (421, 421)
         assert status_of(url, Origin="https://game.example") == (403, 403)

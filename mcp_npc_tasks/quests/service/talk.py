@@ -96,7 +96,8 @@ async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
     if not call.world.keeps_journal:
         return []
     here = [quest for quest in await active_quests(call) if quest.terms.finish_npc == npc.name]
-    held = await holdings(call) if here else {}
+    needs_items = any(q.terms.finish_submit_items or q.terms.finish_contain_items for q in here)
+    held = await holdings(call) if needs_items else {}
     return [quest for quest in here if undertaking(call, player, quest, held).ready]
 
 
