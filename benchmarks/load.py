@@ -64,7 +64,7 @@ async def negotiate(client: HttpClient) -> str:
 async def negotiate_and_collect(client: HttpClient) -> None:
     """A negotiation alone never touches the ledger."""
     task_id = await negotiate(client)
-    [quest] = (await client.call("get_journal", {}))["active_quests"]
+    quest = (await client.call("get_journal", {}))["active_quests"][0]
     cleared = [
         {"stage_name": o["name"], "difficulty": o["difficulty"]} for o in quest["objectives"]
     ]
@@ -85,7 +85,8 @@ def drive(server: HttpServer, players: int, turns: int, turn: Turn, run: Run | N
                     total.seconds.append(perf_counter() - began)
                 except BenchmarkError as error:
                     total.errors += 1
-                    print(error)
+                    if total.errors == 1:
+                        print(error)
 
     async def everyone() -> None:
         await asyncio.gather(*(player() for _ in range(players)))
@@ -169,7 +170,7 @@ def _ledger(name: str, empty: HttpServer, full: HttpServer, run_sql: Callable) -
 
 def main() -> None:
     with scratch() as folder, ExitStack() as stack:
-        world = worlds.builtin(folder / "world")
+        world = worlds.builtin(folder / "world", active_quests=False)
         noop = stack.enter_context(HttpServer.noop())
         drive(noop, 1, rounds(100), idle)
         for name, new_db, run_sql in databases(folder, stack):

@@ -13,7 +13,7 @@ _STEPS = 5
 def main() -> None:
     turns = rounds(100_000 // _STEPS // CALLS, quick=1)
     with scratch() as folder, ExitStack() as stack:
-        world = worlds.builtin(folder / "world")
+        world = worlds.builtin(folder / "world", active_quests=False)
         for name, new_db, _ in databases(folder, stack):
             with HttpServer.ours(new_db(), world) as server:
                 rows = [["calls", "resident MB", "errors"], ["0", server.megabytes(), ""]]

@@ -48,10 +48,11 @@ _FIRST_NAMES = _words("Ada Bram Cora Dov Edda Finn Greta Hugo Isa Joss Kira Lorn
 _SURNAMES = _words("Ashby Brook Carver Dunn Ellery Frost Garrow Hale Irons Jessop")
 
 
-def builtin(folder: Path) -> Path:
+def builtin(folder: Path, *, active_quests: bool = True) -> Path:
+    """Without `active_quests`, a player may hold any number."""
     shutil.copytree(BUILTIN, folder)
     with (folder / "world.toml").open("a", encoding="utf-8") as manifest:
-        manifest.write(_LIMITS)
+        manifest.write(_LIMITS if active_quests else f"{_LIMITS}active_quests = false\n")
     return folder
 
 

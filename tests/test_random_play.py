@@ -106,7 +106,8 @@ class Play(RuleBasedStateMachine):
             items = quest["finish_submit_items"] + quest["finish_contain_items"]
             if worked:
                 self.report(who, cleared=quest["finish_requirements"], gained=items)
-            self.call(who, tool, quest["finish_npc"], task_id=quest["task_id"])
+            reply = self.call(who, tool, quest["finish_npc"], task_id=quest["task_id"])
+            assert not stranger or reply["status"] == "validation_failed"
 
     @rule(
         who=players,
@@ -198,12 +199,12 @@ class Play(RuleBasedStateMachine):
             assert version["version"] <= 2 and offer["reward_value"] <= offer["final_max"]
             assert value <= offer["reward_value"] * tenths // 10
         paid = [
-            (m["reason"], m["asset"], m["amount"])
+            (m["reason"], m["target"], m["asset"], m["amount"])
             for m in moves
             if m["source"] == "world" and m["reason"].startswith("quest-")
         ]
         assert sorted(paid) == sorted(
-            (f"quest-{quest['id']}", line["item_name"], line["count"])
+            (f"quest-{quest['id']}", f"player:{quest['player']}", line["item_name"], line["count"])
             for quest in all_quests
             if quest["status"] == "completed"
             for line in json.loads(quest["terms"])["rewards"]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mcp_npc_tasks.board.rules.task import MemberAction, State
-from mcp_npc_tasks.calls.arguments import Arguments, Name, Reference, ask, one_of
+from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, Name, Reference, ask, one_of
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
 from mcp_npc_tasks.world.guild.model import MAX_BRIEF, MAX_LINE, MAX_LINES, MAX_TITLE, Template
 from mcp_npc_tasks.world.kinds import Difficulty
@@ -70,7 +70,7 @@ class Act(Arguments):
     task_id: TaskId
     action: Annotated[MemberAction, ask("What is to be done with it?", "要对它做什么？")]
     text: Annotated[
-        str, Field(max_length=MAX_SUBMISSION, description="The work, or a short reason.")
+        str, Field(max_length=MAX_SUBMISSION, description="The work, or a short reason."), FREE_TEXT
     ] = ""
     answers: Annotated[
         Sequence[Annotated[str, Field(max_length=MAX_REMARK)]],

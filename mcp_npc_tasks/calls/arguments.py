@@ -36,10 +36,15 @@ def ask(english: str, chinese: str) -> Any:
 
 
 def one_of(
-    vocabulary: Literal["task_types", "difficulties", "kinds"], listed: Iterable[str]
+    vocabulary: Literal["task_types", "difficulties", "kinds"],
+    listed: Iterable[str],
+    also: Iterable[str] = (),
 ) -> Any:
-    """Lists these ids by the world's labels, takes any spelling, and hands over the id."""
-    return _marker("vocabulary", [vocabulary, [str(key) for key in listed]])
+    """Lists these ids by the world's labels, takes any spelling, and hands over the id.
+
+    Those in `also` are taken too, though not listed.
+    """
+    return _marker("vocabulary", [vocabulary, [*map(str, listed)], [*map(str, also)]])
 
 
 def refusing(advice: Mapping[str, tuple[str, str]]) -> Any:

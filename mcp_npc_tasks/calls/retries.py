@@ -32,10 +32,11 @@ _STORE = insert(stored_replies)
 async def once(
     call: Call, arguments: Arguments, run: Callable[[], Awaitable[dict[str, Any]]]
 ) -> dict[str, Any]:
-    """The key is the tool's own `request_id` argument, or else the one in `_meta`."""
-    key = getattr(arguments, "request_id", None) or _key_in_meta(call)
-    if key is None:
+    """The key is the one in `_meta`, or else the tool's own `request_id` argument."""
+    from_game = _key_in_meta(call)
+    if not (name := from_game or getattr(arguments, "request_id", None)):
         return await run()
+    key = f"{'meta' if from_game else 'argument'}:{name}"  # a model cannot use up the game's keys
     sent = f"{call.tool} {call.caller.npc} {arguments.model_dump_json(exclude_defaults=True)}"
     digest = hashlib.sha256(sent.encode()).hexdigest()
     if row := await call.tx.first(_FIND, player=call.caller.player, key=key):
@@ -43,7 +44,7 @@ async def once(
             raise Refusal(
                 "state_conflict",
                 call.say(
-                    f"The key {key!r} was used for another call.", f"键“{key}”已用于另一次调用。"
+                    f"The key {name!r} was used for another call.", f"键“{name}”已用于另一次调用。"
                 ),
                 call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
             )

@@ -24,6 +24,8 @@ def serve_http(launch: Launch, options: HttpOptions) -> None:
     should_stop = stop_signal()
     world = launch.start()
     needs_token = anyio.run(_needs_token, launch.setup, world, options.host)
+    if launch.setup.ask_player:
+        logger.warning("Over /mcp, only a client on revision 2026-07-28 or later can be asked.")
     with http.listen(options.host, options.port) as listener:
         url = f"http://{http.url_host(options.host)}:{listener.getsockname()[1]}"
         more = f"and {url}/sse" if options.workers == 1 else f"with {options.workers} workers"

@@ -88,8 +88,11 @@ async def _apply(call: Call, player: Player, sent: Progress) -> Player:
         lost=lost,
     )
     for index, task_id in enumerate(sent.completed):
-        quest = await named_quest(call, task_id, "completed", f"completed.{index}")
-        if quest.status == "active":
+        # The game may still hold a quest that was abandoned here, and its word is final.
+        quest = await named_quest(
+            call, task_id, "completed", "abandoned", field=f"completed.{index}"
+        )
+        if quest.status != "completed":
             await complete(call, player, quest)
     return await advance(call.tx, world, player, call.now)
 

@@ -1,7 +1,7 @@
 """How far a player has come, and what that opens."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import Stage, World
@@ -38,6 +38,14 @@ def level_in(world: World, chapter: int, level: int) -> int:
     return max(level, world.chapter(chapter).min_level)
 
 
+def saved_or_starting(
+    world: World, start: Start, chapter: int | None, level: int | None
+) -> tuple[int, int]:
+    """The chapter and level, from what is stored of them."""
+    number = world.chapter(chapter or start.chapter).number
+    return number, level or level_in(world, number, start.level)
+
+
 def xp_for_next_level(world: World, level: int) -> int | None:
     """The total experience at which this level ends. None at the top, or where the game decides."""
     if not world.keeps_journal or level >= world.chapters[-1].max_level:
@@ -55,6 +63,13 @@ def advanced(world: World, reach: Reach, xp: int) -> Reach:
             break
         chapter = following.number
     return replace(reach, chapter=chapter, level=level)
+
+
+def milestones(before: Reach, after: Reach) -> dict[str, Any]:
+    return {
+        "level_reached": after.level if after.level != before.level else None,
+        "chapter_reached": after.chapter if after.chapter != before.chapter else None,
+    }
 
 
 def is_unlocked(reach: Reach, stage: Stage) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.objectives import Clears, Requirement
-from mcp_npc_tasks.players.rules import Reach, Start, advanced, level_in
+from mcp_npc_tasks.players.rules import Reach, Start, advanced, saved_or_starting
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import World
@@ -24,10 +24,10 @@ class Player:
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
     row = await tx.first(tables.PLAYER, player=player) or dict.fromkeys(tables.players.c.keys())
     clears = await load_clears(tx, player)
-    chapter = world.chapter(row["chapter"] or start.chapter).number
+    chapter, level = saved_or_starting(world, start, row["chapter"], row["level"])
     reach = Reach(
         chapter,
-        row["level"] or level_in(world, chapter, start.level),
+        level,
         world.gates.intersection(clear.stage_name for clear in clears.marks),
         frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
     )

@@ -38,12 +38,16 @@ class Talk(Arguments):
     npc: Name | None = None
 
 
+# Models put them in the wrong one of the two lists, which changes nothing of what they mean.
+_REWARDS = [kind for kind in Kind if kind.reward_type]
+
+
 class RewardTypes(Arguments):
     regular: Annotated[
-        Sequence[Annotated[Kind, one_of("kinds", REGULAR_REWARDS)]], Field(max_length=16)
+        Sequence[Annotated[Kind, one_of("kinds", REGULAR_REWARDS, _REWARDS)]], Field(max_length=16)
     ] = ()
     optional: Annotated[
-        Sequence[Annotated[Kind, one_of("kinds", OPTIONAL_REWARDS)]], Field(max_length=16)
+        Sequence[Annotated[Kind, one_of("kinds", OPTIONAL_REWARDS, _REWARDS)]], Field(max_length=16)
     ] = ()
 
 

@@ -67,6 +67,7 @@ def _string(value: Any, schema: Schema, language: Language) -> str:
 def _choice(value: str, schema: Schema, language: Language) -> str:
     if "x-vocabulary" in schema:
         found: str | None = schema["x-vocabulary"].find(value)
+        found = found if found in schema["x-accepted"] else None
     else:
         spelling = fold(value)
         found = next((choice for choice in schema["enum"] if fold(choice) == spelling), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Caller
@@ -10,8 +11,13 @@ from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
 from mcp_npc_tasks.server.admission import printable
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 
-ROLES = ("player", "host", "operator")
 PLAYER_KEY, NPC_KEY, ROLE_KEY = "npc-tasks/player", "npc-tasks/npc", "npc-tasks/role"
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    HOST = "host"
+    OPERATOR = "operator"
 
 
 @dataclass(frozen=True)
@@ -37,13 +43,15 @@ def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) ->
             ),
             world.say("Call again without those keys.", "请去掉这些键后重试。"),
         )
-    grantable = own.roles if credentials.from_token else ROLES
+    grantable = own.roles if credentials.from_token else frozenset(Role)
     if role is not None and not (isinstance(role, str) and role in grantable):
         raise _bad_key(world, ROLE_KEY, ", ".join(sorted(grantable)))
+    # Naming the role `player` drops the others, for a call that a host passes on from its model.
+    roles = {role} if role == "player" else own.roles | {role or "player"}
     return Caller(
         own.player if player is None else _player(world, player),
         own.npc if npc is None else _npc(world, npc),
-        own.roles if role is None else own.roles | {role},
+        frozenset(roles),
     )
 
 

@@ -106,7 +106,8 @@ def _flatten(node: Schema, definitions: Mapping[str, Schema]) -> Schema:
 def _in_words_of(world: World, node: Schema) -> Schema:
     worded = _map_children(node, lambda child: _in_words_of(world, child))
     if "x-vocabulary" in node:
-        name, listed = node["x-vocabulary"]
+        name, listed, also = node["x-vocabulary"]
+        worded["x-accepted"] = frozenset([*listed, *also])
         if name == "task_types":
             listed = [key for key in listed if world.settings.task_types[TaskType(key)].enabled]
         vocabulary = getattr(world, name)

@@ -18,9 +18,11 @@ TOOLSET = Toolset(
     audit=rolls.audit,
     instructions=(
         "At the table, begin with get_table_state. Never make up a roll, a price or a place: "
-        "dice_checks rolls, travels and proposes purchases, and its verdicts are final.",
+        "dice_checks rolls, travels and proposes purchases, and its verdicts are final. "
+        "To start a game, call read_skill with game-master.",
         "跑团时先调用 get_table_state。不要自行编造掷骰、价格或地点："
-        "掷骰、移动和提出交易都用 dice_checks，其结果不可更改。",
+        "掷骰、移动和提出交易都用 dice_checks，其结果不可更改。"
+        "开局前用 read_skill 读 game-master。",
     ),
     skills=[Skill("game-master", "Run an evening's play: quests, the guild board and dice.")],
     tools=[

@@ -99,6 +99,7 @@ async def test_a_game_that_keeps_the_journal_closes_quests_and_is_paid_nothing(d
         await game.host.refused(
             "validation_failed", "report_progress", event_id="1", completed=[ids[0], "quest-99"]
         )
+        await game.ok("abandon_task", task_id=ids[0])
         for event_id in "12":
             await game.host.ok(
                 "report_progress", event_id=event_id, completed=ids[:1], lost=lines(Potion=1)

@@ -145,6 +145,15 @@ async def test_affinity_moves_five_a_call_and_rises_ten_a_day(db):
         assert await adjust(5) == (26, False)
 
 
+async def test_finished_quests_count_toward_the_days_affinity(db):
+    async with play(db, VILLAGE, npc="Smith") as game:
+        for delta in (5, 4):
+            await game.ok("adjust_affinity", delta=delta, reason="kind words")
+        for _ in range(2):
+            task = await publish(game, **errand())
+            assert (await game.ok("turn_in_task", task_id=task["task_id"]))["affinity"] == 10
+
+
 async def test_a_chapter_opens_with_its_level_and_its_stages(db):
     async with play(db, VILLAGE, npc="Smith") as game:
         deep = errand("clear_stage", finish_requirements=stage("Deep Mine"))

@@ -56,6 +56,15 @@ async def test_what_cannot_be_cast_stops_the_call(db):
         await game.ok("draft_agent_task", **errand(junk=json.loads("[" * 15 + "]" * 15)))
 
 
+async def test_a_reward_type_may_be_in_either_list_but_must_be_one(db):
+    async with play(db, VILLAGE, npc="Smith") as game:
+        swapped = {"regular": ["medicine"], "optional": ["金币"]}
+        await game.ok("prepare_task_context", task_type="greet", reward_types=swapped)
+        wish = {"task_type": "greet", "reward_types": {"optional": ["intel"]}}
+        refusal = await game.refused("needs_clarification", "prepare_task_context", **wish)
+    assert keys(refusal, "invalid") == ["reward_types.optional.0"]
+
+
 async def test_missing_keys_are_asked_for_in_order_and_a_near_miss_is_named(db):
     async with play(db, village(Language.ZH), npc="Smith") as game:
         sent = {"rewards": [{"itemName": "gold", "count": None}], "player": "someone else"}

@@ -60,6 +60,7 @@ async def test_a_token_is_one_player_and_only_a_host_speaks_for_others(db, sse):
             await bo.acting(player="ana").refused("forbidden", "get_journal")
             await bo.host.refused("forbidden", "list_events")
             await bo.refused("forbidden", "list_events")
+            await game.acting(player="ana", role="player").refused("forbidden", "list_events")
             await game.acting(role="operator").refused("forbidden", "get_journal")
             for client, sees in ((bo.client, False), (game.client, True)):
                 assert sees == (

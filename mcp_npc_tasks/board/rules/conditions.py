@@ -120,10 +120,10 @@ def was_offered(step: Step) -> Denial | None:
 
 
 def would_pass(step: Step) -> Denial | None:
-    """Where the server reviews, it says no at once, so that trying early costs nothing."""
-    places = range(len(step.task.terms.checklist))
+    """The server checks an NPC's objectives at once, since silence at review would pay."""
+    places = (place for place, line in enumerate(step.task.terms.checklist) if line.is_objective)
     unmet = ", ".join(str(place + 1) for place in places if place not in step.facts.objectives_met)
-    if not (unmet and step.task.server_reviews):
+    if not (unmet and step.task.publisher.startswith(npc_account(""))):
         return None
     return Denial(
         "rule_violation",
@@ -134,6 +134,14 @@ def would_pass(step: Step) -> Denial | None:
             "完成后再提交。只有接取任务之后的通关才算数。",
         ),
     )
+
+
+def is_impartial(step: Step) -> Denial | None:
+    if step.actor.member not in step.task.parties:
+        return None
+    message = ("You are a party to this dispute.", "你是这场争议的当事人。")
+    hint = ("Another operator must resolve it.", "须由另一名管理员裁决。")
+    return Denial("forbidden", "own_dispute", message, hint)
 
 
 def has_submissions(step: Step) -> Denial | None:

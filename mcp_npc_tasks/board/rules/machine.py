@@ -13,6 +13,7 @@ from mcp_npc_tasks.board.rules.conditions import (
     has_submissions,
     is_contest,
     is_due,
+    is_impartial,
     is_piecework,
     is_the,
     may_take,
@@ -71,7 +72,7 @@ TABLE = (
     Row("submitted", "dispute", "party", [], ["disputed"], reviewing.dispute),
     Row("submitted", "release", "holder", [], ["open"], working.release),
 
-    Row("rework", "submit", "holder", [], ["submitted"], working.submit),
+    Row("rework", "submit", "holder", [would_pass], ["submitted"], working.submit),
     Row("rework", "dispute", "party", [], ["disputed"], reviewing.dispute),
     Row("rework", "release", "holder", [], ["open"], working.release),
     Row("rework", "rework_timeout", "clock", [is_due], ["open"], working.time_out),
@@ -84,7 +85,8 @@ TABLE = (
     Row("reviewing", "dispute", "party", [], ["disputed"], reviewing.dispute),
 
     Row("disputed", "release", "holder", [], ["open"], working.release),
-    Row("disputed", "resolve", "operator", [], ["settled", "refunded"], reviewing.resolve),
+    Row("disputed", "resolve", "operator", [is_impartial], ["settled", "refunded"],
+        reviewing.resolve),
     Row("disputed", "dispute_timeout", "clock", [is_due], ["refunded"], reviewing.lapse_dispute),
 )
 # fmt: on

@@ -81,7 +81,8 @@ def offer_transfer(step: Step) -> Change | Denial:
         f"{holder} offers it to you. Take it with transfer_accept.",
         f"{holder} 想把它转交给你，可用 transfer_accept 接受。",
     )
-    return Change(replace(step.task, offered_to=member), (Tell((member,), words),))
+    news = () if member == step.task.offered_to else (Tell((member,), words),)
+    return Change(replace(step.task, offered_to=member), news)
 
 
 def submit(step: Step) -> Change | Denial:

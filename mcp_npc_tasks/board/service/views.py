@@ -97,7 +97,10 @@ async def one_task(
         or None,
         # Sorted, because the stored order tells who has submitted.
         entrants=sorted(task.takers) if task.terms.template == "contest" else None,
-        offered_to=task.offered_to,
+        # The holder typed it, so it is shown to nobody whom it does not name.
+        offered_to=task.offered_to
+        if member.actor.member in (task.holder, task.offered_to)
+        else None,
         missed_checkpoints=task.misses or None,
         rejections=task.rejections or None,
         submissions=await _submissions(call, stored, member, author) or None,

@@ -2,7 +2,6 @@
 
 import sys
 import time
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -15,14 +14,9 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.events import iso_time
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
 from mcp_npc_tasks.server import tokens
+from mcp_npc_tasks.server.identity import Role
 from mcp_npc_tasks.store.database import T, Work
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-
-
-class Role(StrEnum):
-    PLAYER = "player"
-    HOST = "host"
-    OPERATOR = "operator"
 
 
 def create(

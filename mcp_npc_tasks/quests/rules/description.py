@@ -18,8 +18,9 @@ _PLURAL = re.compile("(?:e?s)?(?![a-z])")
 _MASK = "\ufffc"
 _QUOTES = "\"'“”‘’「」『』《》"
 # What may stand between a number and the name that it counts.
-_BEFORE_NAME = re.compile(rf" ?(?:[x×*{MEASURE_WORDS}]|[a-z]+s of|of|in)? ?[{_QUOTES}]?")
-_AFTER_NAME = re.compile(rf"[{_QUOTES}]? ?\(?(?:[x×*:+#]|共计?)? ?")
+_BEFORE_NAME = re.compile(rf" ?(?:[x×*{MEASURE_WORDS}]|[a-z]+s of|of|in|的)? ?[{_QUOTES}]?")
+_AFTER_NAME = re.compile(rf"[{_QUOTES}]? ?\(?(?:[x×*:+#=为是-]|共计?)? ?")
+_CONTAINER = re.compile("[袋箱包把份罐盒]|(?<!piece)(?<!point)s of")
 # After a name, "2 days" or "3 级" counts something else.
 _OTHER_UNIT = re.compile(
     r" ?(?:[%级天次号章日名位人]|小时|分钟|(?:day|hour|minute|time)s?\b|st\b|nd\b|rd\b|th\b)"
@@ -113,6 +114,8 @@ def _wrong_counts(
         precedes = [m for m in mentions if _joins(_AFTER_NAME, text, m.end, number.start)]
         if _OTHER_UNIT.match(text, number.end) or any(not m.names & counts.keys() for m in follows):
             continue
+        if any(_is_purse_of(world, text[number.end : m.start], m) for m in follows):
+            continue
         # Between two names, as in 金币5000经验值2000, a number may belong to either.
         names = [name for m in (*follows, *precedes) for name in sorted(m.names) if name in counts]
         if names and not any(number.value in counts[name] for name in names):
@@ -126,6 +129,12 @@ def _wrong_counts(
                     f"请写 {counts[name][0]}，或不写数字。",
                 ),
             )
+
+
+def _is_purse_of(world: World, link: str, mention: _Mention) -> bool:
+    """Two bags of gold are not two gold."""
+    is_money = any(item.name in mention.names for item in world.currencies.values())
+    return is_money and _CONTAINER.search(link) is not None
 
 
 def _joins(link: re.Pattern[str], text: str, start: int, end: int) -> bool:

@@ -3,17 +3,17 @@
 from math import floor
 
 from mcp_npc_tasks.players.relations import Grants
+from mcp_npc_tasks.quests.rules.budget import base
 from mcp_npc_tasks.quests.rules.shapes import SHAPES
 from mcp_npc_tasks.quests.rules.situation import Allowance
 from mcp_npc_tasks.quests.rules.terms import Terms, value_of
+from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
-
-_STAGE_WEIGHT = 2  # the daily limit is measured in budgets of a quest with a stage
 
 
 def daily_value(world: World, chapter: int) -> int | None:
     factor = world.settings.limits.daily_value
-    top = world.settings.budget.high * chapter * _STAGE_WEIGHT
+    _, top = base(world, TaskType.CLEAR_STAGE, chapter)
     return None if factor is None else floor(factor * top)
 
 
@@ -28,6 +28,15 @@ def allowance(world: World, chapter: int, today: Grants, active_quests: int) -> 
         left(limits.daily_talk_quests, today.talk_quests),
         left(daily_value(world, chapter), today.value),
     )
+
+
+def completion_bonus(world: World, today: Grants) -> int:
+    """Within the daily limit, or errands that cost nothing would buy any affinity."""
+    bonus, room = (
+        world.settings.affinity.on_completion,
+        left(world.settings.limits.daily_affinity, today.affinity),
+    )
+    return bonus if room is None else min(bonus, room)
 
 
 def cost_of(world: World, terms: Terms, reward_value: int) -> Grants:

@@ -3,7 +3,7 @@
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
 from mcp_npc_tasks.calls.replies import Violation, refuse_violations
-from mcp_npc_tasks.players.relations import Grants, charge, load_relation, shift_affinity
+from mcp_npc_tasks.players.relations import load_relation, shift_affinity
 from mcp_npc_tasks.quests.arguments import AffinityChange
 from mcp_npc_tasks.quests.replies import AffinityAdjusted
 from mcp_npc_tasks.quests.rules.limits import left
@@ -31,8 +31,6 @@ async def adjust_affinity(call: Call, sent: AffinityChange) -> AffinityAdjusted:
         fault = Violation("daily_affinity_limit", "delta", message, fix)
         raise refuse_violations([fault], fix, "rule_violation")
     affinity = await shift_affinity(call.tx, relation, call.now, sent.delta, sent.reason)
-    if affinity > relation.affinity:
-        await charge(call.tx, relation, call.now, Grants(affinity=affinity - relation.affinity))
     fields = affinity_fields(world, relation.affinity, affinity)
     if fields["new_affinity_level"] and affinity > relation.affinity:
         next_step = say(

@@ -11,18 +11,20 @@ from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
+from mcp_npc_tasks.players.rules import milestones
 from mcp_npc_tasks.players.service import Player, advance
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Task
 from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
 from mcp_npc_tasks.quests.replies import Abandoned, Completed
+from mcp_npc_tasks.quests.rules.limits import completion_bonus
 from mcp_npc_tasks.quests.service.journal import active_quests, holdings, undertaking
 from mcp_npc_tasks.quests.service.pending import giver_of
 from mcp_npc_tasks.quests.views import Fields, affinity_fields
 
 
 async def turn_in_task(call: Call, sent: Task) -> Completed:
-    quest = await named_quest(call, sent.task_id, or_already="completed")
+    quest = await named_quest(call, sent.task_id, "completed")
     if quest.status == "completed":
         outcome = json.loads(quest.outcome or "{}")
     else:
@@ -54,19 +56,18 @@ async def complete(call: Call, player: Player, quest: Quest) -> Fields:
         paid=world.keeps_journal,
     )
     relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
-    bonus = world.settings.affinity.on_completion
+    bonus = completion_bonus(world, relation.today)
     affinity = await shift_affinity(call.tx, relation, call.now, bonus, quest.reference)
-    before, after = player.reach, (await advance(call.tx, world, player, call.now)).reach
-    outcome = affinity_fields(world, relation.affinity, affinity) | {
-        "level_reached": after.level if after.level != before.level else None,
-        "chapter_reached": after.chapter if after.chapter != before.chapter else None,
-    }
+    risen = await advance(call.tx, world, player, call.now)
+    outcome = affinity_fields(world, relation.affinity, affinity) | milestones(
+        player.reach, risen.reach
+    )
     await _close(call, quest, "completed", to_json(outcome).decode())
     return outcome
 
 
 async def abandon_task(call: Call, sent: Task) -> Abandoned:
-    quest = await named_quest(call, sent.task_id, or_already="abandoned")
+    quest = await named_quest(call, sent.task_id, "abandoned")
     if quest.status == "active":
         await _close(call, quest, "abandoned", None)
         await record_event(
@@ -78,7 +79,7 @@ async def abandon_task(call: Call, sent: Task) -> Abandoned:
     )
 
 
-async def named_quest(call: Call, task_id: str, or_already: str, field: str = "task_id") -> Quest:
+async def named_quest(call: Call, task_id: str, *or_already: str, field: str = "task_id") -> Quest:
     """Another player's quest is refused exactly like one that never existed."""
     number = number_of(QUEST, task_id) or 0
     row = await call.tx.first(tables.QUEST, id=number, player=call.caller.player)
@@ -89,7 +90,7 @@ async def named_quest(call: Call, task_id: str, or_already: str, field: str = "t
         next_step = call.say("Use a task_id from get_journal.", "请使用 get_journal 中的 task_id。")
         raise refuse_violations([Violation("unknown_task", field, message, fix)], next_step)
     quest = quest_from(row)
-    if quest.status not in ("active", or_already):
+    if quest.status not in ("active", *or_already):
         raise Refusal(
             "state_conflict",
             call.say(
@@ -127,6 +128,8 @@ async def _require_done(call: Call, player: Player, quest: Quest) -> None:
     if receiver in call.world.npcs and npc_in_conversation(call, player).name != receiver:
         message = say(f"This quest ends with {receiver}.", f"该任务须交给{receiver}。")
         fix = say(f"The player must talk to {receiver}.", f"玩家需要去找{receiver}。")
+        if call.caller.npc:
+            fix += say(" That takes another conversation.", "这需要另开一段对话。")
         faults.append(Violation("wrong_npc", "finish_npc", message, fix))
     progress = undertaking(call, player, quest, await holdings(call))
     missing = [objective for objective in progress.objectives if not objective.met]

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.rules import level_in
+from mcp_npc_tasks.players.rules import saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.rules.dice import SEED_BYTES, Dice
@@ -105,8 +105,7 @@ async def with_levels(call: Call, campaign: Campaign) -> Roster:
     stored = {row["player"]: (row["chapter"], row["level"]) for row in rows}
     players = {}
     for id, sheet in roster.players.items():
-        chapter, level = stored.get(id, (None, None))
-        level = level or level_in(call.world, chapter or start.chapter, start.level)
+        _, level = saved_or_starting(call.world, start, *stored.get(id, (None, None)))
         players[id] = replace(sheet, level=level)
     return replace(roster, players=players)
 

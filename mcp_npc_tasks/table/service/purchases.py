@@ -110,7 +110,10 @@ async def propose(
     row = None if terms.code else await call.tx.first(tables.SAME_PENDING, **values)
     if row is None:
         row = values | {"id": (await call.tx.one(tables.ADD_PURCHASE, **values))["id"]}
-    return purchase_view(call, _purchase(row), advice(world, campaign.rules, terms, sent.unit))
+    purchase = _purchase(row)
+    if row["campaign"] != campaign.id:  # what was said at another table stays there
+        purchase = replace(purchase, evidence="", note="")
+    return purchase_view(call, purchase, advice(world, campaign.rules, terms, sent.unit))
 
 
 async def settle_purchase(call: Call, sent: Settlement) -> Settled:

@@ -97,7 +97,9 @@ def _seated(
 
 
 async def _log_overreach(call: Call, sheet: Sheet, entry: OverreachArgument) -> OverreachView:
-    await record_event(call.tx, call.now, "overreach", sheet.id, reason=entry.reason)
+    await record_event(
+        call.tx, call.now, "overreach", sheet.id, reason=entry.reason, by=call.caller.player
+    )
     return OverreachView(player=sheet.id, reason=entry.reason)
 
 

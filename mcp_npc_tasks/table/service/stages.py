@@ -7,7 +7,7 @@ from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.players.rules import explain_barrier, stage_barrier
+from mcp_npc_tasks.players.rules import explain_barrier, milestones, stage_barrier
 from mcp_npc_tasks.players.service import advance, record_clears
 from mcp_npc_tasks.table.replies import Attempted
 from mcp_npc_tasks.table.rules.checks import plan_attempt
@@ -62,10 +62,7 @@ async def attempt_stage(call: Call, sent: RequirementArgument) -> Attempted:
         minutes=minutes,
         clock=Clock.at(campaign.scene.minutes),
         events=events or None,
-        level_reached=after.reach.level if after.reach.level != player.reach.level else None,
-        chapter_reached=after.reach.chapter
-        if after.reach.chapter != player.reach.chapter
-        else None,
+        **milestones(player.reach, after.reach),
         next=call.say(
             "Narrate the win and name the loot. get_journal shows which quests are ready.",
             "请叙述胜利并告知战利品。哪些任务可以交付，见 get_journal。",

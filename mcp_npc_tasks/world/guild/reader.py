@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.guild import entries
 from mcp_npc_tasks.world.guild.checklist import BadLine, resolve_line
 from mcp_npc_tasks.world.guild.model import (
@@ -25,8 +25,8 @@ from mcp_npc_tasks.world.guild.model import (
 )
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index, T, fold
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.text import DEFAULT_ENCODING, read_text
+from mcp_npc_tasks.world.pack.report import Report, quoted
+from mcp_npc_tasks.world.pack.toml_file import read_toml
 
 FILE = "guild.toml"
 E = TypeVar("E", bound=entries.Entry)
@@ -47,15 +47,7 @@ def read_guilds(world: World) -> Guilds | None:
 
 def _parse(world: World) -> dict[str, Any]:
     path = next((path for path in world.folder.glob("*") if path.name.lower() == FILE), None)
-    try:
-        return tomllib.loads(read_text(path, DEFAULT_ENCODING, "save it as UTF-8")) if path else {}
-    except Unreadable as error:
-        cause = str(error)
-    except OSError as error:
-        cause = f"the file cannot be opened: {error.strerror}"
-    except (ValueError, RecursionError) as error:
-        cause = f'this is not TOML: {error}; write key = "text in straight quotes", one a line'
-    raise WorldError([Fault(FILE, "", cause)])
+    return read_toml(path) if path else {}
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """`world.toml`: what a pack is called, how its tables are written, and its own figures."""
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -10,7 +9,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold
@@ -18,7 +16,8 @@ from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import TABLES
 from mcp_npc_tasks.world.pack.limits import MAX_CHAPTERS
 from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.text import DEFAULT_ENCODING, read_text
+from mcp_npc_tasks.world.pack.text import DEFAULT_ENCODING
+from mcp_npc_tasks.world.pack.toml_file import key_path, read_toml
 from mcp_npc_tasks.world.settings import Positive, Section, Settings
 
 FILE = "world.toml"
@@ -106,7 +105,7 @@ class Manifest(Section):
 
 def read_manifest(path: Path | None, report: Report) -> tuple[Manifest, dict[str, Any]]:
     """The pack's own keys, and the sections that it lays over the default settings."""
-    document = _parse(path) if path else {}
+    document = read_toml(path) if path else {}
     known = [*Manifest.model_fields, *Settings.model_fields]
     for key in document:
         if key not in known:
@@ -124,29 +123,12 @@ def validated(build: Callable[[dict[str, Any]], T], keys: dict[str, Any], report
     except ValidationError as error:
         problems = error.errors()
     for problem in problems:
-        report.fault(FILE, _key_path(problem), _cause(problem, report))
+        report.fault(FILE, key_path(problem), cause_of(problem, report))
     faulty = {problem["loc"][0] for problem in problems}
     return build({key: value for key, value in keys.items() if key not in faulty})
 
 
-def _parse(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path, DEFAULT_ENCODING, "save it as UTF-8"))
-    except Unreadable as error:
-        cause = str(error)
-    except OSError as error:
-        cause = f"the file cannot be opened: {error.strerror}"
-    except (ValueError, RecursionError) as error:
-        cause = f'this is not TOML: {error}; write key = "text in straight quotes", one a line'
-    raise WorldError([Fault(FILE, "", cause)])
-
-
-def _key_path(problem: ErrorDetails) -> str:
-    parts = (part + 1 if isinstance(part, int) else part for part in problem["loc"])
-    return ".".join(str(part) for part in parts if part != "[key]")
-
-
-def _cause(problem: ErrorDetails, report: Report) -> str:
+def cause_of(problem: ErrorDetails, report: Report) -> str:
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "missing":
         return "this key is needed; add it"

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import Item, World
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.pack.report import Report, quoted
+from mcp_npc_tasks.world.pack.toml_file import read_toml
 from mcp_npc_tasks.world.ruleset.document import Document
 from mcp_npc_tasks.world.ruleset.geography import read_events, read_geography
 from mcp_npc_tasks.world.ruleset.model import (
@@ -20,7 +21,7 @@ from mcp_npc_tasks.world.ruleset.model import (
     Unit,
 )
 from mcp_npc_tasks.world.ruleset.references import FILE, References
-from mcp_npc_tasks.world.ruleset.shape import BELONGS_AT_THE_TOP, own_keys, read_document
+from mcp_npc_tasks.world.ruleset.shape import BELONGS_AT_THE_TOP, read_document
 from mcp_npc_tasks.world.ruleset.sheets import SheetReader
 
 
@@ -29,7 +30,7 @@ def read_ruleset(world: World) -> Ruleset | None:
     path = next((p for p in sorted(world.folder.glob("*")) if p.name.lower() == FILE), None)
     if path is None:
         return None
-    report, own = Report(), own_keys(path)
+    report, own = Report(), read_toml(path)
     document, unread = read_document(own, report)
     if unread & {"companions", "npcs"}:
         unread.add("characters")
@@ -76,10 +77,15 @@ def _ruleset(world: World, document: Document, own: Mapping[str, Any], refs: Ref
         places=where.places,
         links=where.links,
         stage_places=where.stage_places,
-        for_sale=frozenset(name for name in sold if not world.items[name].is_currency),
+        for_sale=frozenset(name for name in sold if _has_a_market(world, world.items[name])),
         start=document.start.minutes,
         events=read_events(document.events, where, Index([*unplaced, *characters]), refs),
     )
+
+
+def _has_a_market(world: World, item: Item) -> bool:
+    """A rare item's low price is no price."""
+    return not item.is_currency and item.price >= world.settings.rewards.min_price
 
 
 def _d20(

@@ -2,29 +2,20 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.pack.manifest import _cause, _key_path, _parse
+from mcp_npc_tasks.world.pack.manifest import cause_of
 from mcp_npc_tasks.world.pack.report import Report
+from mcp_npc_tasks.world.pack.toml_file import key_path
 from mcp_npc_tasks.world.ruleset.document import Document, Entry
 from mcp_npc_tasks.world.ruleset.references import FILE
 from mcp_npc_tasks.world.settings import overlay
 
 BELONGS_AT_THE_TOP = "this key belongs above the first [section]; move it there"
-
-
-def own_keys(path: Path) -> dict[str, Any]:
-    try:
-        return _parse(path)
-    except WorldError as error:
-        raise WorldError([replace(fault, file=FILE) for fault in error.faults]) from None
 
 
 def read_document(own: Mapping[str, Any], report: Report) -> tuple[Document, set[str]]:
@@ -34,7 +25,7 @@ def read_document(own: Mapping[str, Any], report: Report) -> tuple[Document, set
     except ValidationError as error:
         problems = error.errors()
     for problem in problems:
-        report.fault(FILE, _key_path(problem), _explain(problem, report))
+        report.fault(FILE, key_path(problem), _explain(problem, report))
     unread = {str(problem["loc"][0]) for problem in problems}
     return _with_defaults({key: own[key] for key in own.keys() - unread}), unread
 
@@ -52,7 +43,7 @@ def _explain(problem: ErrorDetails, report: Report) -> str:
     if key in ("companions", "npcs", "places", "events") and problem["type"] == "dict_type":
         return f"give each a section under its own name, as in [{key}.NAME]"
     if problem["type"] != "extra_forbidden":
-        return _cause(problem, report)
+        return cause_of(problem, report)
     if key in Document.model_fields:
         return BELONGS_AT_THE_TOP
     keys = {name for kind in Entry.__subclasses__() for name in kind.model_fields} - {key}
