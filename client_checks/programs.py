@@ -18,7 +18,9 @@ CACHE = HERE / ".cache"
 NPM_VERSIONS = {
     "@anthropic-ai/mcpb": "2.1.2",
     "@modelcontextprotocol/conformance": "0.1.16",
+    "@modelcontextprotocol/ext-apps": "2.2.0",
     "@modelcontextprotocol/inspector": "2.12.0",
+    "esbuild": "0.28.2",
     "playwright-core": "1.66.1",
 }
 _OLDEST_NODE = (22, 19)

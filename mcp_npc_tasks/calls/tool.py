@@ -20,6 +20,15 @@ def _always(world: World) -> bool:
 
 
 @dataclass(frozen=True)
+class App:
+    """A page that shows a tool's reply, in a client that has MCP Apps."""
+
+    uri: str
+    description: str
+    page: Callable[[World], str]
+
+
+@dataclass(frozen=True)
 class Tool(Generic[A, R]):
     name: str
     description: str
@@ -33,6 +42,7 @@ class Tool(Generic[A, R]):
     destructive: bool = False
     default_hint: tuple[str, str] | None = None  # English and Chinese, for a tool with `ui_hint`
     offered: Callable[[World], bool] = _always
+    app: App | None = None
 
 
 @dataclass(frozen=True)

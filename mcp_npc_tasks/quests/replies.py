@@ -32,6 +32,7 @@ class DraftView(View):
     draft_summary: str
     terms: TermsView
     reward_value: int
+    reward_history: Sequence[int]  # each version's reward_value, oldest first
     reward_budget: Budget
     bargain_ceiling: int
     bargain_remaining: int

@@ -2,6 +2,7 @@
 
 from mcp_npc_tasks.calls.tool import Resource, Tool, Toolset
 from mcp_npc_tasks.quests import arguments, replies
+from mcp_npc_tasks.quests.card import QUEST_CARD
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
 from mcp_npc_tasks.quests.service import (
     affinity,
@@ -48,6 +49,7 @@ TOOLSET = Toolset(
             drafts.draft_agent_task,
             effect="writes",
             default_hint=("Drawing up the terms…", "正在拟派清单……"),
+            app=QUEST_CARD,
         ),
         Tool(
             "update_task_draft",
@@ -58,6 +60,7 @@ TOOLSET = Toolset(
             effect="writes",
             idempotent=True,
             default_hint=("Adjusting the offer…", "正在调整草案……"),
+            app=QUEST_CARD,
         ),
         Tool(
             "confirm_agent_task",

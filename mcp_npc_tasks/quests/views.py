@@ -88,6 +88,7 @@ def draft_fields(world: World, draft: Draft, warnings: Sequence[str] = ()) -> Fi
         "draft_summary": summary(world, version.terms),
         "terms": terms_fields(world, version.terms),
         "reward_value": version.reward_value,
+        "reward_history": [each.reward_value for each in draft.versions],
         "reward_budget": version.budget,
         "bargain_ceiling": version.ceiling,
         "bargain_remaining": changes_left(world, draft),

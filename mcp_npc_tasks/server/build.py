@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mcp.server import Server
+from mcp.server.apps import EXTENSION_ID
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.server.dispatch import Dispatcher
@@ -20,7 +21,7 @@ def build_server(
     tools = ToolHandlers(dispatcher, credentials)
     prompts = PromptHandlers(dispatcher.world, dispatcher.registry.library)
     resources = ResourceHandlers(tools)
-    return Server(
+    server: Server[Any] = Server(
         "npc-tasks",
         version=__version__,
         title="NPC tasks",
@@ -35,3 +36,6 @@ def build_server(
         on_list_resource_templates=resources.list_templates,
         on_read_resource=resources.read_resource,
     )
+    if resources.apps:
+        server.extensions[EXTENSION_ID] = {}
+    return server

@@ -1,20 +1,28 @@
-"""The MCP face of the resources: each skill's text, and the replies of some read tools."""
+"""The MCP face of the resources: skills' texts, the replies of some read tools, and apps' pages."""
 
 from dataclasses import dataclass
 
 from mcp import MCPError, types
+from mcp.server.apps import APP_MIME_TYPE
 
+from mcp_npc_tasks.calls.tool import App
 from mcp_npc_tasks.server.admission import printable
-from mcp_npc_tasks.server.replies import is_refusal
+from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.server.tools import Context, ToolHandlers, compact
 
 _SKILLS = "npc-tasks://skills/"
 _MARKDOWN, _JSON = "text/markdown", "application/json"
+_APP_META = {"ui": {"prefersBorder": False}}  # a page draws its own
 
 
 @dataclass(frozen=True)
 class ResourceHandlers:
     tools: ToolHandlers
+
+    @property
+    def apps(self) -> dict[str, App]:
+        entries = self.tools.dispatcher.registry.entries.values()
+        return {app.uri: app for entry in entries if (app := entry.tool.app)}
 
     async def list_resources(self, ctx: object, params: object) -> types.ListResourcesResult:
         registry = self.tools.dispatcher.registry
@@ -30,7 +38,17 @@ class ResourceHandlers:
             )
             for uri, r in registry.resources.items()
         ]
-        return types.ListResourcesResult(resources=[*live, *skills])
+        apps = [
+            types.Resource(
+                uri=uri,
+                name=uri.rpartition("/")[2],
+                description=app.description,
+                mime_type=APP_MIME_TYPE,
+                _meta=_APP_META,
+            )
+            for uri, app in self.apps.items()
+        ]
+        return types.ListResourcesResult(resources=[*live, *skills, *apps])
 
     async def list_templates(
         self, ctx: object, params: object
@@ -47,6 +65,8 @@ class ResourceHandlers:
             if is_refusal(reply):
                 raise MCPError(types.INVALID_REQUEST, reply["message"], reply)
             return _contents(uri, _JSON, compact(reply))
+        if app := self.apps.get(uri):
+            return _contents(uri, APP_MIME_TYPE, app.page(self.tools.dispatcher.world), _APP_META)
         skill = registry.library.skills.find(uri.removeprefix(_SKILLS))
         if skill and uri.startswith(_SKILLS):
             return _contents(uri, _MARKDOWN, registry.library.text(skill))
@@ -54,7 +74,9 @@ class ResourceHandlers:
         raise MCPError(types.INVALID_PARAMS, message, {"uri": printable(uri)})
 
 
-def _contents(uri: str, mime_type: str, text: str) -> types.ReadResourceResult:
+def _contents(
+    uri: str, mime_type: str, text: str, meta: Json | None = None
+) -> types.ReadResourceResult:
     return types.ReadResourceResult(
-        contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=text)]
+        contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=text, _meta=meta)]
     )

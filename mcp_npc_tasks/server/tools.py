@@ -38,6 +38,8 @@ def describe(entry: Entry) -> types.Tool:
             idempotent_hint=tool.idempotent or tool.effect != "writes",
             open_world_hint=False,
         ),
+        # For every client: a stateless server cannot know which have Apps, and others ignore it.
+        _meta={"ui": {"resourceUri": tool.app.uri}} if tool.app else None,
     )
 
 

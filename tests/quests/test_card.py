@@ -1,0 +1,72 @@
+"""What the quest card needs of the server. `python -m client_checks card` runs the page itself."""
+
+import json
+import re
+
+import pytest
+
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.load import load_world
+from tests.support import lines, play
+
+CARD, MIME_TYPE = "ui://npc-tasks/quest-card", "text/html;profile=mcp-app"
+
+
+async def page_of(game):
+    [contents] = (await game.client.read_resource(CARD)).contents
+    assert contents.mime_type == MIME_TYPE
+    return contents.text
+
+
+async def test_the_tools_that_make_an_offer_name_the_card(sqlite_db):
+    async with play(sqlite_db) as game:
+        tools = (await game.client.list_tools()).tools
+        resources = (await game.client.list_resources()).resources
+        assert "io.modelcontextprotocol/ui" in game.client.server_capabilities.extensions
+    link = {"ui": {"resourceUri": CARD}}
+    assert {t.name: t.meta for t in tools if t.meta} == {
+        "draft_agent_task": link,
+        "update_task_draft": link,
+    }
+    assert [r.mime_type for r in resources if r.uri == CARD] == [MIME_TYPE]
+
+
+async def test_there_is_no_card_without_quests(sqlite_db):
+    async with play(sqlite_db, toolsets=("table",)) as game:
+        assert CARD not in [r.uri for r in (await game.client.list_resources()).resources]
+        assert not game.client.server_capabilities.extensions
+
+
+@pytest.mark.parametrize(("language", "accept"), [("en", "Accept"), ("zh", "接受")])
+async def test_the_page_has_every_word_in_the_reply_language(sqlite_db, language, accept):
+    async with play(sqlite_db, load_world(language=Language(language))) as game:
+        page = await page_of(game)
+    words = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["words"]
+    assert f'<html lang="{language}">' in page
+    assert words["accept"] == accept
+    used = re.findall(r'(?:data-word="|say\("|answer\("|\bwords\.)(\w+)', page)
+    assert used and set(used) <= words.keys()
+
+
+async def test_the_page_loads_nothing_and_parses_no_text_as_markup(sqlite_db):
+    async with play(sqlite_db) as game:
+        page = await page_of(game)
+    assert not re.findall(r"https?:|\bsrc=|\bhref=|url\(|@import|fetch\(", page)
+    assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(", page)
+
+
+async def test_a_draft_lists_the_value_of_each_version(sqlite_db):
+    async with play(sqlite_db, npc="Captain Marrow") as game:
+        wish = {"task_type": "clear_stage", "reward_types": {"regular": ["gold"]}}
+        offer = (await game.ok("prepare_task_context", **wish))["suggested_draft"]
+        draft = await game.ok("draft_agent_task", **offer | {"rewards": lines(gold=30_000)})
+        assert draft["reward_history"] == [30_000]
+
+        def asking(gold):
+            return {"draft_id": draft["draft_id"], "modify_fields": {"rewards": lines(gold=gold)}}
+
+        await game.refused("validation_failed", "update_task_draft", **asking(900_000))
+        for gold in (33_000, 33_000, 31_000):
+            changed = await game.ok("update_task_draft", **asking(gold))
+        resumed = (await game.ok("talk_to_npc"))["pending_draft"]
+        assert changed["reward_history"] == resumed["reward_history"] == [30_000, 33_000, 31_000]
