@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.cli.assembly import Setup, open_dispatcher
+from mcp_npc_tasks.server.call_log import logging_calls
 from mcp_npc_tasks.server.dispatch import Dispatcher
 from mcp_npc_tasks.server.logs import LogFormat, log_call, start_logging
 from mcp_npc_tasks.server.timers import keeping_time
@@ -33,6 +34,10 @@ class Launch:
 
     @asynccontextmanager
     async def running(self, world: World) -> AsyncIterator[Dispatcher]:
-        async with open_dispatcher(self.setup, world) as dispatcher, keeping_time(dispatcher):
+        async with (
+            open_dispatcher(self.setup, world) as plain,
+            keeping_time(plain),
+            logging_calls(plain) as dispatcher,
+        ):
             logged = replace(dispatcher, listeners=[*dispatcher.listeners, log_call])
             yield logged if self.log_calls else dispatcher

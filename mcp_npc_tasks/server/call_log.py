@@ -1,0 +1,162 @@
+"""The newest negotiation calls, refusals included, kept for the dashboard.
+
+It is not game state. It is written apart from the calls, and may lose rows rather than delay one.
+"""
+
+import json
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+
+import anyio
+import sqlalchemy as sa
+
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.quests.records import DRAFT
+from mcp_npc_tasks.server.casting import UNSTORABLE
+from mcp_npc_tasks.server.dispatch import Dispatcher, Request
+from mcp_npc_tasks.server.replies import Json, is_refusal
+from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.schema import SERIAL
+from mcp_npc_tasks.store.statements import Statement
+
+logger = logging.getLogger(__name__)
+
+TOOLS = frozenset(
+    {
+        "talk_to_npc",
+        "prepare_task_context",
+        "draft_agent_task",
+        "update_task_draft",
+        "confirm_agent_task",
+        "cancel_agent_task",
+    }
+)
+MOST_ROWS = 5000
+MOST_WAITING = 1000
+SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 200
+_FLUSH_SECONDS = 1.0
+_WRITE_SECONDS = 5.0
+_BATCH_SIZES = (64, 8, 1)  # few, since each is a statement to compile
+
+# In a MetaData of its own: the shared one lists what a refusal must leave unchanged.
+call_log = sa.Table(
+    "call_log",
+    sa.MetaData(),
+    sa.Column("id", SERIAL, primary_key=True),
+    sa.Column("at_ms", sa.BigInteger, nullable=False),  # orders the calls of several workers
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("npc", sa.Text),  # where the call itself tells
+    sa.Column("tool", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("draft_id", sa.BigInteger),  # as named: perhaps nobody's, or another player's
+    sa.Column("reward_value", sa.BigInteger),
+    sa.Column("sent", sa.Text, nullable=False),  # the arguments as JSON, perhaps cut short
+    sa.Column("answer", sa.Text, nullable=False),  # a line for each fault, or the terms
+)
+
+_newest = sa.select(sa.func.max(call_log.c.id)).scalar_subquery()
+_PRUNE = Statement(
+    sa.delete(call_log).where(call_log.c.id <= _newest - sa.bindparam("kept", type_=sa.BigInteger))
+)
+
+
+@asynccontextmanager
+async def logging_calls(dispatcher: Dispatcher) -> AsyncIterator[Dispatcher]:
+    """The same dispatcher, with its negotiations logged."""
+    log = _Log(dispatcher)
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(log.flush_for_ever)
+            yield replace(dispatcher, listeners=[*dispatcher.listeners, log.note])
+            tasks.cancel_scope.cancel()
+    finally:
+        await log.flush()
+
+
+@dataclass(frozen=True)
+class _Log:
+    dispatcher: Dispatcher
+    waiting: deque[Json] = field(default_factory=lambda: deque(maxlen=MOST_WAITING))
+
+    async def note(self, request: Request, reply: Json) -> None:
+        if request.tool in TOOLS:
+            try:
+                self.waiting.append(_row(request, reply, self.dispatcher.clock()))
+            except Exception as error:
+                logger.warning("The call log skips a call of %s: %r", request.tool, error)
+
+    async def flush_for_ever(self) -> None:
+        while True:
+            await anyio.sleep(_FLUSH_SECONDS)
+            await self.flush()
+
+    async def flush(self) -> None:
+        if not (rows := list(self.waiting)):
+            return
+        self.waiting.clear()
+        try:
+            # Shielded, so that stopping loses no batch that is on its way.
+            with anyio.fail_after(_WRITE_SECONDS, shield=True):
+                await self.dispatcher.database.write(partial(_append, rows))
+        except Exception as error:
+            logger.warning("The call log lost %d calls: %r", len(rows), error)
+
+
+def _row(request: Request, reply: Json, now: float) -> Json:
+    npc = reply.get("npc") or request.caller.npc
+    named = reply.get("draft_id") or request.arguments.get("draft_id")
+    return {
+        "at_ms": int(now * 1000),
+        "player": _cut(request.caller.player, NAME_BYTES),
+        "npc": npc and _cut(npc, NAME_BYTES),
+        "tool": request.tool,
+        "status": reply["status"],
+        "draft_id": number_of(DRAFT, str(named)),
+        "reward_value": None if is_refusal(reply) else reply.get("reward_value"),
+        "sent": _cut(json.dumps(request.arguments, ensure_ascii=False), SENT_BYTES),
+        "answer": _cut("\n".join(_answer(reply)), ANSWER_BYTES),
+    }
+
+
+def _answer(reply: Json) -> list[str]:
+    if faults := reply.get("validation_errors"):
+        return [f"{fault['code']}: {fault['message']} {fault['fix']}" for fault in faults]
+    if is_refusal(reply):
+        return [f"{reply['message']} {reply['next']}"]
+    if "task_id" in reply:
+        return [f"{reply['task_id']}: {reply['description']}"]
+    if "draft_summary" in reply:
+        return [reply["draft_summary"], *reply["warnings"]]
+    if budget := reply.get("reward_budget"):
+        return [f"reward_budget: {budget['final_min']:,} – {budget['final_max']:,}"]
+    return [f"{reply['npc']}: {reply['affinity_level']}"] if "npc" in reply else []
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    data = UNSTORABLE.sub("\ufffd", text[: most_bytes + 1]).encode()
+    if len(data) <= most_bytes:
+        return data.decode()
+    return data[: most_bytes - len("…".encode())].decode(errors="ignore") + "…"
+
+
+async def _append(rows: Sequence[Json], tx: Transaction) -> None:
+    await tx.lock(call_log.name)  # two workers would prune the same rows
+    for size in _BATCH_SIZES:
+        while len(rows) >= size:
+            batch, rows = rows[:size], rows[size:]
+            values = {f"{k}{n}": value for n, row in enumerate(batch) for k, value in row.items()}
+            await tx.run(_insert(size), **values)
+    await tx.run(_PRUNE, kept=MOST_ROWS)
+
+
+@cache
+def _insert(count: int) -> Statement:
+    names = [column.name for column in call_log.c if not column.primary_key]
+    rows: list[dict[str, object]] = [
+        {name: sa.bindparam(f"{name}{n}") for name in names} for n in range(count)
+    ]
+    return Statement(sa.insert(call_log).values(rows))
