@@ -15,6 +15,7 @@ CHECKS = {
     "conformance": "conformance:check",
     "inspector-cli": "inspector:check_cli",
     "inspector-page": "inspector:check_page",
+    "card": "card:check",
     "openai-agents": "frameworks:check_openai_agents",
     "langgraph": "frameworks:check_langgraph",
     "bundle": "desktop:check",

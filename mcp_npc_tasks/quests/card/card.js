@@ -63,7 +63,7 @@ async function decline() {
   if (reply.status === "cancelled") {
     write("status", words.cancelled);
     await sendMessage(say("i_cancelled", { draft: draft.draft_id }));
-  } else if (reply.status === "no_pending_draft" || reply.status === "state_conflict") {
+  } else if (reply.status === "no_pending_draft") {
     write("status", reply.message);
   } else {
     await answer("i_decline", "declined");
