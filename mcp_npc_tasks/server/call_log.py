@@ -37,7 +37,7 @@ TOOLS = frozenset(
 )
 MOST_ROWS = 5000
 MOST_WAITING = 1000
-SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 200
+SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 256  # the last holds any player id
 _FLUSH_SECONDS = 1.0
 _WRITE_SECONDS = 5.0
 _BATCH_SIZES = (64, 8, 1)  # few, since each is a statement to compile

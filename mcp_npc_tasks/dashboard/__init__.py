@@ -1,0 +1,1 @@
+"""A read-only local page of what is going on in a database."""
