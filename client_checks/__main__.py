@@ -16,6 +16,7 @@ CHECKS = {
     "inspector-cli": "inspector:check_cli",
     "inspector-page": "inspector:check_page",
     "card": "card:check",
+    "dashboard": "dashboard:check",
     "openai-agents": "frameworks:check_openai_agents",
     "langgraph": "frameworks:check_langgraph",
     "bundle": "desktop:check",
