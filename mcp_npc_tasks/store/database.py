@@ -15,7 +15,7 @@ class StorageError(UserError):
 
 
 class OutcomeUnknownError(StorageError):
-    """The one exception: the answer to a commit never came, so all of the work may be kept."""
+    """The one exception: a commit was cut off or not synced, so all of the work may be kept."""
 
 
 class NoDatabaseError(UserError):

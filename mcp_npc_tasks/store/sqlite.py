@@ -14,11 +14,19 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
-from mcp_npc_tasks.store.database import Row, StorageError, T, Transaction, Work
+from mcp_npc_tasks.store.database import (
+    OutcomeUnknownError,
+    Row,
+    StorageError,
+    T,
+    Transaction,
+    Work,
+)
 from mcp_npc_tasks.store.statements import Statement
 
 LOCK_WAIT_SECONDS = 10.0
 _DIALECT = SQLiteDialect_pysqlite(paramstyle="qmark")
+_BEFORE_THE_LOG_IS_WHOLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
 
 @dataclass
@@ -55,11 +63,20 @@ class _Connection:
             # IMMEDIATE waits for the lock now; a read that asked for it later would fail at once.
             await self.driver.execute_fetchall("BEGIN IMMEDIATE" if writable else "BEGIN")
             result = await work(Transaction(self, writable))
-            await self.driver.commit()
+            await self._commit()
         except BaseException:
             await self.driver.rollback()
             raise
         return result
+
+    async def _commit(self) -> None:
+        try:
+            await self.driver.commit()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode in _BEFORE_THE_LOG_IS_WHOLE:
+                raise
+            # As when a sync fails: the work is gone now, but recovery after a crash may find it.
+            raise OutcomeUnknownError(f"{error} during the commit") from error
 
 
 @dataclass(frozen=True)
