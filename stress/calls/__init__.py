@@ -1,0 +1,1 @@
+"""Mutated calls to every tool, on both databases and over both transports."""

@@ -1,0 +1,98 @@
+"""The same calls through two dispatchers, one on each database."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import sqlalchemy as sa
+
+from mcp_npc_tasks.cli.assembly import Setup, open_dispatcher
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.server.dispatch import Dispatcher
+from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.schema import metadata
+from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.table.service import campaign
+from mcp_npc_tasks.world.model import World
+from stress.calls.judging import NOW, Witness, brief, check_reply, dispatch, witnessing
+from stress.calls.scene import Sent
+from stress.findings import Findings
+from stress.wire import Json
+
+_BEFORE_ANY_WRITE = ("needs_clarification", "forbidden")
+
+
+@dataclass
+class Twins:
+    sqlite: Dispatcher
+    postgres: Dispatcher
+    witness: Witness
+    rewind: Statement
+    findings: Findings
+
+    async def send(self, sent: Sent) -> Json:
+        reply = await dispatch(self.sqlite, sent, self.findings)
+        other = await dispatch(self.postgres, sent, self.findings)
+        if reply:
+            check_reply(self.sqlite.registry, sent, reply, self.findings)
+        if reply != other:
+            differences = {k: (v, other.get(k)) for k, v in reply.items() if v != other.get(k)}
+            kind = f"the databases answer {brief(sent.tool)} differently"
+            self.findings.fail(kind, brief([sent, differences]))
+        version = self.witness.version
+        self.witness.check(sent, reply, self.findings)
+        if version == self.witness.version and self._may_have_rolled_back(sent, reply):
+            await self.postgres.database.write(lambda tx: tx.run(self.rewind))
+        return reply
+
+    def _may_have_rolled_back(self, sent: Sent, reply: Json) -> bool:
+        entry = self.sqlite.registry.entries.get(sent.tool)
+        writes = entry is not None and entry.tool.effect == "writes"
+        return writes and reply.get("status") not in _BEFORE_ANY_WRITE
+
+    async def compare_and_audit(self) -> None:
+        """Equal rows carry what the witness saw of SQLite over to PostgreSQL."""
+        audits = [ledger.audit, *(t.audit for t in self.sqlite.registry.toolsets if t.audit)]
+
+        async def rows(tx: Transaction) -> set[str]:
+            for line in [line for audit in audits async for line in audit(tx)]:
+                self.findings.fail("verify fails", line)
+            return {
+                repr((name, *(row[column.name] for column in table.c)))
+                for name, table in metadata.tables.items()
+                for row in await tx.all(Statement(sa.select(table)))
+            }
+
+        one, other = [await twin.database.read(rows) for twin in (self.sqlite, self.postgres)]
+        if one != other:
+            self.findings.fail("the databases hold different rows", sorted(one ^ other)[:4])
+
+
+def _rewinding() -> Statement:
+    """PostgreSQL skips the ids that a rollback drew. Undone, the twins' ids stay the same."""
+    resets = [
+        f"setval(pg_get_serial_sequence('{name}', 'id'), "
+        f"(SELECT coalesce(max(id), 0) + 1 FROM {name}), false)"
+        for name, table in metadata.tables.items()
+        if table.autoincrement_column is not None
+    ]
+    return Statement(sa.select(*map(sa.literal_column, resets)))
+
+
+@asynccontextmanager
+async def twins(world: World, file: str, url: str, findings: Findings) -> AsyncIterator[Twins]:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(patch.object(campaign, "secrets", SimpleNamespace(token_bytes=bytes)))
+        sqlite, postgres = [
+            await stack.enter_async_context(open_dispatcher(Setup(db=db), world, lambda: NOW))
+            for db in (file, url)
+        ]
+        await sqlite.tick()
+        await postgres.tick()
+        pair = Twins(
+            sqlite, postgres, stack.enter_context(witnessing(file)), _rewinding(), findings
+        )
+        yield pair
+        await pair.compare_and_audit()

@@ -1,0 +1,1 @@
+"""Playing over HTTP while workers are killed and storage fails."""

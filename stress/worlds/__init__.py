@@ -1,0 +1,1 @@
+"""Damaged world files, each of which must serve or be refused."""
