@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
         install(".[dev]")
         pytest = [str(PYTHON), "-m", "pytest", "-q", "-n", "auto"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
-    install(".")
+    install(".[plots]" if arguments[:1] == ["simulate"] else ".")
     return subprocess.call([str(PYTHON), "-m", "mcp_npc_tasks", *arguments])
 
 
