@@ -1,5 +1,6 @@
 """Finding what a call names, or refusing with the nearest names."""
 
+from itertools import islice
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
@@ -10,11 +11,14 @@ from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.names import Index, T
 
 MOST_NPCS_LISTED = 150
+_ALL_LISTED = 6
 _NOUNS = {"item": "物品", "stage": "关卡", "npc": "NPC", "skill": "指南"}
 
 
 def unknown_name(world: World, noun: str, among: Index[Any], field: str, name: str) -> Violation:
-    near = ", ".join(among.nearest(name) or list(among)[:3])
+    few = len(among) <= _ALL_LISTED
+    names = [*among.nearest(name), *islice(among, _ALL_LISTED if few else 0)] or islice(among, 3)
+    near = ", ".join(dict.fromkeys(names))
     return Violation(
         f"unknown_{noun}",
         field,

@@ -101,7 +101,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "turn_in_task",
-            "Pay a finished quest, at its finish_npc. The server checks the objectives.",
+            "Pay a finished quest, speaking as its finish_npc. The server checks the objectives.",
             arguments.Task,
             replies.Completed,
             closing.turn_in_task,
@@ -129,7 +129,8 @@ TOOLSET = Toolset(
         ),
         Tool(
             "read_skill",
-            "Read a guide: task-publishing, task-bargaining, TASK_TYPES or REWARD_RULES.",
+            "Read a guide: task-publishing, task-bargaining, TASK_TYPES, REWARD_RULES and, with "
+            "their tools, game-master (to start a game) and guild-board.",
             arguments.SkillName,
             replies.SkillText,
             reading.read_skill,

@@ -38,8 +38,8 @@ async def turn_in_task(call: Call, sent: Task) -> Completed:
         **_settlement(quest),
         **outcome,
         next=call.say(
-            "It is paid. Speak finish_dialogue, and name the rewards.",
-            "奖励已发放。请说出 finish_dialogue，并告知奖励。",
+            "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
+            "奖励已发放，且只发一次。请说出 finish_dialogue，并告知奖励。",
         ),
     )
 
@@ -135,7 +135,9 @@ async def _require_done(call: Call, player: Player, quest: Quest) -> None:
     missing = [objective for objective in progress.objectives if not objective.met]
     for goal in missing:
         if goal.kind == "clear":
-            message = say(f"{goal.name} is not cleared.", f"尚未通关{goal.name}。")
+            message = say(
+                f"{goal.name} is not cleared for this quest.", f"接任务后尚未通关{goal.name}。"
+            )
             fix = say(
                 f"Clear it on {goal.difficulty} or harder; earlier clears do not count.",
                 f"需以{goal.difficulty}或更高难度通关；接任务之前的通关不算。",
