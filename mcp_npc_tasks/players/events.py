@@ -91,11 +91,10 @@ async def record_event(
 
 
 async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
-    rows = await tx.all(_PAGE, after=after, limit=limit)
-    if len(rows) < limit and await tx.first(_WAITING):
+    if tx.writable or await tx.first(_WAITING):
         await tx.lock("events")
         await tx.run(_NUMBER, last=(await tx.one(_LAST))["last"] or 0, limit=limit)
-        rows = await tx.all(_PAGE, after=after, limit=limit)
+    rows = await tx.all(_PAGE, after=after, limit=limit)
     return [
         {"id": row["position"], "at": iso_time(row["at"]), "type": row["type"]}
         | ({"player": row["player"]} if row["player"] else {})
