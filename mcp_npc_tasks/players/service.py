@@ -8,7 +8,7 @@ from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.objectives import Clears, Requirement
 from mcp_npc_tasks.players.rules import Reach, Start, advanced, saved_or_starting
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import World
 
@@ -22,8 +22,12 @@ class Player:
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
-    row = await tx.first(tables.PLAYER, player=player) or dict.fromkeys(tables.players.c.keys())
-    clears = await load_clears(tx, player)
+    rows = await tx.all(tables.PLAYER_AND_CLEARS, player=player)
+    unsaved: Row = dict.fromkeys(tables.players.c.keys())
+    row = next((r for r in rows if r["mark"] is None), unsaved)
+    clears = Clears(
+        {Requirement(r["stage"], Difficulty(r["difficulty"])): r["mark"] for r in rows if r["mark"]}
+    )
     chapter, level = saved_or_starting(world, start, row["chapter"], row["level"])
     reach = Reach(
         chapter,
@@ -32,11 +36,6 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
         frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
     )
     return Player(player, reach, row["npc"], clears)
-
-
-async def load_clears(tx: Transaction, player: str) -> Clears:
-    rows = await tx.all(tables.CLEARS, player=player)
-    return Clears({Requirement(r["stage"], Difficulty(r["difficulty"])): r["mark"] for r in rows})
 
 
 async def record_clears(
