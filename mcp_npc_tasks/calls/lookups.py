@@ -1,6 +1,5 @@
 """Finding what a call names, or refusing with the nearest names."""
 
-from itertools import islice
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
@@ -16,8 +15,7 @@ _NOUNS = {"item": "物品", "stage": "关卡", "npc": "NPC", "skill": "指南"}
 
 
 def unknown_name(world: World, noun: str, among: Index[Any], field: str, name: str) -> Violation:
-    few = len(among) <= _ALL_LISTED
-    names = [*among.nearest(name), *islice(among, _ALL_LISTED if few else 0)] or islice(among, 3)
+    names = [*among.nearest_or_first(name), *(among if len(among) <= _ALL_LISTED else ())]
     near = ", ".join(dict.fromkeys(names))
     return Violation(
         f"unknown_{noun}",

@@ -39,7 +39,7 @@ def local_credentials(setup: Setup, world: World) -> Credentials:
         raise UserError(f"--player must be {PLAYER_ID_RULE[0]}.")
     npc = world.npcs.find(setup.npc) if setup.npc else None
     if setup.npc and npc is None:
-        near = ", ".join(world.npcs.nearest(setup.npc) or list(world.npcs)[:3])
+        near = ", ".join(world.npcs.nearest_or_first(setup.npc))
         raise UserError(f"--npc: {world.name} has no NPC {setup.npc!r}. Try: {near}.")
     roles = {"player", HOST} if HOST in setup.toolsets else {"player"}
     return Credentials(Caller(setup.player, npc.name if npc else None, frozenset(roles)))

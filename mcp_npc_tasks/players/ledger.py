@@ -7,7 +7,6 @@ out of balance. `balances` is their running total, which `audit` recomputes.
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from functools import cache
-from importlib import import_module
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Dialect
@@ -16,7 +15,7 @@ from sqlalchemy.sql import ClauseElement
 from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL, metadata
-from mcp_npc_tasks.store.statements import Statement, literal, matching, select
+from mcp_npc_tasks.store.statements import Statement, dialect_insert, literal, matching, select
 
 # Where rewards come from and hand-ins go. It alone has no floor, and so no running total, which
 # every payout would otherwise queue to update.
@@ -85,6 +84,10 @@ def player_account(player: str) -> str:
 
 def npc_account(npc: str) -> str:
     return f"npc:{npc}"
+
+
+def is_npc_account(account: str) -> bool:
+    return account.startswith(npc_account(""))
 
 
 async def move(
@@ -161,7 +164,7 @@ def _statements(size: int) -> tuple[Statement, Statement, Statement]:
     )
 
     def credit(dialect: Dialect) -> ClauseElement:
-        new = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(balances)
+        new = dialect_insert(dialect, balances)
         new = new.values([{"account": target, "asset": a, "amount": n} for a, n in lines])
         added = {"amount": balances.c.amount + new.excluded.amount}
         clause: ClauseElement = new.on_conflict_do_update(

@@ -66,7 +66,7 @@ def _npc(world: World, value: Any) -> str:
     name = value[: MAX_NAME_LENGTH + 1] if isinstance(value, str) else ""
     if npc := world.npcs.find(name):
         return npc.name
-    examples = ", ".join(world.npcs.nearest(printable(name)) or list(world.npcs)[:3])
+    examples = ", ".join(world.npcs.nearest_or_first(printable(name)))
     raise _bad_key(
         world, NPC_KEY, world.say(f"an NPC, such as {examples}", f"NPC，例如 {examples}")
     )

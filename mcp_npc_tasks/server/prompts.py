@@ -64,7 +64,7 @@ class PromptHandlers:
         npc = self.world.npcs.find(name)
         if npc is None:
             name = printable(name)
-            near = ", ".join(self.world.npcs.nearest(name) or list(self.world.npcs)[:3])
+            near = ", ".join(self.world.npcs.nearest_or_first(name))
             raise MCPError(types.INVALID_PARAMS, f"There is no NPC {name!r}. Try: {near}.")
         return self.world.say(
             f"You play {npc.name}. Call talk_to_npc with that name before you speak.",

@@ -65,6 +65,11 @@ def update(table: sa.Table, *columns: str) -> Statement:
     return Statement(sa.update(table).where(key).values(_parameters(columns)))
 
 
+def dialect_insert(dialect: Dialect, table: sa.Table) -> Any:
+    """An INSERT that takes ON CONFLICT, which SQLAlchemy has only per dialect."""
+    return import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
+
+
 def upsert(table: sa.Table, *columns: str, add: bool = False) -> Statement:
     """Creates the row if it must, and sets the columns or, with `add`, adds to them.
 
@@ -73,7 +78,7 @@ def upsert(table: sa.Table, *columns: str, add: bool = False) -> Statement:
     keys = table.primary_key.columns.keys()
 
     def build(dialect: Dialect) -> ClauseElement:
-        new = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
+        new = dialect_insert(dialect, table)
         new = new.values(_parameters([*keys, *columns]))
         changes = {c: table.c[c] + new.excluded[c] if add else new.excluded[c] for c in columns}
         new = (

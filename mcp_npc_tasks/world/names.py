@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -70,6 +71,10 @@ class Index(Mapping[str, T], Generic[T]):
     def nearest(self, name: str, limit: int = 3) -> list[str]:
         matches = _closest(name, list(self.spellings), limit * 2)
         return list(dict.fromkeys(self.spellings[match].name for match in matches))[:limit]
+
+    def nearest_or_first(self, name: str) -> list[str]:
+        """Some names to try, even when none is near."""
+        return self.nearest(name) or list(islice(self, 3))
 
 
 K = TypeVar("K", bound=str)

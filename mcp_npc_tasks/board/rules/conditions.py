@@ -5,7 +5,7 @@ from typing import Literal
 
 from mcp_npc_tasks.board.rules.step import CLOCK, Denial, Step, Words
 from mcp_npc_tasks.board.rules.timers import timers
-from mcp_npc_tasks.players.ledger import npc_account, player_account
+from mcp_npc_tasks.players.ledger import is_npc_account, npc_account, player_account
 from mcp_npc_tasks.world.guild.model import Guild
 
 MOST_CLAIMED = 3
@@ -123,7 +123,7 @@ def would_pass(step: Step) -> Denial | None:
     """The server checks an NPC's objectives at once, since silence at review would pay."""
     places = (place for place, line in enumerate(step.task.terms.checklist) if line.is_objective)
     unmet = ", ".join(str(place + 1) for place in places if place not in step.facts.objectives_met)
-    if not (unmet and step.task.publisher.startswith(npc_account(""))):
+    if not (unmet and is_npc_account(step.task.publisher)):
         return None
     return Denial(
         "rule_violation",

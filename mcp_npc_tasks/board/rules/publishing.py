@@ -7,13 +7,14 @@ from mcp_npc_tasks.board.rules.conditions import lead_of
 from mcp_npc_tasks.board.rules.step import Change, Denial, Deposit, Effect, Step, Tell
 from mcp_npc_tasks.board.rules.task import Task
 from mcp_npc_tasks.players.events import EVERYONE, iso_time
+from mcp_npc_tasks.players.ledger import is_npc_account
 from mcp_npc_tasks.world.guild.model import MAX_REWARD, Guild, Terms
 
 
 def posted(
     terms: Terms, guild: Guild, publisher: str, asset: str, deadline: int, now: int
 ) -> Change:
-    needs_approval = guild.approval and publisher.startswith("npc:")
+    needs_approval = guild.approval and is_npc_account(publisher)
     task = Task(
         terms=terms,
         publisher=publisher,

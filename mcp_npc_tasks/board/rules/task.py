@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mcp_npc_tasks.players.ledger import is_npc_account
 from mcp_npc_tasks.world.guild.model import Terms
 
 State = Literal[
@@ -117,7 +118,7 @@ class Task:
     def server_reviews(self) -> bool:
         """Nobody speaks for an NPC, and objectives leave nothing to judge."""
         objectives_only = all(line.is_objective for line in self.terms.checklist)
-        return objectives_only and self.publisher.startswith("npc:")
+        return objectives_only and is_npc_account(self.publisher)
 
     def entry_of(self, member: str | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.member == member), None)

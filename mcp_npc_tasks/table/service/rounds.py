@@ -110,7 +110,7 @@ def _rule_on(campaign: Campaign, sheet: Sheet, entry: PlaceArgument) -> RulingVi
     else:
         campaign.scene, ruling = move(rules, campaign.scene, sheet, [*entry.via, entry.location])
     if ruling.code == "unknown_place":
-        nearest = rules.places.nearest(ruling.at or "") or list(rules.places)[:3]
+        nearest = rules.places.nearest_or_first(ruling.at or "")
     return RulingView(
         player=sheet.id, result=ruling.result, code=ruling.code, at=ruling.at, nearest=nearest
     )
