@@ -1,6 +1,7 @@
 """Everything that a handler may use."""
 
-from collections.abc import Mapping, Sequence
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,6 +27,7 @@ class Caller:
 class Options:
     start: Start = field(default_factory=Start)
     ask_player: bool = False
+    new_seed: Callable[[str], bytes] = lambda campaign: secrets.token_bytes(32)  # for its dice
 
 
 class QuestionForPlayer(Exception):

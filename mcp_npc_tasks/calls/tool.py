@@ -43,6 +43,7 @@ class Tool(Generic[A, R]):
     default_hint: tuple[str, str] | None = None  # English and Chinese, for a tool with `ui_hint`
     offered: Callable[[World], bool] = _always
     app: App | None = None
+    logged: bool = False  # in the call log, which the dashboard shows
 
 
 @dataclass(frozen=True)

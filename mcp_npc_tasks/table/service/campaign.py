@@ -1,6 +1,5 @@
 """The caller's campaign: its roster, dice and scene, loaded and saved as one."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,7 +13,7 @@ from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
 from mcp_npc_tasks.table import tables
-from mcp_npc_tasks.table.rules.dice import SEED_BYTES, Dice
+from mcp_npc_tasks.table.rules.dice import Dice
 from mcp_npc_tasks.table.rules.roster import Roster, SheetChanges, player_sheet
 from mcp_npc_tasks.table.rules.scene import Happening, Scene, pass_time
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
@@ -83,7 +82,7 @@ async def open_campaign(call: Call) -> Campaign:
     if row := await call.tx.first(tables.CAMPAIGN, id=id):
         dice = Dice(bytes.fromhex(row["seed"]), row["draws"])
         return Campaign(id, roster, dice, row["rolls"], _scenes().validate_json(row["scene"]), True)
-    return Campaign(id, roster, Dice(secrets.token_bytes(SEED_BYTES)), 0, Scene(rules.start), False)
+    return Campaign(id, roster, Dice(call.options.new_seed(id)), 0, Scene(rules.start), False)
 
 
 async def save_campaign(call: Call, campaign: Campaign) -> None:
