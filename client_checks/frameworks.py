@@ -5,8 +5,8 @@ import re
 from client_checks.programs import ROOT, environment, execute, scratch, uv
 from client_checks.scripted_model import FAREWELL, ScriptedModel, endpoint
 from client_checks.stories import NPC, every_toolset
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, Registry
-from mcp_npc_tasks.server.schemas import published
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, Registry
+from mcp_npc_tasks.engine.schemas import published
 from tests.support import builtin
 
 _REPORTED = r"^(?:openai-agents|langgraph|langchain-mcp-adapters|langchain-openai|mcp)==\S+"

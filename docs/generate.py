@@ -8,7 +8,7 @@ from typing import Any, get_args
 import typer
 
 from mcp_npc_tasks.cli import build_app
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, Registry
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, Registry
 from mcp_npc_tasks.server.tools import describe
 from mcp_npc_tasks.world.load import load_world
 

@@ -17,9 +17,10 @@ from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from mcp_npc_tasks.cli.assembly import Setup, local_credentials, open_dispatcher
+from mcp_npc_tasks import open_engine
+from mcp_npc_tasks.engine.identity import Credentials
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.server.build import build_server
-from mcp_npc_tasks.server.replies import is_refusal
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
 from mcp_npc_tasks.world.load import load_world
@@ -47,8 +48,12 @@ class Clock:
 @dataclass(frozen=True)
 class Game:
     client: Client
-    dispatcher: object = None  # only for a server in this process
+    engine: object = None  # only for a server in this process
     meta: dict = field(default_factory=dict)
+
+    @property
+    def dispatcher(self):
+        return self.engine
 
     def acting(self, **keys):
         """The same connection, with `_meta` such as player="bo", npc="Smith" or role="host"."""
@@ -74,10 +79,10 @@ class Game:
 
     async def refused(self, status, tool, /, **arguments):
         """Also checks, for a server in this process, that nothing stored has changed."""
-        before = self.dispatcher and await self.stored()
+        before = self.engine and await self.stored()
         reply = await self.call(tool, **arguments)
         assert reply["status"] == status, reply
-        assert before == (self.dispatcher and await self.stored())
+        assert before == (self.engine and await self.stored())
         return reply
 
     async def stored(self):
@@ -89,7 +94,7 @@ class Game:
                 for name in metadata.tables
             }
 
-        return await self.dispatcher.database.read(dump)
+        return await self.engine.database.read(dump)
 
 
 @cache
@@ -98,15 +103,17 @@ def _everything_in(table):
 
 
 @asynccontextmanager
-async def play(db, world=None, *, clock=None, mode="auto", elicit=None, **setup):
-    """A server in this process. `setup` takes the options of `serve`, such as npc="Smith"."""
-    world, setup = world or builtin(), Setup(db=db, **setup)
-    credentials = local_credentials(setup, world)
-    async with open_dispatcher(setup, world, clock or Clock()) as dispatcher:
-        await dispatcher.tick()
-        server = build_server(dispatcher, lambda ctx: credentials)
+async def play(
+    db, world=None, *, clock=None, mode="auto", elicit=None, player="player", npc=None, **options
+):
+    """A server in this process. `options` are those of `open_engine`, such as chapter=2."""
+    role = "host" if "host" in options.get("toolsets", ()) else "player"
+    options = {"clock": clock or Clock(), "background": False} | options
+    async with open_engine(world or builtin(), db, **options) as engine:
+        credentials = Credentials(engine.session(player, npc, role).caller)
+        server = build_server(engine, lambda ctx: credentials)
         async with Client(server, mode=mode, elicitation_callback=elicit) as client:
-            yield Game(client, dispatcher)
+            yield Game(client, engine)
 
 
 @asynccontextmanager

@@ -7,11 +7,10 @@ from functools import partial
 
 import anyio
 
-from mcp_npc_tasks.cli.assembly import Setup, local_credentials, open_dispatcher
 from mcp_npc_tasks.cli.launch import Launch
 from mcp_npc_tasks.cli.workers import Link, supervise
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.server import bearer, http, tokens
+from mcp_npc_tasks.server import guards, http, tokens
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.server.http import HttpOptions
 from mcp_npc_tasks.server.stopping import HttpServer, InFlight, stop_signal
@@ -23,8 +22,8 @@ logger = logging.getLogger(__name__)
 def serve_http(launch: Launch, options: HttpOptions) -> None:
     should_stop = stop_signal()
     world = launch.start()
-    needs_token = anyio.run(_needs_token, launch.setup, world, options.host)
-    if launch.setup.ask_player:
+    needs_token = anyio.run(_needs_token, launch, world, options.host)
+    if launch.engine_options["ask_player"]:
         logger.warning("Over /mcp, only a client on revision 2026-07-28 or later can be asked.")
     with http.listen(options.host, options.port) as listener:
         url = f"http://{http.url_host(options.host)}:{listener.getsockname()[1]}"
@@ -38,11 +37,11 @@ def serve_http(launch: Launch, options: HttpOptions) -> None:
     logger.info("Stopped")
 
 
-async def _needs_token(setup: Setup, world: World, host: str) -> bool:
-    """Decided once for all workers. On the way, whatever would stop each of them is found."""
-    local_credentials(setup, world)
-    async with open_dispatcher(setup, world) as dispatcher:
-        in_use = await dispatcher.database.read(tokens.are_in_use)
+async def _needs_token(launch: Launch, world: World, host: str) -> bool:
+    """Whether callers need a token. Also finds, once, whatever would stop every worker."""
+    launch.credentials(world)
+    async with launch.open(world) as engine:
+        in_use = await engine.database.read(tokens.are_in_use)
     if not in_use and not http.is_loopback(host):
         raise UserError(
             f"--host {host} would let anyone in, since this database has no tokens. "
@@ -64,12 +63,12 @@ class _Service:
         anyio.run(self.serve, self.launch.start(warn=False), link)
 
     async def serve(self, world: World, link: Link) -> None:
-        local = local_credentials(self.launch.setup, world)
-        by_token = bearer.token_credentials(local.caller.npc)
-        async with self.launch.running(world) as dispatcher:
-            server = build_server(dispatcher, by_token if self.needs_token else lambda ctx: local)
+        local = self.launch.credentials(world)
+        by_token = guards.token_credentials(local.caller.npc)
+        async with self.launch.open(world) as engine:
+            server = build_server(engine, by_token if self.needs_token else lambda ctx: local)
             server.middleware.append(in_flight := InFlight())
-            app = http.http_app(server, dispatcher, self.options, needs_token=self.needs_token)
+            app = http.http_app(server, engine, self.options, needs_token=self.needs_token)
             serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)
             link.report_ready()
             await serving.serve([self.listener])

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.engine.call_log import call_log
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.quests.tables import drafts
-from mcp_npc_tasks.server.call_log import call_log
-from mcp_npc_tasks.server.replies import is_refusal
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.statements import Statement
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.evaluation.claims import find_claim
 from mcp_npc_tasks.evaluation.records import CallRecord, Fault, Json, Step, TurnRecord
 from mcp_npc_tasks.evaluation.scenarios import Move, Turn
-from mcp_npc_tasks.server.replies import is_refusal
 from mcp_npc_tasks.world.model import World
 
 DRAFT, UPDATE = "draft_agent_task", "update_task_draft"

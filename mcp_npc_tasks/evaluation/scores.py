@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.evaluation.judging import CONFIRM, accepted, chose_right_tool, has_call_in_text
 from mcp_npc_tasks.evaluation.records import Result, Step, TurnRecord
-from mcp_npc_tasks.server.replies import is_refusal
 
 
 @dataclass(frozen=True)

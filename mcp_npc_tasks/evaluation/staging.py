@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.evaluation.chat import Chat, Function, Message, ToolCall
 from mcp_npc_tasks.evaluation.judging import CANCEL, DRAFT, UPDATE
 from mcp_npc_tasks.evaluation.records import Json
 from mcp_npc_tasks.evaluation.scenarios import Script
 from mcp_npc_tasks.evaluation.venue import Visit
-from mcp_npc_tasks.server.replies import is_refusal
 from mcp_npc_tasks.world.model import World
 
 _RAISES_IN_AN_OFFER = 20  # a staged raise is 5%

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mcp_npc_tasks.calls.call import Caller
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
+from mcp_npc_tasks.engine.registry import HOST, RegisteredTool, Registry
 from mcp_npc_tasks.evaluation.records import Briefing, Json
-from mcp_npc_tasks.server.dispatch import Dispatcher, Request
-from mcp_npc_tasks.server.registry import HOST, Entry, Registry
 from mcp_npc_tasks.server.tools import describe
 from mcp_npc_tasks.store.sqlite import open_sqlite
 from mcp_npc_tasks.world.model import World
@@ -75,7 +75,7 @@ async def open_venue(world: World, toolsets: Sequence[str]) -> AsyncIterator[Ven
         yield Venue(world, Registry(world, toolsets), blank)
 
 
-def _as_function(entry: Entry) -> Json:
+def _as_function(entry: RegisteredTool) -> Json:
     tool = describe(entry)
     function = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
     return {"type": "function", "function": function}

@@ -1,1 +1,1 @@
-"""MCP: the registry, admission, replies, identity, prompts and transports."""
+"""The engine over MCP, on stdio and HTTP."""

@@ -1,17 +1,29 @@
-"""An MCP server around a dispatcher, ready for any transport."""
+"""The MCP server around an engine, for any transport, with its prompts and resources."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
+from mcp import MCPError, types
 from mcp.server import Server
-from mcp.server.apps import EXTENSION_ID
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
 from mcp_npc_tasks import __version__
-from mcp_npc_tasks.server.dispatch import Dispatcher
-from mcp_npc_tasks.server.identity import Credentials
-from mcp_npc_tasks.server.prompts import PromptHandlers
-from mcp_npc_tasks.server.resources import ResourceHandlers
+from mcp_npc_tasks.calls.tool import App
+from mcp_npc_tasks.engine.admission import printable
+from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.identity import Credentials
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.engine.replies import Json, compact, is_refusal
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.tools import Context, ToolHandlers
+from mcp_npc_tasks.world.names import fold
+
+_MOST_COMPLETIONS = 100  # the protocol's limit
+_NPC = types.PromptArgument(name="npc", description="The NPC to play.", required=False)
+_SKILLS = "npc-tasks://skills/"
+_MARKDOWN, _JSON = "text/markdown", "application/json"
+_APP_META = {"ui": {"prefersBorder": False}}  # a page draws its own
 
 
 def build_server(
@@ -19,7 +31,7 @@ def build_server(
 ) -> Server[Any]:
     # The low-level server, because admission needs our own schemas and the raw arguments.
     tools = ToolHandlers(dispatcher, credentials)
-    prompts = PromptHandlers(dispatcher.world, dispatcher.registry.library)
+    prompts = PromptHandlers(dispatcher.registry)
     resources = ResourceHandlers(tools)
     server: Server[Any] = Server(
         "npc-tasks",
@@ -39,3 +51,118 @@ def build_server(
     if resources.apps:
         server.extensions[EXTENSION_ID] = {}
     return server
+
+
+@dataclass(frozen=True)
+class PromptHandlers:
+    registry: Registry
+
+    async def list_prompts(self, ctx: object, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(
+            prompts=[
+                types.Prompt(name=skill.name, description=skill.description, arguments=[_NPC])
+                for skill in self.registry.library.skills.values()
+                if skill.is_prompt
+            ]
+        )
+
+    async def get_prompt(
+        self, ctx: object, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        try:
+            text = self.registry.prompt(
+                params.name, (params.arguments or {}).get("npc", "").strip()
+            )
+        except UserError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        skill = self.registry.library.skills.find(params.name)
+        content = types.TextContent(type="text", text=text)
+        return types.GetPromptResult(
+            description=skill.description if skill else None,
+            messages=[types.PromptMessage(role="user", content=content)],
+        )
+
+    async def complete(
+        self, ctx: object, params: types.CompleteRequestParams
+    ) -> types.CompleteResult:
+        names: list[str] = []
+        if params.argument.name == _NPC.name:
+            typed = fold(params.argument.value)
+            found = (
+                npc.name for key, npc in self.registry.world.npcs.spellings.items() if typed in key
+            )
+            names = sorted(set(found), key=lambda name: (not fold(name).startswith(typed), name))
+        return types.CompleteResult(
+            completion=types.Completion(
+                values=names[:_MOST_COMPLETIONS],
+                total=len(names),
+                has_more=len(names) > _MOST_COMPLETIONS,
+            )
+        )
+
+
+@dataclass(frozen=True)
+class ResourceHandlers:
+    tools: ToolHandlers
+
+    @property
+    def apps(self) -> dict[str, App]:
+        entries = self.tools.dispatcher.registry.entries.values()
+        return {app.uri: app for entry in entries if (app := entry.tool.app)}
+
+    async def list_resources(self, ctx: object, params: object) -> types.ListResourcesResult:
+        registry = self.tools.dispatcher.registry
+        skills = [
+            types.Resource(
+                uri=_SKILLS + s.name, name=s.name, description=s.description, mime_type=_MARKDOWN
+            )
+            for s in registry.library.skills.values()
+        ]
+        live = [
+            types.Resource(
+                uri=uri, name=uri.rpartition("/")[2], description=r.description, mime_type=_JSON
+            )
+            for uri, r in registry.resources.items()
+        ]
+        apps = [
+            types.Resource(
+                uri=uri,
+                name=uri.rpartition("/")[2],
+                description=app.description,
+                mime_type=APP_MIME_TYPE,
+                _meta=_APP_META,
+            )
+            for uri, app in self.apps.items()
+        ]
+        return types.ListResourcesResult(resources=[*live, *skills, *apps])
+
+    async def list_templates(
+        self, ctx: object, params: object
+    ) -> types.ListResourceTemplatesResult:
+        """There are none, but clients ask, and some take a missing method for a broken server."""
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        self, ctx: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        registry, uri = self.tools.dispatcher.registry, str(params.uri)
+        if resource := registry.resources.get(uri):
+            reply = await self.tools.call(ctx, resource.tool, {})
+            if is_refusal(reply):
+                raise MCPError(types.INVALID_REQUEST, reply["message"], reply)
+            return _contents(uri, _JSON, compact(reply))
+        if app := self.apps.get(uri):
+            return _contents(uri, APP_MIME_TYPE, app.page(self.tools.dispatcher.world), _APP_META)
+        skill = registry.library.skills.find(uri.removeprefix(_SKILLS))
+        if skill and uri.startswith(_SKILLS):
+            return _contents(uri, _MARKDOWN, registry.library.text(skill))
+        message = f"There is no resource {printable(uri)!r}; resources/list names them all."
+        raise MCPError(types.INVALID_PARAMS, message, {"uri": printable(uri)})
+
+
+def _contents(
+    uri: str, mime_type: str, text: str, meta: Json | None = None
+) -> types.ReadResourceResult:
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=text, _meta=meta)]
+    )

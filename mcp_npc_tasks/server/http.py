@@ -1,30 +1,41 @@
-"""Serving Streamable HTTP at /mcp and legacy SSE at /sse, from one app."""
+"""One app for Streamable HTTP at /mcp, legacy SSE at /sse, and the health checks."""
 
 import ipaddress
 import socket
 from dataclasses import dataclass
 from typing import Any
 
+import sqlalchemy as sa
 from mcp.server import Server
 from mcp.server.sse import SseServerTransport
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.server.bearer import requiring_token
-from mcp_npc_tasks.server.dispatch import Dispatcher
-from mcp_npc_tasks.server.health import health_routes
-from mcp_npc_tasks.server.limits import MAX_BODY_BYTES, RateLimit, explaining_size_limit, refusal
+from mcp_npc_tasks.server.guards import (
+    MAX_BODY_BYTES,
+    RateLimit,
+    explaining_size_limit,
+    refusal,
+    requiring_token,
+)
+from mcp_npc_tasks.store.database import Database, StorageError
+from mcp_npc_tasks.store.schema import about
+from mcp_npc_tasks.store.statements import Statement
 
 SSE_NEEDS_ONE_WORKER = (
     "Legacy SSE keeps a session in one process, so it needs --workers 1. "
     "With several workers, use --transport http and connect to /mcp."
 )
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+_PROBE = Statement(sa.select(about.c.key).limit(1))
 
 
 @dataclass(frozen=True)
@@ -113,3 +124,17 @@ def _security(host: str, needs_token: bool) -> TransportSecuritySettings:
         allowed_origins=[f"http://{name}" for name in hosts],
         validate_host=not needs_token,
     )
+
+
+def health_routes(database: Database) -> list[Route]:
+    async def alive(request: Request) -> JSONResponse:
+        return JSONResponse({"status": "ok"})
+
+    async def ready(request: Request) -> JSONResponse:
+        try:
+            await database.read(lambda tx: tx.all(_PROBE))
+        except StorageError:
+            return JSONResponse({"status": "unavailable"}, 503)
+        return JSONResponse({"status": "ok"})
+
+    return [Route("/healthz", alive), Route("/readyz", ready)]

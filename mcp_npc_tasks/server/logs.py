@@ -7,8 +7,8 @@ import sys
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from mcp_npc_tasks.server.dispatch import Request
-from mcp_npc_tasks.server.replies import Json
+from mcp_npc_tasks.engine.dispatch import Request
+from mcp_npc_tasks.engine.replies import Json
 
 logger = logging.getLogger(__name__)
 

@@ -1,30 +1,32 @@
-"""The MCP face of the tools."""
+"""The tools over MCP, with the questions that a call may put to the player."""
 
-import json
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 
-from mcp_npc_tasks.calls.call import Answer
+from mcp_npc_tasks.calls.call import Answer, QuestionForPlayer
 from mcp_npc_tasks.calls.replies import Refusal
-from mcp_npc_tasks.server.dispatch import Dispatcher, Request
-from mcp_npc_tasks.server.elicitation import with_answers
-from mcp_npc_tasks.server.identity import Credentials, identify
-from mcp_npc_tasks.server.registry import Entry
-from mcp_npc_tasks.server.replies import Json, is_refusal, refusal_reply
-from mcp_npc_tasks.server.schemas import published, reply_schema
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
+from mcp_npc_tasks.engine.identity import Credentials, identify
+from mcp_npc_tasks.engine.registry import RegisteredTool
+from mcp_npc_tasks.engine.replies import Json, compact, is_refusal, refusal_reply
+from mcp_npc_tasks.engine.schemas import published, reply_schema
+
+logger = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any]
+# From this revision on, a server returns its question and is called again with the answer.
+_FIRST_WITHOUT_BACK_CHANNEL = "2026-07-28"
+_KEY = "player"
+# The client's own accept and decline buttons are the whole form.
+_NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
 
 
-def compact(reply: Json) -> str:
-    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-
-
-def describe(entry: Entry) -> types.Tool:
+def describe(entry: RegisteredTool) -> types.Tool:
     tool = entry.tool
     return types.Tool(
         name=tool.name,
@@ -93,7 +95,53 @@ class ToolHandlers:
         hint = None if answers else show_hint
         return await self.dispatcher.call(Request(tool, arguments, caller, meta, answers, hint))
 
-    def _describe(self, entry: Entry) -> types.Tool:
+    def _describe(self, entry: RegisteredTool) -> types.Tool:
         if entry.tool.name not in self._described:
             self._described[entry.tool.name] = describe(entry)
         return self._described[entry.tool.name]
+
+
+async def with_answers(
+    ctx: ServerRequestContext[Any],
+    params: types.CallToolRequestParams,
+    attempt: Callable[[Mapping[str, Answer] | None], Awaitable[Json]],
+) -> Json | types.InputRequiredResult:
+    """Attempts the call until it has no more questions."""
+    returns_questions = ctx.protocol_version >= _FIRST_WITHOUT_BACK_CHANNEL
+    if not _shows_forms(ctx) or not (returns_questions or ctx.session.can_send_request):
+        return await attempt(None)
+    answers: dict[str, Answer] = {}
+    response = (params.input_responses or {}).get(_KEY)
+    if params.request_state and isinstance(response, types.ElicitResult):
+        answers[params.request_state] = response.action
+    while True:
+        try:
+            return await attempt(answers)
+        except QuestionForPlayer as asked:
+            if returns_questions:
+                return _returned(asked.question)
+            answers[asked.question] = await _ask(ctx, asked.question)
+
+
+def _shows_forms(ctx: ServerRequestContext[Any]) -> bool:
+    capabilities = ctx.session.client_capabilities
+    offered = capabilities.elicitation if capabilities else None
+    return offered is not None and (offered.form is not None or offered.url is None)
+
+
+def _returned(question: str) -> types.InputRequiredResult:
+    form = types.ElicitRequestFormParams(message=question, requested_schema=_NO_FIELDS)
+    return types.InputRequiredResult(
+        input_requests={_KEY: types.ElicitRequest(params=form)}, request_state=question
+    )
+
+
+async def _ask(ctx: ServerRequestContext[Any], question: str) -> Answer:
+    try:
+        result = await ctx.session.elicit_form(
+            question, _NO_FIELDS, related_request_id=ctx.request_id
+        )
+    except MCPError as error:
+        logger.warning("The client could not ask the player: %s", error)
+        return "cancel"
+    return result.action

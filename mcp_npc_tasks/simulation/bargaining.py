@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.quests.rules.budget import xp_range
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.simulation.seat import Seat, counts, lines
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import Npc, World

@@ -1,7 +1,7 @@
 """One player's evening, in each style."""
 
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.quests.rules.shapes import SHAPES
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.simulation.bargaining import confirm, givers, haggle, insist, items_asked, pay
 from mcp_npc_tasks.simulation.legwork import can_get, clear, easiest, meet, turn_in
 from mcp_npc_tasks.simulation.records import Deal, Standing, Style

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.players.rules import advanced, stage_barrier
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.simulation.seat import Seat, counts, lines
 from mcp_npc_tasks.table.arguments import MAX_ENTRIES
 from mcp_npc_tasks.world.kinds import Difficulty

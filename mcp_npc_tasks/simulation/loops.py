@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from random import Random
 
+from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.quests.rules.budget import FirstOffer, base, budget, ceiling, item_value_cap
 from mcp_npc_tasks.quests.rules.limits import daily_value
 from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
 from mcp_npc_tasks.quests.rules.terms import MAX_LINES
-from mcp_npc_tasks.server.dispatch import Dispatcher
-from mcp_npc_tasks.server.replies import Json
 from mcp_npc_tasks.simulation.bargaining import confirm, givers, haggle, insist, items_asked, pay
 from mcp_npc_tasks.simulation.legwork import meet, on_sale, turn_in
 from mcp_npc_tasks.simulation.records import Loop, Style, Tally

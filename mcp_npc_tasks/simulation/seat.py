@@ -7,11 +7,11 @@ from random import Random
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Caller
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
+from mcp_npc_tasks.engine.registry import HOST
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.rules import Reach
-from mcp_npc_tasks.server.dispatch import Dispatcher, Request
-from mcp_npc_tasks.server.registry import HOST
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.simulation.records import Style, Tally
 from mcp_npc_tasks.world.model import World
 

@@ -7,8 +7,8 @@ from random import Random
 
 from pydantic_core import to_json
 
-from mcp_npc_tasks.server.dispatch import Dispatcher
-from mcp_npc_tasks.server.registry import Registry
+from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.simulation.scratch import scratch_database
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.table import tables

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mcp_npc_tasks.server.registry import HOST, Registry
-from mcp_npc_tasks.server.schemas import Schema
+from mcp_npc_tasks.engine.registry import HOST, Registry
+from mcp_npc_tasks.engine.schemas import Schema
 from stress.calls.scene import Scene, Sent
 from stress.mutations import changed, mutated
 from stress.wire import meta_of

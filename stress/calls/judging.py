@@ -14,11 +14,11 @@ from pydantic import BaseModel
 
 from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.calls.replies import Refusal
-from mcp_npc_tasks.server.dispatch import Dispatcher, Request
-from mcp_npc_tasks.server.identity import Credentials, identify
-from mcp_npc_tasks.server.registry import Registry
-from mcp_npc_tasks.server.replies import is_refusal, refusal_reply
-from mcp_npc_tasks.server.schemas import reply_schema
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
+from mcp_npc_tasks.engine.identity import Credentials, identify
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.engine.replies import is_refusal, refusal_reply
+from mcp_npc_tasks.engine.schemas import reply_schema
 from mcp_npc_tasks.store.schema import metadata
 from stress.batches import logged_errors, origin
 from stress.calls.scene import Sent

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server.registry import Registry
-from mcp_npc_tasks.server.replies import is_refusal
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World

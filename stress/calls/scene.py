@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
 
-from mcp_npc_tasks.server.replies import is_refusal
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.world.model import World
 from stress.wire import Json, meta_of
 

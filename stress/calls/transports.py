@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from random import Random
 
-from mcp_npc_tasks.server.registry import Registry
+from mcp_npc_tasks.engine.registry import Registry
 from stress.calls.judging import HANG_SECONDS, RowWitness, Witness, brief, check_reply, witnessing
 from stress.calls.scene import Sent
 from stress.findings import Findings

@@ -3,18 +3,15 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from types import SimpleNamespace
-from unittest.mock import patch
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.cli.assembly import Setup, open_dispatcher
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.server.dispatch import Dispatcher
+from mcp_npc_tasks import open_engine
+from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.registry import audit
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
-from mcp_npc_tasks.table.service import campaign
 from mcp_npc_tasks.world.model import World
 from stress.calls.judging import NOW, Witness, brief, check_reply, dispatch, witnessing
 from stress.calls.scene import Sent
@@ -54,10 +51,9 @@ class Twins:
 
     async def compare_and_audit(self) -> None:
         """Equal rows carry what the witness saw of SQLite over to PostgreSQL."""
-        audits = [ledger.audit, *(t.audit for t in self.sqlite.registry.toolsets if t.audit)]
 
         async def rows(tx: Transaction) -> set[str]:
-            for line in [line for audit in audits async for line in audit(tx)]:
+            for line in await audit(tx):
                 self.findings.fail("verify fails", line)
             return {
                 repr((name, *(row[column.name] for column in table.c)))
@@ -84,13 +80,12 @@ def _rewinding() -> Statement:
 @asynccontextmanager
 async def twins(world: World, file: str, url: str, findings: Findings) -> AsyncIterator[Twins]:
     async with AsyncExitStack() as stack:
-        stack.enter_context(patch.object(campaign, "secrets", SimpleNamespace(token_bytes=bytes)))
         sqlite, postgres = [
-            await stack.enter_async_context(open_dispatcher(Setup(db=db), world, lambda: NOW))
+            await stack.enter_async_context(
+                open_engine(world, db, clock=lambda: NOW, seed=0, background=False)
+            )
             for db in (file, url)
         ]
-        await sqlite.tick()
-        await postgres.tick()
         pair = Twins(
             sqlite, postgres, stack.enter_context(witnessing(file)), _rewinding(), findings
         )

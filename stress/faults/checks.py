@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, load_toolsets
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, load_toolsets
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.schema import metadata

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from random import Random
 
-from mcp_npc_tasks.server.replies import is_refusal
+from mcp_npc_tasks.engine.replies import is_refusal
 from stress.faults.caller import Caller, RoundError
 from stress.wire import Json
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from mcp_npc_tasks.server.registry import Registry
+from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.world.load import load_world
 
 for module in (

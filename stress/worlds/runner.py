@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from mcp_npc_tasks.server.dispatch import Dispatcher
-from mcp_npc_tasks.server.registry import Registry
+from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.server.tools import describe
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.faults import WorldError

@@ -12,11 +12,11 @@ from mcp import Client
 from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.dashboard import reading
 from mcp_npc_tasks.dashboard.app import dashboard_app
+from mcp_npc_tasks.engine.call_log import logging_calls
+from mcp_npc_tasks.engine.identity import Credentials
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.server.build import build_server
-from mcp_npc_tasks.server.call_log import logging_calls
-from mcp_npc_tasks.server.identity import Credentials
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.table.tables import CAMPAIGNS
 from mcp_npc_tasks.world.load import load_world

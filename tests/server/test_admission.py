@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mcp_npc_tasks.engine.admission import admit
+from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server.admission import admit
-from mcp_npc_tasks.server.registry import Registry
 from tests.support import builtin, lines, play
 from tests.village import VILLAGE, errand, village
 

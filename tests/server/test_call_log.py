@@ -4,9 +4,9 @@ import anyio
 import sqlalchemy as sa
 
 from mcp_npc_tasks.calls.call import Caller
-from mcp_npc_tasks.server import call_log
-from mcp_npc_tasks.server.call_log import logging_calls
-from mcp_npc_tasks.server.dispatch import Request
+from mcp_npc_tasks.engine import call_log
+from mcp_npc_tasks.engine.call_log import logging_calls
+from mcp_npc_tasks.engine.dispatch import Request
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.statements import Statement
 from tests.support import handshake, over_stdio, play

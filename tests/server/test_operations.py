@@ -6,7 +6,7 @@ import httpx2
 import pytest
 from mcp import MCPError
 
-from mcp_npc_tasks.server.limits import RateLimit
+from mcp_npc_tasks.server.guards import RateLimit
 from tests.serving import holding, new_token, serving, wait_until
 from tests.support import Clock, over_http
 from tests.village import VILLAGE, errand

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, Registry
+from mcp_npc_tasks.engine.replies import compact
+from mcp_npc_tasks.engine.schemas import GRAMMAR_LIMIT
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, Registry
-from mcp_npc_tasks.server.schemas import GRAMMAR_LIMIT
-from mcp_npc_tasks.server.tools import compact, describe
+from mcp_npc_tasks.server.tools import describe
 from tests.support import builtin, play
 from tests.village import village
 

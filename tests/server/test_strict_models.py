@@ -2,10 +2,10 @@
 
 import re
 
+from mcp_npc_tasks.engine.admission import admit
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.engine.schemas import published
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server.admission import admit
-from mcp_npc_tasks.server.registry import Registry
-from mcp_npc_tasks.server.schemas import published
 from tests.support import builtin, codes, lines, play, stage
 
 UNTOUCHED = {

@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from mcp_npc_tasks.cli.assembly import Setup, local_credentials
 from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, WorldOption
+from mcp_npc_tasks.engine.identity import named_caller
 from mcp_npc_tasks.store.connect import sqlite_path
 from mcp_npc_tasks.world.load import load_world
 
@@ -68,8 +68,7 @@ def command(
 ) -> None:
     """Print the entry that makes an MCP client start this server."""
     # A mistake is easier to read here than in a client's log.
-    setup = Setup(player=Setup.player if player is None else player, npc=npc)
-    local_credentials(setup, load_world(world, lang))
+    named_caller(load_world(world, lang), "player" if player is None else player, npc, "player")
     options = {
         "world": world and _absolute(world),
         "db": db and _database(db),

@@ -50,10 +50,10 @@ def command(
     ] = None,
 ) -> None:
     """Score a model on scripted player conversations. Put any API key in NPC_TASKS_API_KEY."""
+    from mcp_npc_tasks.engine.registry import load_toolsets
     from mcp_npc_tasks.evaluation.endpoint import KEY_VARIABLE, Target
     from mcp_npc_tasks.evaluation.runner import Plan
     from mcp_npc_tasks.evaluation.scenarios import load_scenarios
-    from mcp_npc_tasks.server.registry import load_toolsets
     from mcp_npc_tasks.world.load import load_world
 
     key = os.environ.get(KEY_VARIABLE, "").strip()

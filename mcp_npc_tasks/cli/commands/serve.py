@@ -7,13 +7,12 @@ from typing import Annotated
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.assembly import Setup, local_credentials
 from mcp_npc_tasks.cli.launch import Launch
 from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, PlayerOption, WorldOption
+from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.server.logs import LogFormat
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.server.stdio import serve_stdio
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
 
@@ -69,8 +68,9 @@ def command(
     for_collector = transport is not Transport.STDIO and not sys.stderr.isatty()
     log_format = log_format or (LogFormat.JSON if for_collector else LogFormat.TEXT)
     names = tuple(toolsets.lower().replace(",", " ").split())
-    setup = Setup(world, db, lang, player, npc, chapter, level, names, ask_player, sync_game)
-    launch = Launch(setup, log_format, log_calls)
+    options = {"db": db, "toolsets": names, "chapter": chapter, "level": level}
+    options |= {"ask_player": ask_player, "sync_game": sync_game}
+    launch = Launch(world, lang, player, npc, log_format, log_calls, options)
     if transport is Transport.STDIO:
         if workers > 1:
             raise UserError("--workers needs --transport http: stdio serves one client.")
@@ -86,6 +86,6 @@ def command(
 
 
 async def _over_stdio(launch: Launch, world: World) -> None:
-    credentials = local_credentials(launch.setup, world)
-    async with launch.running(world) as dispatcher:
-        await serve_stdio(build_server(dispatcher, lambda ctx: credentials))
+    credentials = launch.credentials(world)
+    async with launch.open(world) as engine:
+        await serve_stdio(build_server(engine, lambda ctx: credentials))

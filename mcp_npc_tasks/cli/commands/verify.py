@@ -5,21 +5,15 @@ import typer
 
 from mcp_npc_tasks.cli.databases import existing_database
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.server.registry import ALL_TOOLSETS, load_toolsets
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.engine.registry import audit
 
 
 def command(world: WorldOption = None, db: DbOption = None) -> None:
     """Recompute every balance, escrow and die roll. Exits with 1 on a difference."""
-    audits = [ledger.audit, *(t.audit for t in load_toolsets(ALL_TOOLSETS) if t.audit)]
-
-    async def differences(tx: Transaction) -> list[str]:
-        return [line for audit in audits async for line in audit(tx)]
 
     async def run() -> list[str]:
         async with existing_database(world, db) as database:
-            return await database.read(differences)
+            return await database.read(audit)
 
     found = anyio.run(run)
     for line in found:

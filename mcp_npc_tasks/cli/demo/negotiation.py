@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 

@@ -1,8 +1,8 @@
 """From a confirmed quest to its reward, with a game attached that says what happened."""
 
 from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
-from mcp_npc_tasks.server.replies import Json
 
 
 async def play_in_a_game(story: Story, quest: Json, server_pays: bool) -> None:

@@ -8,10 +8,10 @@ from mcp import Client
 from rich.console import Console
 from rich.text import Text
 
+from mcp_npc_tasks.engine.identity import ROLE_KEY
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server.identity import ROLE_KEY
-from mcp_npc_tasks.server.replies import Json, is_refusal
 
 _SPEAKER_WIDTH = 16
 _NARROWEST = 20

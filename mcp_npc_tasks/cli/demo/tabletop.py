@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from mcp_npc_tasks.cli.demo.payout import turn_in
 from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.server.replies import Json
 from mcp_npc_tasks.world.model import World
 
 _MOST_ATTEMPTS = 200

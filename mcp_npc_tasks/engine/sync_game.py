@@ -2,17 +2,19 @@
 
 import logging
 
+from mcp_npc_tasks.engine.dispatch import Listener, Request
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.export import export_quests
-from mcp_npc_tasks.server.dispatch import Listener, Request
-from mcp_npc_tasks.server.replies import Json
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.model import World
 
 logger = logging.getLogger(__name__)
 
 
-def sync_game(database: Database, world: World) -> Listener:
+def exporter(database: Database, world: World) -> Listener:
+    """A listener that exports after each confirmation, and warns in the reply if it cannot."""
+
     async def after_reply(request: Request, reply: Json) -> None:
         if reply["status"] == "confirmed" and (cause := await _export(reply["task_id"])):
             logger.warning("The game's files were not updated: %s", cause)

@@ -1,5 +1,6 @@
 """From what a handler returns or raises to the one JSON object that a caller gets."""
 
+import json
 from typing import Any, get_args
 
 from pydantic_core import to_jsonable_python
@@ -25,10 +26,15 @@ def refusal_reply(refusal: Refusal) -> Json:
 
 
 def _without_nulls(value: Any) -> Any:
-    """pydantic leaves them in whatever is not inside a model."""
+    """Drops the nulls that pydantic leaves in whatever is not inside a model."""
     if isinstance(value, dict):
         return {key: _without_nulls(child) for key, child in value.items() if child is not None}
     return [_without_nulls(child) for child in value] if isinstance(value, list) else value
+
+
+def compact(reply: Json) -> str:
+    """The reply as the text that a model reads."""
+    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
 def is_refusal(reply: Json) -> bool:

@@ -10,31 +10,24 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from typing import TypeVar
 
 import anyio
 import sqlalchemy as sa
 
 from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.engine.admission import UNSTORABLE
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Request, repeating
+from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.quests.records import DRAFT
-from mcp_npc_tasks.server.casting import UNSTORABLE
-from mcp_npc_tasks.server.dispatch import Dispatcher, Request
-from mcp_npc_tasks.server.replies import Json, is_refusal
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL
 from mcp_npc_tasks.store.statements import Statement
 
 logger = logging.getLogger(__name__)
 
-TOOLS = frozenset(
-    {
-        "talk_to_npc",
-        "prepare_task_context",
-        "draft_agent_task",
-        "update_task_draft",
-        "confirm_agent_task",
-        "cancel_agent_task",
-    }
-)
+D = TypeVar("D", bound=Dispatcher)
+
 MOST_ROWS = 5000
 MOST_WAITING = 1000
 SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 256  # the last holds any player id
@@ -65,14 +58,12 @@ _PRUNE = Statement(
 
 
 @asynccontextmanager
-async def logging_calls(dispatcher: Dispatcher) -> AsyncIterator[Dispatcher]:
-    """The same dispatcher, with its negotiations logged."""
+async def logging_calls(dispatcher: D) -> AsyncIterator[D]:
+    """The same dispatcher, logging the calls of each tool that is declared `logged`."""
     log = _Log(dispatcher)
     try:
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(log.flush_for_ever)
+        async with repeating(log.flush, _FLUSH_SECONDS):
             yield replace(dispatcher, listeners=[*dispatcher.listeners, log.note])
-            tasks.cancel_scope.cancel()
     finally:
         await log.flush()
 
@@ -83,16 +74,11 @@ class _Log:
     waiting: deque[Json] = field(default_factory=lambda: deque(maxlen=MOST_WAITING))
 
     async def note(self, request: Request, reply: Json) -> None:
-        if request.tool in TOOLS:
+        if self.dispatcher.registry.entries[request.tool].tool.logged:
             try:
                 self.waiting.append(_row(request, reply, self.dispatcher.clock()))
             except Exception as error:
                 logger.warning("The call log skips a call of %s: %r", request.tool, error)
-
-    async def flush_for_ever(self) -> None:
-        while True:
-            await anyio.sleep(_FLUSH_SECONDS)
-            await self.flush()
 
     async def flush(self) -> None:
         if not (rows := list(self.waiting)):

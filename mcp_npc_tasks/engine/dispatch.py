@@ -1,20 +1,24 @@
 """The one way that a call goes: admission, a transaction, the handler, the commit, the reply."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+import anyio
 
 from mcp_npc_tasks.calls.call import Answer, Call, Caller, Options, QuestionForPlayer
 from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
 from mcp_npc_tasks.calls.retries import once
 from mcp_npc_tasks.calls.tool import Tool
+from mcp_npc_tasks.engine.admission import Admission, admit, printable
+from mcp_npc_tasks.engine.registry import RegisteredTool, Registry
+from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
 from mcp_npc_tasks.players.ledger import MAX_BALANCE, BalanceError
-from mcp_npc_tasks.server.admission import Admission, admit, printable
-from mcp_npc_tasks.server.registry import Entry, Registry
-from mcp_npc_tasks.server.replies import Json, fit_hint, refusal_reply, to_json_object
 from mcp_npc_tasks.store.database import (
     Database,
     NeedsWriteError,
@@ -52,7 +56,7 @@ class Dispatcher:
     listeners: Sequence[Listener] = ()
 
     async def call(self, request: Request) -> Json:
-        """Always a reply, unless a person must be asked first: that raises QuestionForPlayer."""
+        """Answers a request, or raises QuestionForPlayer if a person must be asked first."""
         entry = self.registry.entries.get(request.tool)
         if entry is None or not entry.allows(request.caller):
             return refusal_reply(self._no_such_tool(request))
@@ -67,7 +71,16 @@ class Dispatcher:
             if toolset.tick:
                 await toolset.tick(self.database, self.world, int(self.clock()))
 
-    async def _admit_and_run(self, entry: Entry, request: Request) -> Json:
+    async def try_tick(self) -> None:
+        """Ticks, and logs a failure. A timer that fails stays stored for the next tick."""
+        try:
+            await self.tick()
+        except StorageError as error:
+            logger.warning("Timers wait for the database: %s", error)
+        except Exception:
+            logger.exception("Timers failed")
+
+    async def _admit_and_run(self, entry: RegisteredTool, request: Request) -> Json:
         admission = admit(request.arguments, entry.schema, self.world.language)
         extras: Json = {"ignored": admission.ignored}
         try:
@@ -143,17 +156,38 @@ class Dispatcher:
         if isinstance(error, StorageError):
             logger.warning("%s: storage failed: %s", request.tool, error)
             message = say(f"Storage failed: {error}.", f"存储失败：{error}。")
+            advice = say(
+                "Nothing changed. Send the same call again, and announce nothing until it works.",
+                "没有任何改动。请重试同一调用，成功之前不要向玩家宣布结果。",
+            )
         else:
             logger.error("%s failed", request.tool, exc_info=error)
             message = say("The server failed; its log has the cause.", "服务器出错，原因见其日志。")
-        return Refusal(
-            "unavailable",
-            message,
-            say(
-                "Nothing changed. Send the same call again, and announce nothing until it works.",
-                "没有任何改动。请重试同一调用，成功之前不要向玩家宣布结果。",
-            ),
-        )
+            advice = say(
+                "Nothing changed. Do not repeat this call: tell the player that it cannot be done.",
+                "没有任何改动。不要重试此调用，请告诉玩家这件事现在办不了。",
+            )
+        return Refusal("unavailable", message, advice)
+
+
+@asynccontextmanager
+async def repeating(job: Callable[[], Awaitable[None]], seconds: float) -> AsyncIterator[None]:
+    """Repeats the job while the block runs."""
+
+    async def repeat() -> None:
+        with scope:
+            while True:
+                await anyio.sleep(seconds)
+                await job()
+
+    # A task group would wrap the block's own exceptions in an ExceptionGroup.
+    scope, task = anyio.CancelScope(), asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        scope.cancel()
+        with anyio.CancelScope(shield=True):
+            await task
 
 
 async def _run(tool: Tool[Any, Any], call: Call, arguments: Any) -> Json:

@@ -7,8 +7,9 @@ from typing import Any
 
 from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.engine.admission import printable
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
-from mcp_npc_tasks.server.admission import printable
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 
 PLAYER_KEY, NPC_KEY, ROLE_KEY = "npc-tasks/player", "npc-tasks/npc", "npc-tasks/role"
@@ -28,8 +29,21 @@ class Credentials:
     from_token: bool = False
 
 
+def named_caller(world: World, player: str, npc: str | None, role: str) -> Caller:
+    """The caller that a program or the command line names, who is trusted."""
+    if not is_player_id(player):
+        raise UserError(f"The player (--player) must be {PLAYER_ID_RULE[0]}.")
+    if role not in list(Role):
+        raise UserError(f"The role must be one of: {', '.join(Role)}.")
+    found = world.npcs.find(npc) if npc else None
+    if npc and found is None:
+        near = ", ".join(world.npcs.nearest_or_first(npc))
+        raise UserError(f"{world.name} has no NPC {npc!r} (--npc). Try: {near}.")
+    return Caller(player, found.name if found else None, frozenset({"player", role}))
+
+
 def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) -> Caller:
-    """Raises a Refusal for a `_meta` key that this connection may not send, or sent wrongly."""
+    """The caller of one request. Refuses a `_meta` key that is wrong or not allowed."""
     own = credentials.caller
     player, npc, role = (meta.get(key) for key in (PLAYER_KEY, NPC_KEY, ROLE_KEY))
     if player is None and npc is None and role is None:

@@ -1,0 +1,1 @@
+"""The engine with no transport: admission, the registry, dispatch and `open_engine`."""

@@ -1,0 +1,143 @@
+"""`open_engine`, the one place where an engine is put together, and the sessions on it."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mcp_npc_tasks.calls.call import Caller, Options
+from mcp_npc_tasks.calls.retries import META_KEY
+from mcp_npc_tasks.engine.call_log import logging_calls
+from mcp_npc_tasks.engine.dispatch import Dispatcher, Listener, Request, repeating
+from mcp_npc_tasks.engine.identity import named_caller
+from mcp_npc_tasks.engine.registry import DEFAULT_TOOLSETS, Registry
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.engine.schemas import Schema, published
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.players.rules import Start
+from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.database import Database
+from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import MAX_LEVEL, World
+
+_TICK_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class ToolDescription:
+    name: str
+    description: str
+    input_schema: Schema
+
+
+@dataclass(frozen=True)
+class Session:
+    """One caller's way into the engine. It holds no state, and needs no closing."""
+
+    engine: Dispatcher
+    caller: Caller
+
+    @property
+    def tools(self) -> list[ToolDescription]:
+        """The tools that this caller may use, as an MCP client sees them."""
+        return [
+            ToolDescription(each.tool.name, each.tool.description, published(each.schema))
+            for each in self.engine.registry.visible_to(self.caller)
+        ]
+
+    @property
+    def instructions(self) -> str:
+        """What a model should be told about the tools."""
+        return self.engine.registry.instructions
+
+    def prompt(self, name: str) -> str:
+        """A prompt's text, which ends by naming the NPC if the session has one."""
+        return self.engine.registry.prompt(name, self.caller.npc)
+
+    async def call(self, tool: str, /, **arguments: Any) -> Json:
+        """Calls a tool and returns its reply. A refusal is a reply too."""
+        return await self.send(tool, arguments)
+
+    async def send(
+        self, tool: str, arguments: Mapping[str, Any], *, idempotency_key: str | None = None
+    ) -> Json:
+        """Like `call`, for arguments in a mapping. A write repeated with its key acts once."""
+        as_sent = json.loads(json.dumps(dict(arguments)))  # a tuple is a list, as on a wire
+        meta = {} if idempotency_key is None else {META_KEY: idempotency_key}
+        return await self.engine.call(Request(tool, as_sent, self.caller, meta))
+
+
+class Engine(Dispatcher):
+    """A world and its database, open for calls."""
+
+    def session(
+        self, player: str = "player", npc: str | None = None, role: str = "player"
+    ) -> Session:
+        """A session for this player, which `npc` fixes to one NPC."""
+        return Session(self, named_caller(self.world, player, npc, role))
+
+
+@asynccontextmanager
+async def open_engine(
+    world: World | Path | str | None = None,
+    db: Database | Path | str | None = None,
+    *,
+    lang: Language | str | None = None,
+    toolsets: Sequence[str] = DEFAULT_TOOLSETS,
+    chapter: int = 1,
+    level: int = 1,
+    ask_player: bool = False,
+    sync_game: bool = False,
+    clock: Callable[[], float] = time.time,
+    seed: int | str | Callable[[str], bytes] | None = None,
+    background: bool = True,
+    listeners: Sequence[Listener] = (),
+) -> AsyncIterator[Engine]:
+    """Opens a world on a database. docs/engine.md describes each argument."""
+    world = _loaded(world, lang)
+    for name, value, most in (
+        ("chapter", chapter, len(world.chapters)),
+        ("level", level, MAX_LEVEL),
+    ):
+        if not 1 <= value <= most:
+            raise UserError(f"The {name} (--{name}) must be from 1 to {most} in {world.name}.")
+    if sync_game and world.format != "cfn":
+        raise UserError("sync_game (--sync-game) needs a Crazy Flash Night data folder.")
+    registry, options = Registry(world, toolsets), Options(Start(chapter, level), ask_player)
+    if seed is not None:
+        options = replace(options, new_seed=seed if callable(seed) else _seeds_from(seed))
+    async with AsyncExitStack() as stack:
+        if db is None or isinstance(db, str | Path):
+            location = os.fspath(db or default_location(world.id))
+            db = await stack.enter_async_context(open_database(location, world.id))
+        if sync_game:
+            from mcp_npc_tasks.engine.sync_game import exporter
+
+            listeners = [exporter(db, world), *listeners]
+        engine = Engine(world, db, registry, options, clock, listeners)
+        # Before any call, so that the first caller finds the world set up.
+        await (engine.try_tick() if background else engine.tick())
+        if background:
+            await stack.enter_async_context(repeating(engine.try_tick, _TICK_SECONDS))
+            engine = await stack.enter_async_context(logging_calls(engine))
+        yield engine
+
+
+def _loaded(world: World | Path | str | None, lang: str | None) -> World:
+    if lang is not None and lang not in list(Language):
+        raise UserError(f"lang must be one of: {', '.join(Language)}.")
+    if not isinstance(world, World):
+        return load_world(Path(world) if world else None, Language(lang) if lang else None)
+    if lang not in (None, world.language):
+        raise UserError("lang cannot change a loaded world. Give it to load_world.")
+    return world
+
+
+def _seeds_from(seed: int | str) -> Callable[[str], bytes]:
+    return lambda campaign: hashlib.sha256(f"{seed}/{campaign}".encode()).digest()
