@@ -55,10 +55,10 @@ def upgrade(connection: sa.Connection, new_world_id: str | None) -> None:
         connection.execute(sa.insert(about).values(key="world", value=new_world_id))
 
 
-def run_alembic(connection: sa.Connection) -> None:
+def run_alembic(connection: sa.Connection, revision: str = HEAD) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    command.upgrade(config, HEAD)
+    command.upgrade(config, revision)
