@@ -23,7 +23,7 @@ def snapshot(path: Path, world_id: str | None = None) -> Iterator[sa.Connection]
 
 
 def back_up(source: Path, target: Path, world_id: str | None) -> None:
-    """The target appears whole and checked, or not at all."""
+    """Copy a live database to a new file, which appears whole and checked, or not at all."""
     try:
         with snapshot(source, world_id):
             _require_free(target)

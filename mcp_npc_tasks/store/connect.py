@@ -12,7 +12,7 @@ from mcp_npc_tasks.store.sqlite import open_sqlite
 
 
 def default_location(world_id: str) -> str:
-    """Absolute and per user, because desktop clients start servers in an unwritable folder."""
+    """The world's file in the user's data folder, as desktop clients start in an unwritable one."""
     return str(user_data_path("mcp-npc-tasks", appauthor=False) / f"{world_id}.sqlite")
 
 
@@ -38,7 +38,7 @@ def existing_sqlite_path(location: str) -> Path:
 def open_database(
     location: str, world_id: str | None, *, create: bool = True
 ) -> AbstractAsyncContextManager[Database]:
-    """Migrates an older database. With no `world_id`, any world's existing database opens."""
+    """Open a database, and migrate an older one. With no `world_id`, any existing one opens."""
     if is_postgres(location):
         from mcp_npc_tasks.store.postgres.address import parse_address
         from mcp_npc_tasks.store.postgres.opening import open_postgres

@@ -1,13 +1,17 @@
 """What a service may ask of a database, whichever one it is."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
+
+import anyio
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store.statements import Statement
 
 T = TypeVar("T")
+LOCK_WAIT_SECONDS = 10.0
 
 
 class StorageError(UserError):
@@ -15,7 +19,7 @@ class StorageError(UserError):
 
 
 class OutcomeUnknownError(StorageError):
-    """The one exception: a commit was cut off or not synced, so all of the work may be kept."""
+    """A commit was cut off or not synced, so all of the work may have been kept after all."""
 
 
 class NoDatabaseError(UserError):
@@ -78,3 +82,16 @@ class Database(Protocol):
 
     async def write(self, work: Work[T]) -> T:
         """Commit the work before returning, or keep none of it. It may be run more than once."""
+
+
+@asynccontextmanager
+async def taking_a_turn(turns: anyio.Semaphore) -> AsyncIterator[None]:
+    """Hold one of the turns, first come first served, or fail as busy after a bounded wait."""
+    with anyio.move_on_after(LOCK_WAIT_SECONDS) as waiting:
+        await turns.acquire()
+    if waiting.cancelled_caught:
+        raise StorageError("the database is busy")
+    try:
+        yield
+    finally:
+        turns.release()

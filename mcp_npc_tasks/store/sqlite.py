@@ -15,16 +15,17 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
 from mcp_npc_tasks.store.database import (
+    LOCK_WAIT_SECONDS,
     OutcomeUnknownError,
     Row,
     StorageError,
     T,
     Transaction,
     Work,
+    taking_a_turn,
 )
 from mcp_npc_tasks.store.statements import Statement
 
-LOCK_WAIT_SECONDS = 10.0
 _DIALECT = SQLiteDialect_pysqlite(paramstyle="qmark")
 _BEFORE_THE_LOG_IS_WHOLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
@@ -32,31 +33,26 @@ _BEFORE_THE_LOG_IS_WHOLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQ
 @dataclass
 class _Connection:
     driver: aiosqlite.Connection
-    turn: anyio.Lock = field(default_factory=lambda: anyio.Lock(fast_acquire=True))
+    turn: anyio.Semaphore = field(default_factory=lambda: anyio.Semaphore(1, fast_acquire=True))
 
     async def fetch(self, statement: Statement, values: Mapping[str, Any]) -> Sequence[Row]:
         rows = await self.driver.execute_fetchall(*statement.bind(_DIALECT, values))
         return cast("list[sqlite3.Row]", rows)
 
     async def lock(self, name: str) -> None:
-        """A writer already holds the whole file."""
+        """Do nothing, since a writer already holds the whole file."""
 
     async def transact(self, work: Work[T], *, writable: bool) -> T:
-        with anyio.move_on_after(LOCK_WAIT_SECONDS) as waiting:
-            await self.turn.acquire()
-        if waiting.cancelled_caught:
-            raise StorageError("the database is busy")
         try:
-            # A client that hangs up must not leave the connection inside a transaction.
-            with anyio.CancelScope(shield=True):
-                result = await self._commit_or_roll_back(work, writable)
-            return result  # noqa: RET504 (to mypy, a cancel scope may swallow the return)
+            async with taking_a_turn(self.turn):
+                # A client that hangs up must not leave the connection inside a transaction.
+                with anyio.CancelScope(shield=True):
+                    result = await self._commit_or_roll_back(work, writable)
+            return result
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except sqlite3.DatabaseError as error:
             raise StorageError(str(error)) from error
-        finally:
-            self.turn.release()
 
     async def _commit_or_roll_back(self, work: Work[T], writable: bool) -> T:
         try:
@@ -81,7 +77,7 @@ class _Connection:
 
 @dataclass(frozen=True)
 class SqliteDatabase:
-    """Two connections, so that reads go on while a write waits for another process."""
+    """Runs work on two connections, so that reads go on while a write waits for the file."""
 
     reader: _Connection
     writer: _Connection
@@ -119,13 +115,13 @@ async def _connect(path: Path) -> AsyncIterator[_Connection]:
 
 
 def copy_file(source: Path, target: Path) -> None:
-    """A consistent copy, even while other processes write."""
+    """Make a consistent copy, even while other processes write."""
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:
         live.backup(copy)
 
 
 def plain_engine(path: Path) -> sa.Engine:
-    """Blocking, and with no transaction until a BEGIN is sent."""
+    """A blocking engine on the file, with no transaction until a BEGIN is sent."""
     return sa.create_engine(
         sa.URL.create("sqlite", database=str(path)),
         isolation_level="AUTOCOMMIT",

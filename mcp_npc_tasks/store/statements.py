@@ -17,7 +17,7 @@ Build = Callable[[Dialect], ClauseElement]
 
 
 class Statement:
-    """Make one at import, with `sa.bindparam` for each value that varies."""
+    """A query or change to make once, at import, with `sa.bindparam` for each value that varies."""
 
     def __init__(self, clause: ClauseElement | Build) -> None:
         self._clause = clause
@@ -25,6 +25,7 @@ class Statement:
         self.writes = not isinstance(clause, sa.Select | sa.CompoundSelect)
 
     def bind(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        """The SQL and its arguments in order. Values that it has no parameter for are ignored."""
         if dialect.name not in self._compiled:
             self._compiled[dialect.name] = self._compile(dialect)
         sql, order, constants = self._compiled[dialect.name]
@@ -34,6 +35,15 @@ class Statement:
         clause = self._clause if isinstance(self._clause, ClauseElement) else self._clause(dialect)
         compiled = clause.compile(dialect=dialect)
         assert isinstance(compiled, SQLCompiler)
+        for parameter, name in compiled.bind_names.items():
+            if parameter.expanding or parameter.literal_execute:
+                raise TypeError(
+                    f"A Statement has one SQL text, so {name} cannot be a list or be written into "
+                    "it. Give in_() a subquery, or a list of literal() or bindparam() elements."
+                )
+            # SQLAlchemy marks as unique the parameters that it makes for plain Python values.
+            if parameter.callable or not (parameter.required or parameter.unique):
+                raise TypeError(f"A Statement takes no default for {name}. Pass it with each call.")
         constants = {name: b.value for b, name in compiled.bind_names.items() if not b.required}
         return compiled.string, compiled.positiontup or (), constants
 
@@ -49,11 +59,12 @@ def literal(text: str) -> sa.ColumnElement[str]:
 
 
 def select(table: sa.Table, *by: str) -> Statement:
+    """Finds the rows that have the given value in each of these columns."""
     return Statement(sa.select(table).where(matching(table, *by)))
 
 
 def insert(table: sa.Table, *, leaving: Sequence[str] = ()) -> Statement:
-    """Takes every column but those left to their defaults, and returns the primary key."""
+    """Adds a row and returns its key. Takes every column but those left to their defaults."""
     columns = [c.name for c in table.c if c is not table.autoincrement_column]
     given = _parameters([name for name in columns if name not in leaving])
     return Statement(sa.insert(table).values(given).returning(*table.primary_key))

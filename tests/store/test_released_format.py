@@ -47,7 +47,7 @@ async def old_postgres(postgres_db):
     from mcp_npc_tasks.store.postgres.opening import schema_transaction
 
     async with schema_transaction(parse_address(postgres_db)) as connection:
-        await connection.run_sync(migrations.run_alembic, "0005")
+        await connection.run_sync(migrations.upgrade, to="0005")
         await connection.run_sync((tables := sa.MetaData()).reflect)
         for table in tables.sorted_tables:
             if table.name != "alembic_version":

@@ -1,5 +1,3 @@
-import os
-import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +6,9 @@ import pytest
 import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.store import migrations, sqlite
+from mcp_npc_tasks.store import sqlite
+from mcp_npc_tasks.store.connect import open_database
+from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.store.schema import metadata
 from tests.support import codes, handshake, lines, play, publish, run_cli, stage
 from tests.village import VILLAGE, errand, haggle
@@ -53,18 +53,6 @@ async def test_a_database_of_the_first_format_opens_whole_after_a_backup(file):
         await game.ok("confirm_agent_task", **handshake(draft))
         assert (await game.ok("talk_to_npc", npc="Elder"))["recently_refused"]
     assert dump(file.with_name("game.sqlite.v0001.bak")) == before
-
-
-def test_a_new_file_starts_as_the_migrations_would_leave_it(tmp_path):
-    file = tmp_path / "migrated.sqlite"
-    engine = sa.create_engine(sa.URL.create("sqlite", database=str(file)), poolclass=sa.NullPool)
-    with engine.begin() as connection:
-        migrations.run_alembic(connection)
-    _begin, *statements, _commit = dump(file)
-    script = re.sub(" +\n", "\n", "\n\n".join(statements)) + "\n"
-    if os.environ.get("UPDATE_SNAPSHOTS"):
-        migrations.NEW_SQLITE.write_text(script, encoding="utf-8")
-    assert migrations.NEW_SQLITE.read_text(encoding="utf-8") == script, "set UPDATE_SNAPSHOTS=1"
 
 
 async def test_the_migrations_build_the_columns_that_the_code_declares(file):
@@ -129,3 +117,15 @@ async def test_the_ledger_is_append_only_and_verify_finds_a_changed_balance(file
     done = run_cli("verify", "--db", file)
     assert done.returncode == 1
     assert "player:player holds 20001 gold, but the ledger adds up to 20000" in done.stdout
+
+
+async def test_a_call_that_gets_no_turn_is_unavailable(db, monkeypatch):
+    monkeypatch.setattr("mcp_npc_tasks.store.database.LOCK_WAIT_SECONDS", 0.05)
+    async with open_database(f"{db}&pool_size=1" if "://" in db else db, "village") as database:
+
+        async def nested(tx):
+            await database.write(nested)
+
+        with pytest.raises(StorageError, match="busy"):
+            await database.write(nested)
+        assert await database.write(lambda tx: tx.lock("the turn is free again")) is None

@@ -12,8 +12,6 @@ _FOLDER = Path(__file__).parent
 # Each file is named v<revision>_<subject>.py.
 REVISIONS = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
 HEAD = REVISIONS[-1]
-# What the migrations build, as a test checks. Importing Alembic would slow the first start.
-NEW_SQLITE = _FOLDER / "new_sqlite.sql"
 
 
 def checked_revision(
@@ -44,21 +42,13 @@ def checked_revision(
     return revision
 
 
-def upgrade(connection: sa.Connection, new_world_id: str | None) -> None:
-    """Runs inside the caller's transaction. Only an empty database takes a `new_world_id`."""
-    if new_world_id is not None and connection.dialect.name == "sqlite":
-        for statement in NEW_SQLITE.read_text(encoding="utf-8").split("\n\n"):
-            connection.exec_driver_sql(statement)
-    else:
-        run_alembic(connection)
-    if new_world_id is not None:
-        connection.execute(sa.insert(about).values(key="world", value=new_world_id))
-
-
-def run_alembic(connection: sa.Connection, revision: str = HEAD) -> None:
+def upgrade(connection: sa.Connection, new_world_id: str | None = None, to: str = HEAD) -> None:
+    """Run the migrations in the caller's transaction. Only an empty database takes a world."""
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    command.upgrade(config, revision)
+    command.upgrade(config, to)
+    if new_world_id is not None:
+        connection.execute(sa.insert(about).values(key="world", value=new_world_id))

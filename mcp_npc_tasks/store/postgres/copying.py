@@ -19,7 +19,7 @@ _ALEMBIC = "alembic_version"
 
 
 async def copy_to_postgres(path: Path, address: Address) -> dict[str, int]:
-    """All in one transaction, the tables included. Returns the number of rows by table."""
+    """Create and fill every table in one transaction, and return the number of rows in each."""
     async with schema_transaction(address) as target:
         tables = await target.run_sync(_create_tables, address.label)
         async with open_sqlite(path, None):  # brings an older file to the same format
@@ -30,13 +30,13 @@ async def copy_to_postgres(path: Path, address: Address) -> dict[str, int]:
 
 
 def _create_tables(connection: sa.Connection, label: str) -> list[sa.Table]:
-    """Each comes after those that it refers to."""
+    """Create the tables, and list each after those that it refers to."""
     if sa.inspect(connection).get_table_names():
         raise UserError(
             f"{label} already has tables. Give --to an empty database, "
             "and copy before you first serve it or create a token in it."
         )
-    migrations.upgrade(connection, new_world_id=None)
+    migrations.upgrade(connection)
     found = sa.MetaData()
     found.reflect(connection)
     return [table for table in found.sorted_tables if table.name != _ALEMBIC]
@@ -88,7 +88,7 @@ async def _copy_table(source: sa.Connection, target: AsyncConnection, table: sa.
 
 
 def _exact(row: Sequence[object]) -> Sequence[object]:
-    """SQLite lets a fraction into an integer column, and the driver would round it unasked."""
+    """Refuse a fraction: SQLite lets one into an integer column, and the driver would round it."""
     if float in map(type, row):
         raise TypeError(f"{row} holds a fraction")
     return row

@@ -13,13 +13,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
+from mcp_npc_tasks.store.database import LOCK_WAIT_SECONDS
 from mcp_npc_tasks.store.postgres.address import URL_ADVICE, Address
-from mcp_npc_tasks.store.postgres.transactions import (
-    DRIVER_ERRORS,
-    LOCK_WAIT_SECONDS,
-    PostgresDatabase,
-    lock_sql,
-)
+from mcp_npc_tasks.store.postgres.transactions import DRIVER_ERRORS, PostgresDatabase, lock_sql
 
 _CONNECT_SECONDS = 5
 # A worker that froze or lost its network must not hold a player's lock for ever.
@@ -50,7 +46,7 @@ async def open_postgres(
 
 @asynccontextmanager
 async def schema_transaction(address: Address) -> AsyncIterator[AsyncConnection]:
-    """One transaction, which no other process that would change the schema runs beside."""
+    """Open a transaction beside which no other process changes the schema."""
     driver = await _connect(address)
 
     async def connected() -> Any:
@@ -78,7 +74,7 @@ async def schema_transaction(address: Address) -> AsyncIterator[AsyncConnection]
 
 class _Types(PGTypeCompiler):
     def visit_TEXT(self, type_: sa.Text, **options: Any) -> str:
-        """Sorted by code point as in SQLite, whatever the database's own locale."""
+        """Declare text to sort by code point as in SQLite, whatever the database's locale."""
         return 'TEXT COLLATE "C"'
 
 
@@ -111,9 +107,9 @@ def _prepare(connection: sa.Connection, label: str, world_id: str | None, create
 
 
 async def _return_plain_numbers(driver: "asyncpg.Connection[Any]") -> None:
-    """A SUM would be a Decimal, where SQLite gives an int."""
+    """Decode a SUM as an int, as SQLite does, and not as a Decimal."""
     await driver.set_type_codec("numeric", schema="pg_catalog", encoder=str, decoder=json.loads)
 
 
 async def _nothing_to_reset(driver: "asyncpg.Connection[Any]") -> None:
-    """Nothing of ours outlives a transaction, which saves the pool a round trip."""
+    """Spare the pool its round trip to reset: nothing of ours outlives a transaction."""

@@ -19,12 +19,12 @@ from mcp_npc_tasks.store.database import (
     T,
     Transaction,
     Work,
+    taking_a_turn,
 )
 from mcp_npc_tasks.store.statements import Statement
 
 logger = logging.getLogger(__name__)
 
-LOCK_WAIT_SECONDS = 10.0
 DRIVER_ERRORS = (
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
@@ -151,7 +151,7 @@ class _Connection:
             raise _TryAgainError("the connection to the database was lost")
 
     def _abandon(self) -> None:
-        """The server rolls back whatever a closed connection left open."""
+        """Close the connection, on which the server rolls back whatever it left open."""
         self.lost = True
         with suppress(asyncpg.InterfaceError):
             self.driver.terminate()
@@ -170,19 +170,13 @@ class PostgresDatabase:
         return await self._transact(work, writable=True)
 
     async def _transact(self, work: Work[T], *, writable: bool) -> T:
-        with anyio.move_on_after(LOCK_WAIT_SECONDS) as waiting:
-            await self.turns.acquire()
-        if waiting.cancelled_caught:
-            raise StorageError("the database is busy")
-        try:
+        async with taking_a_turn(self.turns):
             for attempt in range(_ATTEMPTS - 1):
                 try:
                     return await self._attempt(work, writable)
                 except _TryAgainError:
                     await anyio.sleep(random.uniform(0, 0.01 * 2**attempt))
             return await self._attempt(work, writable)
-        finally:
-            self.turns.release()
 
     async def _attempt(self, work: Work[T], writable: bool) -> T:
         # A client that hangs up must not leave the connection inside a transaction.
