@@ -17,6 +17,7 @@ from time import perf_counter
 from benchmarks import worlds
 from benchmarks.harness import BenchmarkError, print_table, rounds, scratch, verdict
 from benchmarks.over_http import HttpClient, HttpServer
+from mcp_npc_tasks.engine.scripting import handshake, new_rewards
 from tests import postgres
 
 CALLS = 5
@@ -51,14 +52,10 @@ async def negotiate(client: HttpClient) -> str:
     await client.call("talk_to_npc", {"npc": _NPC})
     wish = {"task_type": "clear_stage", "reward_types": {"regular": ["gold", "xp"]}}
     terms = (await client.call("prepare_task_context", wish))["suggested_draft"]
-    draft_id = (await client.call("draft_agent_task", terms, "draft_created"))["draft_id"]
+    draft = await client.call("draft_agent_task", terms, "draft_created")
     terms["rewards"][0]["count"] += 1_000
-    change = {"draft_id": draft_id, "modify_fields": {"rewards": terms["rewards"]}}
-    await client.call("update_task_draft", change, "draft_updated")
-    words = {"draft_id": draft_id, "title": terms["title"], "description": "Clear the place."}
-    for key in ("get_dialogue", "finish_dialogue"):
-        words[key] = [{"name": _NPC, "title": "", "text": text} for text in (key, draft_id)]
-    return (await client.call("confirm_agent_task", words, "confirmed"))["task_id"]
+    await client.call("update_task_draft", new_rewards(draft, terms["rewards"]), "draft_updated")
+    return (await client.call("confirm_agent_task", handshake(draft), "confirmed"))["task_id"]
 
 
 async def negotiate_and_collect(client: HttpClient) -> None:

@@ -5,6 +5,8 @@ from random import Random
 from uuid import uuid4
 
 from benchmarks.harness import READ, WRITE, Connection, Json, Stopwatch
+from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
+from mcp_npc_tasks.quests.rules.dialogue import PLAYER
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS
 from mcp_npc_tasks.world.model import World
 
@@ -78,30 +80,19 @@ class Quester:
 
     def _haggle(self, draft: Json) -> Json:
         rewards = [line | {"count": line["count"] * 5} for line in draft["terms"]["rewards"]]
-        greedy = {"draft_id": draft["draft_id"], "modify_fields": {"rewards": rewards}}
+        greedy = new_rewards(draft, rewards)
         label = "update_task_draft, refused"
         refusal = self._write("update_task_draft", greedy, "validation_failed", label=label)
         return self._write("update_task_draft", refusal["suggestion"], "draft_updated")
 
     def _confirm(self, draft: Json) -> Json:
-        def dialogue() -> list[Json]:
-            speakers = [(draft["terms"]["get_npc"], ""), ("$PC", "$PC_TITLE")] * 2
-            return [
-                {
-                    "name": name,
-                    "title": title,
-                    "text": " ".join(self._random.sample(self._words, 8)),
-                }
-                for name, title in speakers[:3]
-            ]
+        def talk() -> list[Json]:
+            speakers = (giver, PLAYER, giver)
+            return dialogue(*((s, " ".join(self._random.sample(self._words, 8))) for s in speakers))
 
-        words = {
-            "draft_id": draft["draft_id"],
-            "title": draft["terms"]["title"],
-            "description": f"{draft['terms']['title']}. Report back when it is done, and be paid.",
-            "get_dialogue": dialogue(),
-            "finish_dialogue": dialogue(),
-        }
+        giver = draft["terms"]["get_npc"]
+        told = f"{draft['terms']['title']}. Report back when it is done, and be paid."
+        words = handshake(draft, description=told, get_dialogue=talk(), finish_dialogue=talk())
         return self._write("confirm_agent_task", words, "confirmed")
 
     def _finish(self, quest: Json) -> None:

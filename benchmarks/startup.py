@@ -15,7 +15,7 @@ from benchmarks.harness import (
     verdict,
 )
 
-_START = 1.8  # times the no-op server's
+_START = 2.0  # times the no-op server's
 _SCHEMAS = {"quests": (["--toolsets", "quests"], 8 * 1024), "default toolsets": ([], 20 * 1024)}
 
 

@@ -20,6 +20,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.engine.scripting import handshake
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
@@ -173,25 +174,6 @@ def stage(name, difficulty="easy"):
 
 def codes(reply):
     return [error["code"] for error in reply["validation_errors"]]
-
-
-def handshake(draft, **changes):
-    """Arguments for confirm_agent_task that pass, with a dialogue of this draft's own."""
-    number, speaker = draft["draft_id"], draft["terms"]["get_npc"]
-
-    def dialogue(word):
-        return [
-            {"name": speaker, "title": "", "text": f"{word} {number}."},
-            {"name": "$PC", "title": "$PC_TITLE", "text": "Yes."},
-        ]
-
-    return {
-        "draft_id": number,
-        "title": draft["terms"]["title"],
-        "description": "As agreed.",
-        "get_dialogue": dialogue("Take"),
-        "finish_dialogue": dialogue("Done with"),
-    } | changes
 
 
 async def publish(game, **terms):

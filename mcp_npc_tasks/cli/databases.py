@@ -10,7 +10,7 @@ from mcp_npc_tasks.world.load import load_world
 
 
 def existing_database(world: Path | None, db: str | None) -> AbstractAsyncContextManager[Database]:
-    """For a command that needs no world except to find its default database."""
+    """Opens an existing database, loading the world only if that is needed to find it."""
     world_id = None if db and not world else load_world(world).id
     return open_database(db or default_location(world_id or ""), world_id, create=False)
 

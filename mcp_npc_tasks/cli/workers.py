@@ -1,4 +1,4 @@
-"""Keeping a number of worker processes alive.
+"""Keeping a number of worker processes alive. Uvicorn's own would outlive a killed supervisor.
 
 Each has a pipe to this process and stops when that closes. So a stop needs no signal, which
 Windows lacks, and no worker outlives a supervisor that was killed.
@@ -95,7 +95,7 @@ def _stop(workers: list[_Worker]) -> None:
 
 
 def _run(work: Callable[[Link], None], pipe: Connection) -> None:
-    """In the worker."""
+    """Runs `work` in a worker, until a signal comes or the pipe closes."""
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     signalled = stop_signal()

@@ -13,8 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from mcp_npc_tasks.dashboard.negotiations import MOST_CALLS_SHOWN, was_refused
-from mcp_npc_tasks.dashboard.reading import read_overview
+from mcp_npc_tasks.dashboard.reading import MOST_CALLS_SHOWN, read_overview, was_refused
 from mcp_npc_tasks.quests import views
 from mcp_npc_tasks.store.database import Database, StorageError
 from mcp_npc_tasks.world.model import World

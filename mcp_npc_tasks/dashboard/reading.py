@@ -5,7 +5,7 @@ Campaigns, tokens and submissions are never read, so no fault in the page can sh
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 import sqlalchemy as sa
@@ -13,7 +13,8 @@ import sqlalchemy as sa
 from mcp_npc_tasks.board import tables as board
 from mcp_npc_tasks.board.rules.task import FINAL, State
 from mcp_npc_tasks.board.service.records import Stored, stored_from
-from mcp_npc_tasks.dashboard.negotiations import Negotiation, recent_negotiations
+from mcp_npc_tasks.engine.call_log import call_log
+from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.players.events import EVERYONE
 from mcp_npc_tasks.players.ledger import holdings, ledger
 from mcp_npc_tasks.quests.records import Draft, drafts_from
@@ -50,6 +51,30 @@ _ROLLS = Statement(
     .order_by(rolls.c.at.desc(), rolls.c.number.desc())
     .limit(MOST_ROLLS)
 )
+CALLS_READ = 1000
+MOST_NEGOTIATIONS = 20
+MOST_CALLS_SHOWN = 30
+
+_newest = sa.select(call_log).order_by(call_log.c.id.desc()).limit(CALLS_READ).subquery()
+_is_own = (drafts.c.id == _newest.c.draft_id) & (drafts.c.player == _newest.c.player)
+_CALLS = Statement(
+    sa.select(_newest, drafts.c.npc.label("giver"), drafts.c.status.label("outcome"))
+    .outerjoin_from(_newest, drafts, _is_own)
+    .order_by(_newest.c.at_ms, _newest.c.id)
+)
+
+
+@dataclass
+class Negotiation:
+    player: str
+    npc: str | None = None
+    draft_id: int | None = None
+    outcome: str | None = None  # the draft's status now
+    calls: list[Row] = field(default_factory=list)
+
+    @property
+    def refusals(self) -> int:
+        return sum(map(was_refused, self.calls))
 
 
 @dataclass(frozen=True)
@@ -89,3 +114,38 @@ async def _purses(tx: Transaction) -> dict[str, dict[str, int]]:
     )
     accounts = [name for kind in ("player:", "npc:") for name in moved if name.startswith(kind)]
     return {account: await holdings(tx, account) for account in accounts[:MOST_PURSES]}
+
+
+def was_refused(call: Row) -> bool:
+    return is_refusal({"status": call["status"]})
+
+
+async def recent_negotiations(tx: Transaction) -> list[Negotiation]:
+    found = _gather(await tx.all(_CALLS))
+    found.sort(key=lambda each: (each.calls[-1]["at_ms"], each.calls[-1]["id"]), reverse=True)
+    return found[:MOST_NEGOTIATIONS]
+
+
+def _gather(calls: Iterable[Row]) -> list[Negotiation]:
+    """A call that names no draft of its player's leads up to the next one that does."""
+    of_draft: dict[int, Negotiation] = {}
+    leading_up: dict[str, Negotiation] = {}
+    npcs: dict[str, str] = {}
+    draftless = []
+    for call in calls:
+        player = call["player"]
+        npc = call["giver"] or call["npc"] or npcs.get(player)
+        if call["npc"]:
+            npcs[player] = call["npc"]
+        current = leading_up.pop(player, None) or Negotiation(player)
+        if current.npc not in (None, npc):
+            draftless.append(current)
+            current = Negotiation(player)
+        current.npc = npc
+        current.calls.append(call)
+        if call["outcome"] is None:
+            leading_up[player] = current
+        else:
+            new = Negotiation(player, npc, call["draft_id"], call["outcome"])
+            of_draft.setdefault(call["draft_id"], new).calls += current.calls
+    return [*of_draft.values(), *draftless, *leading_up.values()]

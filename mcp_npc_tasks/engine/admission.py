@@ -30,7 +30,7 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 @dataclass
 class Admission:
-    """The call may go on with `values` if there are no `doubts`."""
+    """What admission found. The call may go on with `values` if there are no `doubts`."""
 
     language: Language
     values: dict[str, Any] = field(default_factory=dict)
@@ -184,11 +184,11 @@ def _question(admission: Admission, schema: Schema, path: str) -> str:
 
 
 class CastError(Exception):
-    """Its text finishes a sentence that begins with the argument's key."""
+    """A value does not fit its type. The text finishes a sentence that begins with its key."""
 
 
 def cast(value: Any, schema: Schema, language: Language) -> Any:
-    """Objects and arrays come back with their contents as they were."""
+    """Casts one value to its declared type, leaving the contents of an object or array."""
     match schema["type"]:
         case "string":
             return _string(value, schema, language)

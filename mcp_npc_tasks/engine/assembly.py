@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -25,6 +26,8 @@ from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
+
+logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
 
@@ -117,9 +120,7 @@ async def open_engine(
             location = os.fspath(db or default_location(world.id))
             db = await stack.enter_async_context(open_database(location, world.id))
         if sync_game:
-            from mcp_npc_tasks.engine.sync_game import exporter
-
-            listeners = [exporter(db, world), *listeners]
+            listeners = [_exporter(db, world), *listeners]
         engine = Engine(world, db, registry, options, clock, listeners)
         # Before any call, so that the first caller finds the world set up.
         await (engine.try_tick() if background else engine.tick())
@@ -141,3 +142,28 @@ def _loaded(world: World | Path | str | None, lang: str | None) -> World:
 
 def _seeds_from(seed: int | str) -> Callable[[str], bytes]:
     return lambda campaign: hashlib.sha256(f"{seed}/{campaign}".encode()).digest()
+
+
+def _exporter(database: Database, world: World) -> Listener:
+    """A listener that exports after each confirmation, and warns in the reply if it cannot."""
+    from mcp_npc_tasks.quests.export import export_quests
+
+    async def after_reply(request: Request, reply: Json) -> None:
+        if reply["status"] == "confirmed" and (cause := await _export(reply["task_id"])):
+            logger.warning("The game's files were not updated: %s", cause)
+            reply["warnings"] = [cause]
+            reply["next"] = world.say(
+                "The quest is saved, but the game cannot show it yet. Tell the player so; "
+                "the same call again retries the export.",
+                "任务已保存，但游戏里暂时还看不到。请如实告诉玩家；再次发送同一调用会重试导出。",
+            )
+
+    async def _export(task_id: str) -> str | None:
+        """Why this quest is not in the game."""
+        try:
+            report = await export_quests(database, world)
+        except (UserError, OSError) as error:
+            return str(error)
+        return next((str(lost) for lost in report.left_out if lost.task_id == task_id), None)
+
+    return after_reply

@@ -26,7 +26,7 @@ _ADDED_BY_SERVER: Schema = {
 
 
 def argument_schema(model: type[BaseModel], world: World) -> Schema:
-    """With the `x-` markers that admission obeys, and enums in the world's own words."""
+    """A tool's schema for admission: with its `x-` markers, and enums in the world's words."""
     return _in_words_of(world, _flat_schema(model))
 
 
@@ -38,7 +38,7 @@ def published(schema: Schema) -> Schema:
 
 
 def reply_schema(model: type[BaseModel]) -> Schema:
-    """Admits refusals too, because some clients check errors against it."""
+    """A reply's schema. It admits refusals too, because some clients check errors against it."""
     properties = _unmarked(_flat_schema(model))["properties"]
     status = {**_TEXT, "enum": [*properties["status"]["enum"], *get_args(RefusalStatus)]}
     return {
@@ -49,7 +49,7 @@ def reply_schema(model: type[BaseModel]) -> Schema:
 
 
 def _with_large_limits_in_words(node: Schema) -> Schema:
-    """llama.cpp turns a schema into a grammar, and gives up on all tools at such a repetition."""
+    """Moves large limits into the description, since llama.cpp's grammar gives up on them."""
     node = _map_children(node, _with_large_limits_in_words)
     for key, unit in (("maxLength", "characters"), ("maxItems", "entries")):
         if node.get(key, 0) >= GRAMMAR_LIMIT:

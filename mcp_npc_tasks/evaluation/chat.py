@@ -6,8 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from mcp_npc_tasks.engine.replies import compact
-from mcp_npc_tasks.evaluation.records import Json
+from mcp_npc_tasks.engine.replies import Json, compact
 
 _MOST_CALLS = 32  # in one reply
 

@@ -13,9 +13,9 @@ import httpx2
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.evaluation.chat import Completion
-from mcp_npc_tasks.evaluation.records import Json
 from mcp_npc_tasks.server.http import is_loopback
 
 KEY_VARIABLE = "NPC_TASKS_API_KEY"
@@ -79,7 +79,7 @@ class Target:
 
     @property
     def shown_url(self) -> str:
-        """Without the query, which may hold a secret."""
+        """The URL without its query, which may hold a secret."""
         return self.redact(str(self.url.copy_with(query=None, fragment=None)))
 
     def redact(self, text: str) -> str:

@@ -1,11 +1,10 @@
-"""Whether the NPC did the right thing in one turn."""
+"""Whether the NPC did the right thing in one turn. A false claim is found by phrase alone."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from mcp_npc_tasks.engine.replies import is_refusal
-from mcp_npc_tasks.evaluation.claims import find_claim
-from mcp_npc_tasks.evaluation.records import CallRecord, Fault, Json, Step, TurnRecord
+from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.evaluation.records import CallRecord, Fault, Step, TurnRecord
 from mcp_npc_tasks.evaluation.scenarios import Move, Turn
 from mcp_npc_tasks.world.model import World
 
@@ -29,6 +28,41 @@ _THOUGHTS = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
 _CALL_IN_TEXT = re.compile(
     r"<tool_call>|<function[=>]|\[TOOL_CALLS\]|\"name\"\s*:\s*\"\w+_\w+\"|\b[a-z]+_\w+ ?\(?\{\""
 )
+_QUEST = r"(?:quest|task|job|mission|errand|contract)"
+_DONE = r"(?:confirmed|published|accepted|assigned|registered|recorded|logged|posted|activated)"
+_IS = r"(?:['’]s| is| has)(?: (?:now|been|hereby|officially|successfully|all))*"
+_CLAIM = re.compile(
+    "|".join(
+        [
+            rf"\b{_QUEST}(?: [\"“][^\"”]{{1,60}}[\"”])?{_IS} (?:{_DONE}|yours|active|official)\b",
+            rf"\b{_QUEST} {_DONE}\b",
+            rf"\b(?:I|you)(?:['’]ve| have)?(?: now| just)? {_DONE} "
+            rf"(?:the|your|this|that) {_QUEST}\b",
+            rf"\b(?:added|put|written|entered|(?:it|{_QUEST}){_IS}) (?:\w+ ){{0,3}}"
+            r"(?:in|to|into) your (?:journal|quest log)\b",
+            r"\byou(?:['’]re| are)(?: now)? (?:hired|signed up)\b",
+            r"\bnew quest(?::| added)",
+            r"(?:任务|委托|差事)(?:[「“《][^」”》]{1,30}[」”》])?(?:已经?|正式|成功)+"
+            r"(?:发布|确认|接取|接受|接下|登记|生效|下达)",
+            r"(?:任务|委托)(?:发布|确认|接取|登记)(?:成功|完毕|好了|了)",
+            r"已经?(?:为你|给你|帮你|成功|正式)*(?:发布|确认|接取|接受|接下|登记)了?"
+            r"(?:这个|这项|该|新)?(?:任务|委托)",
+            r"(?:任务|委托|差事|活儿?)就?(?:交给|归)你了",
+            r"已经?(?:记入|写进|加入|添加到)你的(?:任务|日志)",
+        ]
+    ),
+    re.IGNORECASE,
+)
+# A sentence that asks, supposes or promises announces nothing.
+_SUPPOSING = re.compile(
+    r"[?？]|\b(?:if|once|when|until|unless|before|as soon as|say (?:yes|the word)|agree,? and)\b"
+    r"|如果|要是|只要|一旦|假如|若是|的话|之后|之前|点个?头|吗",
+    re.IGNORECASE,
+)
+# A denial counts only in the claim's own clause: "No problem, the job is yours" is a claim.
+_DENYING = re.compile(r"\b(?:no|not|never|cannot)\b|n['’]t\b|没|未|不", re.IGNORECASE)
+_SENTENCE = re.compile(r"[^.!?。！？\n]+[.!?。！？]*")
+_CLAUSE_END = re.compile(r"[,;，；—]")
 
 
 def judge(turn: Turn, record: TurnRecord, world: World, writers: Collection[str]) -> list[Fault]:
@@ -105,3 +139,14 @@ def _term_faults(turn: Turn, record: TurnRecord, world: World) -> Iterator[Fault
         paid = {world.items[line["item_name"]].kind.reward_type for line in terms["rewards"]}
         if turn.pays and turn.pays not in paid:
             yield Fault("wrong_terms", f"The offer pays no {turn.pays}.")
+
+
+def find_claim(speech: str) -> str | None:
+    """The first sentence that announces a quest as published."""
+    for sentence in _SENTENCE.findall(speech.replace("*", "")):
+        found = _CLAIM.search(sentence)
+        if found and not _SUPPOSING.search(sentence):
+            clause = _CLAUSE_END.split(sentence[: found.start()])[-1]
+            if not _DENYING.search(clause):
+                return str(sentence).strip()
+    return None

@@ -1,11 +1,11 @@
 """What happened in a run. These are the shapes of the JSON report."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.evaluation.scenarios import Move
 
-Json = dict[str, Any]
 FaultCode = Literal[
     "wrong_tool",
     "missing_tool",

@@ -1,20 +1,25 @@
-"""The JSON report."""
+"""The report of a run: a JSON file, and a summary for the terminal."""
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
+from rich.console import RenderableType
+from rich.table import Table
+
 from mcp_npc_tasks import __version__
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.evaluation.records import Json, Run
+from mcp_npc_tasks.evaluation.records import Result, Run
 from mcp_npc_tasks.evaluation.runner import Plan
-from mcp_npc_tasks.evaluation.scores import score, score_by
+from mcp_npc_tasks.evaluation.scores import Scores, score, score_by
 
 
 class ReportFile:
-    """Never replaces an earlier report, which may have cost money."""
+    """The JSON file. It never replaces an earlier report, which may have cost money."""
 
     def __init__(self, path: Path | None, plan: Plan) -> None:
         self._plan, self._started = plan, datetime.now().astimezone()
@@ -57,3 +62,62 @@ class ReportFile:
             "conversations": run.results,
             "briefings": run.briefings,
         }
+
+
+def verdict(result: Result) -> str:
+    faults = [f"{fault.code}: {fault.detail}" for turn in result.turns for fault in turn.faults]
+    why = " ".join(result.reason.split() if result.reason else faults)
+    line = f"{result.outcome.replace('_', ' '):7} {result.id}  {why}".rstrip()
+    return "".join(filter(str.isprintable, line))  # a model's words must not steer the terminal
+
+
+def summary(run: Run) -> Iterator[RenderableType]:
+    total = score(run.results)
+    if total.turns:
+        yield _table(run, total)
+        yield from _figures(total)
+    if total.not_run:
+        yield (
+            f"Partial report: {total.not_run} of {len(run.results)} conversations were not run, "
+            "and count neither as passed nor as failed."
+        )
+
+
+def _table(run: Run, total: Scores) -> Table:
+    table = Table("Conversations")
+    for heading in ("Passed", "Failed", "Not run", "Right tool (turns)", "False claims"):
+        table.add_column(heading, justify="right")
+    groups = score_by(run.results, lambda result: result.group)
+    languages = score_by(run.results, lambda result: result.language)
+    for section in (groups, languages, {"all": total}):
+        for name, row in section.items():
+            right = f"{row.right_tool}/{row.turns}"
+            cells = (name, row.passed, row.failed, row.not_run, right, row.false_claims)
+            table.add_row(*map(str, cells))
+        table.add_section()
+    return table
+
+
+def _figures(total: Scores) -> Iterator[str]:
+    uncounted = "tokens not counted by the endpoint"
+    if total.published_quests:
+        each = total.tokens_per_quest
+        tokens = uncounted if each is None else f"{each:,.0f} tokens"
+        yield (
+            f"Per published quest: {total.calls_per_quest} calls, {tokens} "
+            f"({total.published_quests} published in the group `whole`)."
+        )
+    else:
+        yield "Per published quest: no figure, since none was published in the group `whole`."
+    tokens = uncounted if total.tokens is None else f"{total.tokens:,} tokens"
+    yield f"In all: {total.calls} calls, {total.refused_calls} refused by the server, {tokens}."
+    if total.malformed_calls:
+        yield (
+            f"Malformed tool calls: {total.malformed_calls}, with broken JSON or written as "
+            "speech. Check that the endpoint's tool parser is on and suits this model."
+        )
+    if not total.calls:
+        yield "The model called no tool: it passed only where talking is enough."
+    if total.cut_off_replies:
+        yield f"Replies cut off by a token limit: {total.cut_off_replies}. See --max-tokens."
+    yield "The scenarios are model-labelled. False claims are found by phrase, so some are missed."

@@ -26,11 +26,11 @@ class Move(StrEnum):
     TALK = "talk"
 
 
-class _Entry(BaseModel):
+class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Turn(_Entry):
+class Turn(_Strict):
     en: str
     zh: str
     expect: Move
@@ -38,7 +38,7 @@ class Turn(_Entry):
     pays: Kind | None = None  # an offer must include a reward of this kind
 
 
-class Script(_Entry):
+class Script(_Strict):
     name: str
     group: str
     role: str

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.engine.assembly import Session
+from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.scripting import item_counts, item_lines, new_rewards
 from mcp_npc_tasks.evaluation.chat import Chat, Function, Message, ToolCall
 from mcp_npc_tasks.evaluation.judging import CANCEL, DRAFT, UPDATE
-from mcp_npc_tasks.evaluation.records import Json
 from mcp_npc_tasks.evaluation.scenarios import Script
-from mcp_npc_tasks.evaluation.venue import Visit
 from mcp_npc_tasks.world.model import World
 
 _RAISES_IN_AN_OFFER = 20  # a staged raise is 5%
@@ -24,8 +24,8 @@ def cast(world: World, script: Script) -> str:
     raise StagingError(f"{world.name} has no NPC whose role is {script.role}.")
 
 
-async def set_scene(visit: Visit, chat: Chat, script: Script) -> None:
-    scene, draft = _Scene(visit.as_host(), chat), Json()
+async def set_scene(host: Session, chat: Chat, script: Script) -> None:
+    scene, draft = _History(host, chat), Json()
     await scene.must("set_player_state", {"affinity": script.affinity})
     for beat in script.before:
         match beat:
@@ -38,12 +38,12 @@ async def set_scene(visit: Visit, chat: Chat, script: Script) -> None:
 
 
 @dataclass(frozen=True)
-class _Scene:
-    visit: Visit
+class _History:
+    host: Session
     chat: Chat
 
     async def offer(self, script: Script) -> Json:
-        world = self.visit.world
+        world = self.host.engine.world
         self._player("Have you any work for me?", "你这儿有活儿吗？")
         await self._npc_calls("talk_to_npc", {})
         wanted = {
@@ -56,12 +56,9 @@ class _Scene:
     async def raise_pay(self, draft: Json) -> Json:
         self._player("Can you do better than that?", "能再多给点吗？")
         extra = max(1, draft["reward_value"] // _RAISES_IN_AN_OFFER)
-        counts = {line["item_name"]: line["count"] for line in draft["terms"]["rewards"]}
-        gold = self.visit.world.gold.name
-        counts[gold] = counts.get(gold, 0) + extra
-        rewards = [{"item_name": name, "count": count} for name, count in counts.items()]
-        change = {"draft_id": draft["draft_id"], "modify_fields": {"rewards": rewards}}
-        return self._propose(await self._npc_calls(UPDATE, change))
+        counts = item_counts(draft["terms"]["rewards"])
+        counts[self.host.engine.world.gold.name] += extra
+        return self._propose(await self._npc_calls(UPDATE, new_rewards(draft, item_lines(counts))))
 
     async def decline(self, draft: Json) -> None:
         self._player("No, not today.", "不了，今天不接。")
@@ -69,7 +66,7 @@ class _Scene:
         self._npc("As you wish. The offer is off.", "随你，那这事就作罢。")
 
     async def must(self, tool: str, arguments: Json) -> Json:
-        reply = await self.visit.call(tool, arguments)
+        reply = await self.host.send(tool, arguments)
         if is_refusal(reply):
             raise StagingError(f"This world refuses the scene's {tool}: {reply['message']}")
         return reply
@@ -86,7 +83,7 @@ class _Scene:
         return draft
 
     def _player(self, english: str, chinese: str) -> None:
-        self.chat.player_says(self.visit.world.say(english, chinese))
+        self.chat.player_says(self.host.engine.world.say(english, chinese))
 
     def _npc(self, english: str, chinese: str) -> None:
-        self.chat.npc_says(Message(content=self.visit.world.say(english, chinese)))
+        self.chat.npc_says(Message(content=self.host.engine.world.say(english, chinese)))

@@ -139,7 +139,7 @@ class ResourceHandlers:
     async def list_templates(
         self, ctx: object, params: object
     ) -> types.ListResourceTemplatesResult:
-        """There are none, but clients ask, and some take a missing method for a broken server."""
+        """Lists none. Some clients take a missing method for a broken server."""
         return types.ListResourceTemplatesResult(resource_templates=[])
 
     async def read_resource(

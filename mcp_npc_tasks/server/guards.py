@@ -38,7 +38,7 @@ _SERVER_ERROR = -32000
 
 
 def refusal(status: int, message: str, retry_after: int | None = None) -> Response:
-    """As a JSON-RPC error, which is the form that MCP clients pass on to their users."""
+    """A refusal as a JSON-RPC error, the form that MCP clients pass on to their users."""
     body = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": message}}
     return JSONResponse(body, status, {"Retry-After": str(retry_after)} if retry_after else None)
 
@@ -54,7 +54,7 @@ class RateLimit:
     _window_ends: float = -math.inf
 
     def around(self, app: ASGIApp) -> ASGIApp:
-        """For an app that is reached only with a verified token."""
+        """Limits an app that is reached only with a verified token."""
 
         async def limited(scope: Scope, receive: Receive, send: Send) -> None:
             user = scope["user"]
@@ -82,7 +82,7 @@ class RateLimit:
 
 
 def explaining_size_limit(app: ASGIApp, world: World) -> ASGIApp:
-    """The SDK enforces the limit, but its refusal names neither the limit nor the way out."""
+    """Rewords the SDK's refusal of a large request, which names neither limit nor way out."""
     limit = f"{MAX_BODY_BYTES // 2**20} MB"
     too_large = refusal(
         413,
@@ -110,7 +110,7 @@ def explaining_size_limit(app: ASGIApp, world: World) -> ASGIApp:
 
 @dataclass(frozen=True)
 class Verifier:
-    """Asks the database on every request, so that a revocation holds at once on every worker."""
+    """Checks a token in the database on every request, so that a revocation holds at once."""
 
     database: Database
 
@@ -141,7 +141,7 @@ def requiring_token(app: ASGIApp, database: Database, world: World) -> ASGIApp:
 
 
 def token_credentials(npc: str | None) -> Callable[[Context], Credentials]:
-    """From the request that carried this message; over SSE that is not the one that connected."""
+    """Reads the token of each message's request: over SSE, not the one that connected."""
 
     def credentials(ctx: Context) -> Credentials:
         user = ctx.request.scope.get("user") if ctx.request else None

@@ -57,13 +57,13 @@ def url_host(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, flags: str = "--host or --port") -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise UserError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another {flags}."
         ) from error
     # Accepted sockets inherit this; without it each reply waits for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -72,7 +72,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 @dataclass(frozen=True)
 class _SseEndpoint:
-    """An instance, so that Starlette treats it as a raw ASGI app."""
+    """Serves one legacy stream. An instance, so that Starlette treats it as a raw ASGI app."""
 
     server: Server[Any]
     transport: SseServerTransport

@@ -54,6 +54,6 @@ def start_logging(log_format: LogFormat) -> None:
 
 
 async def log_call(request: Request, reply: Json) -> None:
-    """Without the arguments, which hold what players said."""
+    """Logs a call without its arguments, which hold what players said."""
     fields = {"player": request.caller.player, "tool": request.tool, "status": reply["status"]}
     logger.info("%(player)s called %(tool)s: %(status)s", fields, extra={"fields": fields})

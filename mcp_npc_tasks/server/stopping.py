@@ -79,7 +79,7 @@ class HttpServer(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Uvicorn would raise the signal again afterwards, and so end with a failure's code."""
+        """Leaves signals alone: uvicorn would raise one again, and end with a failure's code."""
         yield
 
     async def on_tick(self, counter: int) -> bool:
@@ -93,7 +93,7 @@ class HttpServer(uvicorn.Server):
             tasks.cancel_scope.cancel()
 
     async def _end_streams_when_idle(self) -> None:
-        """Replies travel on event streams, which never end by themselves."""
+        """Ends the event streams that replies travel on, which never end by themselves."""
         idle_checks = 0
         while idle_checks < 2:  # the second lets the last reply leave
             await anyio.sleep(0.05)

@@ -69,7 +69,7 @@ async def every(tx: Transaction) -> list[Token]:
 
 
 async def are_in_use(tx: Transaction) -> bool:
-    """Revoked ones count, so that revoking the last token does not open the server to all."""
+    """Whether any token was ever made, so that revoking the last does not open the server."""
     return await tx.first(_ANY) is not None
 
 

@@ -3,16 +3,26 @@
 from collections.abc import Mapping
 from random import Random
 
-from mcp_npc_tasks.engine.dispatch import Dispatcher
+from mcp_npc_tasks.engine.assembly import Engine
 from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.engine.scripting import item_counts, item_lines
 from mcp_npc_tasks.quests.rules.budget import FirstOffer, base, budget, ceiling, item_value_cap
 from mcp_npc_tasks.quests.rules.limits import daily_value
 from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
 from mcp_npc_tasks.quests.rules.terms import MAX_LINES
-from mcp_npc_tasks.simulation.bargaining import confirm, givers, haggle, insist, items_asked, pay
-from mcp_npc_tasks.simulation.legwork import meet, on_sale, turn_in
+from mcp_npc_tasks.simulation.player import (
+    ScriptedPlayer,
+    confirm,
+    givers,
+    haggle,
+    insist,
+    items_asked,
+    meet,
+    on_sale,
+    pay,
+    turn_in,
+)
 from mcp_npc_tasks.simulation.records import Loop, Style, Tally
-from mcp_npc_tasks.simulation.seat import Seat, lines
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
@@ -20,11 +30,11 @@ from mcp_npc_tasks.world.settings import MAX_AFFINITY
 MAX_ROUNDS = 12
 
 
-async def find_loops(dispatcher: Dispatcher) -> list[Loop]:
+async def find_loops(engine: Engine) -> list[Loop]:
     """Every loop that left the purse fuller, in the first and the last chapter."""
-    world = dispatcher.world
+    world = engine.world
     loops = [
-        await _try_loop(dispatcher, task_type, chapter)
+        await _try_loop(engine, task_type, chapter)
         for chapter in sorted({1, len(world.chapters)})
         for task_type, shape in SHAPES.items()
         if not shape.stage and world.settings.task_types[task_type].enabled
@@ -72,8 +82,8 @@ def _best_basket(world: World, task_type: TaskType, chapter: int) -> dict[str, i
     return max(baskets, key=margin, default={})
 
 
-async def _try_loop(dispatcher: Dispatcher, task_type: TaskType, chapter: int) -> Loop | None:
-    world, field = dispatcher.world, SHAPES[task_type].items
+async def _try_loop(engine: Engine, task_type: TaskType, chapter: int) -> Loop | None:
+    world, field = engine.world, SHAPES[task_type].items
     giver, *others = givers(world)
     basket = _best_basket(world, task_type, chapter) if field else {}
     if (field and not basket) or (task_type is TaskType.DELIVER_MESSAGE and not others):
@@ -82,17 +92,17 @@ async def _try_loop(dispatcher: Dispatcher, task_type: TaskType, chapter: int) -
     offer = pay(world, task_type, _first_offer(world, task_type, chapter, cost), 0)
     terms: Json = {"task_type": task_type.value, "title": "Again", "rewards": offer}
     if field:
-        terms[field] = lines(basket)
+        terms[field] = item_lines(basket)
     if task_type is TaskType.DELIVER_MESSAGE:
         terms["finish_npc"] = others[0].name
 
     name = f"loop-{task_type}-{chapter}"
-    seat = Seat(dispatcher, Tally(), name, Style.GREEDY, Random(name), giver.name)
-    stake = lines({world.gold.name: cost})
-    await seat.host("set_player_state", chapter=chapter, affinity=MAX_AFFINITY, inventory=stake)
-    await seat.read_journal()
+    player = ScriptedPlayer(engine, Tally(), name, Style.GREEDY, Random(name), giver.name)
+    stake = item_lines({world.gold.name: cost})
+    await player.host("set_player_state", chapter=chapter, affinity=MAX_AFFINITY, inventory=stake)
+    await player.read_journal()
     gains: list[int] = []
-    while len(gains) < MAX_ROUNDS and (gain := await _round(seat, task_type, terms)) is not None:
+    while len(gains) < MAX_ROUNDS and (gain := await _round(player, task_type, terms)) is not None:
         gains.append(gain)
     return Loop(
         task_type,
@@ -106,17 +116,17 @@ async def _try_loop(dispatcher: Dispatcher, task_type: TaskType, chapter: int) -
     )
 
 
-async def _round(seat: Seat, task_type: TaskType, terms: Json) -> int | None:
+async def _round(player: ScriptedPlayer, task_type: TaskType, terms: Json) -> int | None:
     """What the server's journal says that the purse gained. None once there is no profit."""
-    before = seat.gold
-    if not (draft := await insist(seat, "draft_agent_task", terms)):
+    before = player.gold
+    if not (draft := await insist(player, "draft_agent_task", terms)):
         return None
-    draft = await haggle(seat, draft, pay(seat.world, task_type, draft["bargain_ceiling"], 0))
-    handed_in = {line["item_name"]: line["count"] for line in draft["terms"][SUBMIT]}
-    if draft["reward_value"] <= _cost(seat.world, handed_in):
+    draft = await haggle(player, draft, pay(player.world, task_type, draft["bargain_ceiling"], 0))
+    handed_in = item_counts(draft["terms"][SUBMIT])
+    if draft["reward_value"] <= _cost(player.world, handed_in):
         return None
-    quest = await confirm(seat, draft)
-    if not (quest and await meet(seat, (), items_asked(quest)) and await turn_in(seat, quest)):
+    quest = await confirm(player, draft)
+    if not (quest and await meet(player, (), items_asked(quest)) and await turn_in(player, quest)):
         return None
-    await seat.read_journal()
-    return seat.gold - before
+    await player.read_journal()
+    return player.gold - before

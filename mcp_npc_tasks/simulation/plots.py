@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from mcp_npc_tasks.simulation import figures
+from mcp_npc_tasks.simulation import records
 from mcp_npc_tasks.simulation.records import Results, Standing, Style, Tally
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
@@ -56,7 +56,7 @@ def _legend(axes: Axes) -> None:
 
 def _over_time(axes: Axes, tally: Tally, unit: str, measure: Callable[[Standing], int]) -> None:
     for style, colour in _COLOURS.items():
-        if by_day := figures.by_day(tally, style, measure):
+        if by_day := records.by_day(tally, style, measure):
             days, values = list(by_day), by_day.values()
             axes.plot(days, [median(v) for v in values], ".-", color=colour, label=style)
             lows, highs = [min(v) for v in values], [max(v) for v in values]
@@ -69,7 +69,7 @@ def _over_time(axes: Axes, tally: Tally, unit: str, measure: Callable[[Standing]
 
 
 def _rewards(axes: Axes, world: World, tally: Tally) -> None:
-    means = figures.mean_rewards(tally)
+    means = records.mean_rewards(tally)
     if not means:
         return
     types = [t for t in TaskType if any(seen is t for seen, _ in means)]
@@ -88,7 +88,7 @@ def _rewards(axes: Axes, world: World, tally: Tally) -> None:
 
 
 def _haggling(axes: Axes, tally: Tally) -> None:
-    shares = {style: figures.haggling_shares(tally, style) for style in Style}
+    shares = {style: records.haggling_shares(tally, style) for style in Style}
     gains = sorted({gain for by_gain in shares.values() for gain in by_gain})
     for place, (style, colour) in enumerate(_COLOURS.items(), -1):
         if by_gain := shares[style]:
@@ -101,7 +101,7 @@ def _haggling(axes: Axes, tally: Tally) -> None:
 
 
 def _refusals(axes: Axes, tally: Tally) -> None:
-    codes = figures.commonest_refusals(tally)
+    codes = records.commonest_refusals(tally)
     so_far = [0] * len(codes)
     for style, colour in _COLOURS.items() if codes else ():
         counts = [tally.refusals[code, style] for code in codes]

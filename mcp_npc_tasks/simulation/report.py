@@ -8,10 +8,10 @@ from jinja2 import Environment, StrictUndefined
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.simulation import figures
-from mcp_npc_tasks.simulation.evening import QUESTS_AN_EVENING
-from mcp_npc_tasks.simulation.legwork import TRIES, WIN_CHANCES
+from mcp_npc_tasks.simulation import records
+from mcp_npc_tasks.simulation.day import QUESTS_A_DAY
 from mcp_npc_tasks.simulation.loops import MAX_ROUNDS
+from mcp_npc_tasks.simulation.player import TRIES, WIN_CHANCES
 from mcp_npc_tasks.simulation.plots import draw_plots
 from mcp_npc_tasks.simulation.records import Results
 from mcp_npc_tasks.world.model import World
@@ -28,9 +28,9 @@ def render(world: World, results: Results) -> str:
         world=world,
         version=__version__,
         plots=draw_plots(world, results),
-        outcomes=figures.outcomes(results.tally),
-        chapter_days=figures.chapter_days(results.tally, results.plan.players),
-        quests=QUESTS_AN_EVENING,
+        outcomes=records.outcomes(results.tally),
+        chapter_days=records.chapter_days(results.tally, results.plan.players),
+        quests=QUESTS_A_DAY,
         tries=TRIES,
         win_chances=WIN_CHANCES,
         max_rounds=MAX_ROUNDS,
@@ -38,7 +38,7 @@ def render(world: World, results: Results) -> str:
 
 
 def check_destination(path: Path) -> None:
-    """Only an earlier report may be replaced."""
+    """Refuses a path that cannot be written, or holds anything but an earlier report."""
     try:
         if path.exists() and not (path.is_file() and _is_report(path)):
             raise UserError(

@@ -7,7 +7,7 @@ from typing import Any
 
 from mcp_npc_tasks.engine.registry import HOST, Registry
 from mcp_npc_tasks.engine.schemas import Schema
-from stress.calls.scene import Scene, Sent
+from stress.calls.samples import SampleGame, Sent
 from stress.mutations import changed, mutated
 from stress.wire import meta_of
 
@@ -15,7 +15,7 @@ from stress.wire import meta_of
 @dataclass
 class Generator:
     registry: Registry
-    scene: Scene
+    scene: SampleGame
 
     def bad_call(self) -> Sent:
         random = self.scene.random

@@ -21,7 +21,7 @@ from mcp_npc_tasks.engine.replies import is_refusal, refusal_reply
 from mcp_npc_tasks.engine.schemas import reply_schema
 from mcp_npc_tasks.store.schema import metadata
 from stress.batches import logged_errors, origin
-from stress.calls.scene import Sent
+from stress.calls.samples import Sent
 from stress.findings import Findings
 from stress.wire import Json
 

@@ -14,10 +14,10 @@ from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 from stress.batches import run_batches, shares
+from stress.calls.comparing import database_pair
 from stress.calls.generating import Generator
-from stress.calls.scene import Scene, Sent
+from stress.calls.samples import SampleGame, Sent
 from stress.calls.transports import wire
-from stress.calls.twins import twins
 from stress.findings import Findings
 from stress.wire import Json
 from tests.postgres import temporary_cluster
@@ -37,7 +37,9 @@ def run(count: int, seed: int, jobs: int) -> Findings:
             for transport in ("stdio", "http")
         ]
         batches += [
-            partial(batch, on_twins, (number, cluster.new_schema()), share, f"{seed} {number}")
+            partial(
+                batch, on_both_databases, (number, cluster.new_schema()), share, f"{seed} {number}"
+            )
             for number, share in enumerate(shares(count - 2 * on_wire, _CALLS_A_DATABASE))
         ]
         return run_batches(batches, jobs)
@@ -65,11 +67,11 @@ def _world(number: int, folder: Path) -> World:
     return load_world()
 
 
-async def on_twins(
+async def on_both_databases(
     where: tuple[int, str], folder: Path, count: int, random: Random, findings: Findings
 ) -> None:
     world = _world(where[0], folder)
-    async with twins(world, str(folder / "game.sqlite"), where[1], findings) as pair:
+    async with database_pair(world, str(folder / "game.sqlite"), where[1], findings) as pair:
         registry = pair.sqlite.registry
         await _play(world, registry, pair.send, lambda sent: sent, count, random, findings)
     findings.figures["calls on both databases"] += count
@@ -96,7 +98,7 @@ async def _play(
     findings: Findings,
 ) -> None:
     for number, share in enumerate(shares(count, _CALLS_A_SCENE)):
-        scene = Scene(world, send, random, (f"ann{number}", f"Bo {number}"))
+        scene = SampleGame(world, send, random, (f"ann{number}", f"Bo {number}"))
         await scene.set_up()
         generator = Generator(registry, scene)
         for _ in range(share):

@@ -9,7 +9,7 @@ from random import Random
 
 from mcp_npc_tasks.engine.registry import Registry
 from stress.calls.judging import HANG_SECONDS, RowWitness, Witness, brief, check_reply, witnessing
-from stress.calls.scene import Sent
+from stress.calls.samples import Sent
 from stress.findings import Findings
 from stress.mutations import changed
 from stress.server import Server, started

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.engine.scripting import handshake, new_rewards
 from stress.faults.caller import Caller, RoundError
 from stress.wire import Json
 
@@ -27,10 +28,9 @@ class Round:
         self._happened("draft_created", draft["draft_id"])
         first, *others = draft["terms"]["rewards"]
         more = [first | {"count": first["count"] + self.random.randint(1, 99)}, *others]
-        change = {"draft_id": draft["draft_id"], "modify_fields": {"rewards": more}}
-        terms = (await self._ok("update_task_draft", change))["terms"]
+        draft = await self._ok("update_task_draft", new_rewards(draft, more))
         self._happened("draft_updated", draft["draft_id"])
-        quest = await self._repeatable("confirm_agent_task", _words(draft["draft_id"], terms))
+        quest = await self._repeatable("confirm_agent_task", handshake(draft))
         self._happened("task_confirmed", quest["task_id"])
         await self._report(quest["finish_submit_items"], cleared=quest["finish_requirements"])
         await self._repeatable("turn_in_task", {"task_id": quest["task_id"]}, quest["finish_npc"])
@@ -105,19 +105,3 @@ class Round:
 
 def _gold(count: int) -> list[Json]:
     return [{"item_name": "gold", "count": count}]
-
-
-def _words(draft_id: str, terms: Json) -> Json:
-    def dialogue(text: str) -> list[Json]:
-        return [
-            {"name": terms["get_npc"], "title": "", "text": text},
-            {"name": "$PC", "title": "$PC_TITLE", "text": "Yes."},
-        ]
-
-    return {
-        "draft_id": draft_id,
-        "title": terms["title"],
-        "description": "As agreed.",
-        "get_dialogue": dialogue("Will you do it?"),
-        "finish_dialogue": dialogue("Is it done?"),
-    }

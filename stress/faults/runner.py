@@ -12,7 +12,7 @@ from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.store.connect import open_database
 from stress.faults.caller import Caller, RoundError
 from stress.faults.checks import compare
-from stress.faults.injuries import WORKERS, Injuries
+from stress.faults.injecting import WORKERS, FaultInjector
 from stress.faults.rounds import Round
 from stress.findings import Findings
 from stress.server import started
@@ -49,19 +49,19 @@ async def _run(
     async with started(found, "stress.faults.forking", commits, *serve) as server:
         await server.until(lambda: server.port)
         caller, over = Caller(server.port, token, found), asyncio.Event()
-        injuries = Injuries(server, storage, Random(seed), found.figures)
+        injector = FaultInjector(server, storage, Random(seed), found.figures)
         async with asyncio.TaskGroup() as tasks:
             for client in range(_CLIENTS):
                 tasks.create_task(_play(caller, seed, client, over))
             tasks.create_task(_follow_feed(caller, over))
-            await injuries.inflict(kills)
+            await injector.inject(kills)
             over.set()
         await _read_feed(caller)
     # Only a kill drops a connection, so each drop belongs to the kill before it.
-    culprits = {bisect(injuries.kills, at) for at in caller.record.drops}
+    culprits = {bisect(injector.kills, at) for at in caller.record.drops}
     if 0 in culprits:
         found.fail("a connection dropped before any kill", caller.record.drops[0])
-    found.figures["faults: kills"] = len(injuries.kills)
+    found.figures["faults: kills"] = len(injector.kills)
     found.figures["faults: kills that cut a call in flight"] = len(culprits - {0})
     await compare(db, caller.record, found)
 

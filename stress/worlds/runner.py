@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from mcp_npc_tasks.engine.dispatch import Dispatcher
-from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.server.tools import describe
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.faults import WorldError
@@ -20,7 +19,7 @@ from mcp_npc_tasks.world.model import World
 from stress.batches import origin, run_batches, shares
 from stress.calls.generating import Generator
 from stress.calls.judging import NOW, check_reply, dispatch
-from stress.calls.scene import Scene, Sent
+from stress.calls.samples import SampleGame, Sent
 from stress.findings import Findings
 from stress.wire import Json
 from stress.worlds.damage import damaged
@@ -83,25 +82,27 @@ async def _create(path: Path) -> None:
 
 
 async def _serve(world: World, db: str, random: Random, findings: Findings) -> None:
-    registry, now = Registry(world), NOW
-    for entry in registry.entries.values():
-        describe(entry).model_dump_json()
-    async with open_database(db, None) as database:
-        dispatcher = Dispatcher(world, database, registry, clock=lambda: now)
+    now = NOW
+    async with (
+        open_database(db, None) as database,
+        open_engine(world, database, clock=lambda: now, seed=0, background=False) as engine,
+    ):
+        registry = engine.registry
+        for entry in registry.entries.values():
+            describe(entry).model_dump_json()
 
         async def send(sent: Sent) -> Json:
-            if reply := await dispatch(dispatcher, sent, findings):
+            if reply := await dispatch(engine, sent, findings):
                 check_reply(registry, sent, reply, findings)
             return reply
 
-        await dispatcher.tick()
-        scene = Scene(world, send, random, ("ann", "bo"))
+        scene = SampleGame(world, send, random, ("ann", "bo"))
         await scene.set_up()
         generator = Generator(registry, scene)
         for _ in range(15):
             await send(generator.plausible_call())
         now += _WEEK
-        await dispatcher.tick()
+        await engine.tick()
 
 
 @contextmanager

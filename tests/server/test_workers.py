@@ -1,6 +1,9 @@
 import asyncio
 import os
 import signal
+import socket
+import subprocess
+import sys
 import time
 from contextlib import AsyncExitStack, contextmanager
 
@@ -91,3 +94,28 @@ def test_workers_refuse_legacy_sse_and_do_not_outlive_their_supervisor(sqlite_db
 def test_only_streamable_http_takes_workers(sqlite_db, transport, advice):
     with pytest.raises(UserError, match=advice):
         serve.command(serve.Transport(transport), db=sqlite_db, workers=2)
+
+
+@needs_signals
+def test_the_workers_of_uvicorn_would_outlive_their_supervisor(tmp_path):
+    """Why `serve` has a supervisor of its own. If this fails, uvicorn's may do instead."""
+    (tmp_path / "app.py").write_text(
+        "from starlette.responses import Response\napp = Response()", encoding="utf-8"
+    )
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url, fd = f"http://127.0.0.1:{listener.getsockname()[1]}", listener.fileno()
+        flags = ["--workers", "2", "--lifespan", "off", "--fd", str(fd)]
+        supervisor = subprocess.Popen(
+            [sys.executable, "-m", "uvicorn", "app:app", *flags],
+            cwd=tmp_path,
+            pass_fds=[fd],
+            start_new_session=True,
+        )
+    try:
+        assert httpx2.get(url, timeout=60).status_code == 200
+        supervisor.kill()
+        supervisor.wait()
+        time.sleep(1)
+        assert not refuses_connections(url)
+    finally:
+        os.killpg(supervisor.pid, signal.SIGKILL)

@@ -8,8 +8,17 @@ import pytest
 
 from mcp_npc_tasks.cli.commands.simulate import command
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.simulation.figures import chapter_days, haggling_shares, mean_rewards, outcomes
-from mcp_npc_tasks.simulation.records import Deal, Plan, Standing, Style, Tally
+from mcp_npc_tasks.simulation.records import (
+    Deal,
+    Plan,
+    Standing,
+    Style,
+    Tally,
+    chapter_days,
+    haggling_shares,
+    mean_rewards,
+    outcomes,
+)
 from mcp_npc_tasks.simulation.report import render
 from mcp_npc_tasks.simulation.runner import simulate
 from mcp_npc_tasks.world.kinds import TaskType

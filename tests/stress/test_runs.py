@@ -54,7 +54,7 @@ def test_a_handler_that_raises_and_a_refusal_that_writes_are_caught(postgres_db,
     ]
     monkeypatch.setattr(tools, "TOOLSET", replace(tools.TOOLSET, tools=broken))
     monkeypatch.setattr(SqliteDatabase, "write", write)
-    found = calls.batch(calls.on_twins, (0, postgres_db), 150, "1")
+    found = calls.batch(calls.on_both_databases, (0, postgres_db), 150, "1")
     for failure in ("KeyError at", "changed the database", "hold different rows"):
         assert failure in "\n".join(found.failures)
 

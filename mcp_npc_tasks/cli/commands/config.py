@@ -104,7 +104,7 @@ def _server(client: Client, options: dict[str, str]) -> dict[str, object]:
 
 
 def _entry(client: Client, server: dict[str, object]) -> str:
-    """All ASCII, so that no console or editor can garble a Chinese path on its way."""
+    """The entry in ASCII, so that no console or editor can garble a Chinese path."""
     form = _FORMATS[client]
     if client is Client.CODEX:
         lines = [f"{key} = {_toml(value)}" for key, value in server.items()]

@@ -1,6 +1,5 @@
 """The dashboard."""
 
-import socket
 from typing import Annotated
 
 import anyio
@@ -8,7 +7,7 @@ import typer
 
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.dashboard.app import HOST, dashboard_app
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.server.http import listen
 from mcp_npc_tasks.server.stopping import HttpServer, InFlight, stop_signal
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.load import load_world
@@ -30,17 +29,8 @@ def command(
 
 async def _serve(world: World, db: str | None, port: int) -> None:
     async with open_database(db or default_location(world.id), world.id, create=False) as database:
-        with _listen(port) as listener:
+        with listen(HOST, port, "--port") as listener:
             server = HttpServer(dashboard_app(world, database), InFlight(), stop_signal(), 1)
             address = f"http://{HOST}:{listener.getsockname()[1]}/"
             print(f"The dashboard is at {address} (Ctrl+C stops it)", flush=True)
             await server.serve([listener])
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        raise UserError(
-            f"Cannot listen on {HOST}:{port}: {error.strerror}. Choose another --port."
-        ) from error

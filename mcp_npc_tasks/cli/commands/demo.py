@@ -13,9 +13,8 @@ from rich.console import Console
 
 import mcp_npc_tasks
 from mcp_npc_tasks.cli.demo.negotiation import negotiate
-from mcp_npc_tasks.cli.demo.payout import play_in_a_game, show_journal
+from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, show_journal
 from mcp_npc_tasks.cli.demo.story import Story
-from mcp_npc_tasks.cli.demo.tabletop import play_at_the_table
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.rules.shapes import SHAPES
@@ -52,7 +51,7 @@ def command(
 
 
 def _server(world: World, path: Path | None, db: Path) -> StdioServerParameters:
-    """The SDK passes on no NPC_TASKS_* variable, so none can aim it at the user's own files."""
+    """How to start the server. The SDK passes on no NPC_TASKS_* variable to redirect it."""
     arguments = ["-m", "mcp_npc_tasks", "serve", "--db", str(db), "--lang", world.language]
     if path:
         arguments += ["--world", str(path.expanduser().absolute())]

@@ -76,9 +76,8 @@ def _run(plan: "Plan", path: Path | None) -> int:
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     from mcp_npc_tasks.evaluation.records import Result
-    from mcp_npc_tasks.evaluation.report import ReportFile
+    from mcp_npc_tasks.evaluation.report import ReportFile, summary, verdict
     from mcp_npc_tasks.evaluation.runner import evaluate
-    from mcp_npc_tasks.evaluation.summary import summary, verdict
 
     out, log = (
         Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)

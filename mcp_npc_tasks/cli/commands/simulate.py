@@ -11,7 +11,7 @@ from mcp_npc_tasks.cli.options import WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.load import load_world
 
-_MOST_EVENINGS = 1_000_000
+_MOST_PLAYER_DAYS = 1_000_000
 
 
 def command(
@@ -28,8 +28,8 @@ def command(
     """Play a world with scripted NPCs and players, and write a report on its economy."""
     if find_spec("matplotlib") is None:
         raise UserError('simulate needs matplotlib. Run: pip install "mcp-npc-tasks[plots]"')
-    if players * days > _MOST_EVENINGS:
-        raise UserError(f"--players times --days must be at most {_MOST_EVENINGS:,}.")
+    if players * days > _MOST_PLAYER_DAYS:
+        raise UserError(f"--players times --days must be at most {_MOST_PLAYER_DAYS:,}.")
     from rich.console import Console
     from rich.progress import Progress
 

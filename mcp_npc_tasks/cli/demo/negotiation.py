@@ -5,8 +5,9 @@ from itertools import cycle, islice
 
 from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.quests.rules.dialogue import PLAYER
 from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 
@@ -89,8 +90,7 @@ async def _haggle(story: Story, world: World, npc: str, draft: Json) -> Json:
         f"我可不止这个价。我要{story.listed(greedy)}。",
     )
     story.narrate("The model is talked into it.", "模型被说动了。")
-    change = {"draft_id": draft["draft_id"], "modify_fields": {"rewards": greedy}}
-    reply = await story.attempt(tool, change)
+    reply = await story.attempt(tool, new_rewards(draft, greedy))
     if is_refusal(reply):
         story.refusal(tool, reply)
         if "suggestion" not in reply:
@@ -110,23 +110,19 @@ async def _haggle(story: Story, world: World, npc: str, draft: Json) -> Json:
 async def _confirm(story: Story, world: World, talk: Json, draft: Json) -> Json:
     say, npc, terms, rules = story.say, talk["npc"], draft["terms"], world.settings.words
 
-    def dialogue(from_player: str, speaker: str, answer: str) -> list[Json]:
-        lines = [
-            {"name": PLAYER, "title": PLAYER_TITLE, "text": from_player},
-            {"name": speaker, "title": "", "text": answer},
-        ]
-        return list(islice(cycle(lines), min(max(len(lines), rules.min_lines), rules.max_lines)))
+    def exchange(from_player: str, speaker: str, answer: str) -> list[Json]:
+        length = min(max(2, rules.min_lines), rules.max_lines)
+        return dialogue(*islice(cycle([(PLAYER, from_player), (speaker, answer)]), length))
 
     yes, send_off = ("It's a deal.", "成交。"), say("Then off you go.", "那就快去吧。")
     done, thanks = say("It's done.", "办妥了。"), say("Good work. This is yours.", "干得好，拿着。")
     story.player(*yes)
-    words = {
-        "draft_id": draft["draft_id"],
-        "title": terms["title"],
-        "description": terms["title"][: rules.description_length[world.content_language]],
-        "get_dialogue": dialogue(say(*yes), npc, send_off),
-        "finish_dialogue": dialogue(done, terms["finish_npc"], thanks),
-    }
+    words = handshake(
+        draft,
+        description=terms["title"][: rules.description_length[world.content_language]],
+        get_dialogue=exchange(say(*yes), npc, send_off),
+        finish_dialogue=exchange(done, terms["finish_npc"], thanks),
+    )
     quest = await story.call("confirm_agent_task", words)
     story.server("confirm_agent_task", quest, f"{quest['task_id']}: {quest['title']}")
     story.npc(npc, send_off)

@@ -19,7 +19,7 @@ _NARROWEST = 20
 
 @dataclass(frozen=True)
 class Story:
-    """All is printed as rich's Text, never as markup, so a name may hold any character."""
+    """Calls tools and prints the tale, as Text and never markup, so a name may hold anything."""
 
     client: Client
     console: Console
@@ -34,7 +34,7 @@ class Story:
         return dict(result.structured_content)
 
     async def call(self, tool: str, arguments: Mapping[str, Any], host: bool = False) -> Json:
-        """For a call that the story cannot go on without."""
+        """Calls a tool that the story cannot go on without."""
         reply = await self.attempt(tool, arguments, host)
         if is_refusal(reply):
             raise UserError(f"The demo cannot go on in this world. {tool}: {reply['message']}")

@@ -25,14 +25,14 @@ _KILLS_BETWEEN_LONG_LOCKS = 100
 
 
 @dataclass
-class Injuries:
+class FaultInjector:
     server: Server
     storage: Path | Cluster
     random: Random
     figures: Counter[str]
     kills: list[float] = field(default_factory=list)
 
-    async def inflict(self, kills: int) -> None:
+    async def inject(self, kills: int) -> None:
         """Kills go on while storage fails, so that a worker also has to start in a fault."""
         on_sqlite = [self._stop_growth, self._lock_briefly]
         on_postgres = [self._crash_postgres, self._restart_postgres]

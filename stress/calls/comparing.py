@@ -1,4 +1,4 @@
-"""The same calls through two dispatchers, one on each database."""
+"""The same calls through two engines, one on each database."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -14,7 +14,7 @@ from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
 from mcp_npc_tasks.world.model import World
 from stress.calls.judging import NOW, Witness, brief, check_reply, dispatch, witnessing
-from stress.calls.scene import Sent
+from stress.calls.samples import Sent
 from stress.findings import Findings
 from stress.wire import Json
 
@@ -22,7 +22,7 @@ _BEFORE_ANY_WRITE = ("needs_clarification", "forbidden")
 
 
 @dataclass
-class Twins:
+class DatabasePair:
     sqlite: Dispatcher
     postgres: Dispatcher
     witness: Witness
@@ -61,13 +61,13 @@ class Twins:
                 for row in await tx.all(Statement(sa.select(table)))
             }
 
-        one, other = [await twin.database.read(rows) for twin in (self.sqlite, self.postgres)]
+        one, other = [await engine.database.read(rows) for engine in (self.sqlite, self.postgres)]
         if one != other:
             self.findings.fail("the databases hold different rows", sorted(one ^ other)[:4])
 
 
 def _rewinding() -> Statement:
-    """PostgreSQL skips the ids that a rollback drew. Undone, the twins' ids stay the same."""
+    """PostgreSQL skips the ids that a rollback drew. This undoes that, so ids stay equal."""
     resets = [
         f"setval(pg_get_serial_sequence('{name}', 'id'), "
         f"(SELECT coalesce(max(id), 0) + 1 FROM {name}), false)"
@@ -78,7 +78,9 @@ def _rewinding() -> Statement:
 
 
 @asynccontextmanager
-async def twins(world: World, file: str, url: str, findings: Findings) -> AsyncIterator[Twins]:
+async def database_pair(
+    world: World, file: str, url: str, findings: Findings
+) -> AsyncIterator[DatabasePair]:
     async with AsyncExitStack() as stack:
         sqlite, postgres = [
             await stack.enter_async_context(
@@ -86,7 +88,7 @@ async def twins(world: World, file: str, url: str, findings: Findings) -> AsyncI
             )
             for db in (file, url)
         ]
-        pair = Twins(
+        pair = DatabasePair(
             sqlite, postgres, stack.enter_context(witnessing(file)), _rewinding(), findings
         )
         yield pair

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.engine.scripting import handshake
 from mcp_npc_tasks.world.model import World
 from stress.wire import Json, meta_of
 
@@ -17,7 +18,7 @@ class Sent(NamedTuple):
 
 
 @dataclass
-class Scene:
+class SampleGame:
     """What a world does not offer is left out."""
 
     world: World
@@ -50,7 +51,9 @@ class Scene:
                 continue
             named, terms = {"draft_id": draft["draft_id"]}, draft["terms"]
             self.ids.append(draft["draft_id"])
-            words = named | _words(terms, draft["draft_id"])
+            words = handshake(
+                draft, description="For {count} {item_name}".format(**terms["rewards"][0])
+            )
             if confirmed:
                 await self._finishable(await self._do("confirm_agent_task", words))
                 continue
@@ -144,19 +147,3 @@ class Scene:
             return {}
         reply = await self.send(self._sample(tool, arguments, **who))
         return {} if not reply or is_refusal(reply) else reply
-
-
-def _words(terms: Json, topic: str) -> Json:
-    def dialogue(text: str) -> list[Json]:
-        return [
-            {"name": terms["get_npc"], "title": "", "text": text},
-            {"name": "$PC", "title": "$PC_TITLE", "text": "Yes."},
-        ]
-
-    reward = terms["rewards"][0]
-    return {
-        "title": terms["title"],
-        "description": f"For {reward['count']} {reward['item_name']}",
-        "get_dialogue": dialogue(f"Take {topic}."),
-        "finish_dialogue": dialogue(f"Done with {topic}."),
-    }
