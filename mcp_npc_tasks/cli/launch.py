@@ -1,18 +1,28 @@
-"""Starting a process that serves, whatever its transport."""
+"""Running `serve`: over stdio, or over HTTP in this process or in workers on one socket."""
 
 import gc
 import logging
+import socket
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import anyio
+
+from mcp_npc_tasks.cli.workers import Link, supervise
 from mcp_npc_tasks.engine.assembly import Engine, open_engine
 from mcp_npc_tasks.engine.identity import Credentials, named_caller
 from mcp_npc_tasks.engine.registry import HOST
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.server import guards, http, tokens
+from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.http import HttpOptions, HttpServer, InFlight, stop_signal
 from mcp_npc_tasks.server.logs import LogFormat, log_call, start_logging
+from mcp_npc_tasks.server.stdio import serve_stdio
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -49,3 +59,64 @@ class Launch:
     def open(self, world: World) -> AbstractAsyncContextManager[Engine]:
         listeners = [log_call] if self.log_calls else []
         return open_engine(world, listeners=listeners, **self.engine_options)
+
+
+async def serve_one_client(launch: Launch, world: World) -> None:
+    credentials = launch.credentials(world)
+    async with launch.open(world) as engine:
+        await serve_stdio(build_server(engine, lambda ctx: credentials))
+
+
+def serve_http(launch: Launch, options: HttpOptions) -> None:
+    should_stop = stop_signal()
+    world = launch.start()
+    needs_token = anyio.run(_needs_token, launch, world, options.host)
+    if launch.engine_options["ask_player"]:
+        logger.warning("Over /mcp, only a client on revision 2026-07-28 or later can be asked.")
+    with http.listen(options.host, options.port) as listener:
+        url = f"http://{http.url_host(options.host)}:{listener.getsockname()[1]}"
+        more = f"and {url}/sse" if options.workers == 1 else f"with {options.workers} workers"
+        announce = partial(logger.info, "Serving %s at %s/mcp %s", world.name, url, more)
+        service = _Service(launch, options, listener, needs_token)
+        if options.workers == 1:
+            anyio.run(service.serve, world, Link(announce, should_stop))
+        else:
+            supervise(service.work, options.workers, Link(announce, should_stop), listener.close)
+    logger.info("Stopped")
+
+
+async def _needs_token(launch: Launch, world: World, host: str) -> bool:
+    """Whether callers need a token. Also finds, once, whatever would stop every worker."""
+    launch.credentials(world)
+    async with launch.open(world) as engine:
+        in_use = await engine.database.read(tokens.are_in_use)
+    if not in_use and not http.is_loopback(host):
+        raise UserError(
+            f"--host {host} would let anyone in, since this database has no tokens. "
+            "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
+        )
+    return in_use
+
+
+@dataclass(frozen=True)
+class _Service:
+    """All that a worker needs. It reaches one through a pipe, where no password shows."""
+
+    launch: Launch
+    options: HttpOptions
+    listener: socket.socket
+    needs_token: bool
+
+    def work(self, link: Link) -> None:
+        anyio.run(self.serve, self.launch.start(warn=False), link)
+
+    async def serve(self, world: World, link: Link) -> None:
+        local = self.launch.credentials(world)
+        by_token = guards.token_credentials(local.caller.npc)
+        async with self.launch.open(world) as engine:
+            server = build_server(engine, by_token if self.needs_token else lambda ctx: local)
+            server.middleware.append(in_flight := InFlight())
+            app = http.http_app(server, engine, self.options, needs_token=self.needs_token)
+            serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)
+            link.report_ready()
+            await serving.serve([self.listener])

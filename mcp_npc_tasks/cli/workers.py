@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.server.stopping import GRACE_SECONDS, stop_signal
+from mcp_npc_tasks.server.http import GRACE_SECONDS, stop_signal
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 import anyio
@@ -22,7 +22,7 @@ from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.quests.records import DRAFT
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL
-from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.store.statements import Statement, insert
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ MOST_WAITING = 1000
 SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 256  # the last holds any player id
 _FLUSH_SECONDS = 1.0
 _WRITE_SECONDS = 5.0
-_BATCH_SIZES = (64, 8, 1)  # few, since each is a statement to compile
+
 
 # In a MetaData of its own: the shared one lists what a refusal must leave unchanged.
 call_log = sa.Table(
@@ -51,6 +51,7 @@ call_log = sa.Table(
     sa.Column("answer", sa.Text, nullable=False),  # a line for each fault, or the terms
 )
 
+_ADD = insert(call_log)
 _newest = sa.select(sa.func.max(call_log.c.id)).scalar_subquery()
 _PRUNE = Statement(
     sa.delete(call_log).where(call_log.c.id <= _newest - sa.bindparam("kept", type_=sa.BigInteger))
@@ -131,18 +132,6 @@ def _cut(text: str, most_bytes: int) -> str:
 
 async def _append(rows: Sequence[Json], tx: Transaction) -> None:
     await tx.lock(call_log.name)  # two workers would prune the same rows
-    for size in _BATCH_SIZES:
-        while len(rows) >= size:
-            batch, rows = rows[:size], rows[size:]
-            values = {f"{k}{n}": value for n, row in enumerate(batch) for k, value in row.items()}
-            await tx.run(_insert(size), **values)
+    for row in rows:
+        await tx.run(_ADD, **row)
     await tx.run(_PRUNE, kept=MOST_ROWS)
-
-
-@cache
-def _insert(count: int) -> Statement:
-    names = [column.name for column in call_log.c if not column.primary_key]
-    rows: list[dict[str, object]] = [
-        {name: sa.bindparam(f"{name}{n}") for name in names} for n in range(count)
-    ]
-    return Statement(sa.insert(call_log).values(rows))

@@ -11,8 +11,14 @@ from tempfile import TemporaryDirectory
 from mcp_npc_tasks.engine.assembly import Session, open_engine
 from mcp_npc_tasks.engine.registry import HOST
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.evaluation.chat import Chat, Function
-from mcp_npc_tasks.evaluation.endpoint import Endpoint, EndpointError, Target, open_endpoint
+from mcp_npc_tasks.evaluation.endpoint import (
+    Chat,
+    Endpoint,
+    EndpointError,
+    Function,
+    Target,
+    open_endpoint,
+)
 from mcp_npc_tasks.evaluation.judging import derailed, judge
 from mcp_npc_tasks.evaluation.records import Briefing, CallRecord, Result, Run, Step, TurnRecord
 from mcp_npc_tasks.evaluation.scenarios import Scenario

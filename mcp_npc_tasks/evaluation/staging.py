@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mcp_npc_tasks.engine.assembly import Session
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines, new_rewards
-from mcp_npc_tasks.evaluation.chat import Chat, Function, Message, ToolCall
+from mcp_npc_tasks.evaluation.endpoint import Chat, Function, Message, ToolCall
 from mcp_npc_tasks.evaluation.judging import CANCEL, DRAFT, UPDATE
 from mcp_npc_tasks.evaluation.scenarios import Script
 from mcp_npc_tasks.world.model import World

@@ -14,7 +14,7 @@ from mcp_npc_tasks.engine.admission import printable
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.engine.registry import Registry
-from mcp_npc_tasks.engine.replies import Json, compact, is_refusal
+from mcp_npc_tasks.engine.replies import compact, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.tools import Context, ToolHandlers
 from mcp_npc_tasks.world.names import fold
@@ -23,7 +23,7 @@ _MOST_COMPLETIONS = 100  # the protocol's limit
 _NPC = types.PromptArgument(name="npc", description="The NPC to play.", required=False)
 _SKILLS = "npc-tasks://skills/"
 _MARKDOWN, _JSON = "text/markdown", "application/json"
-_APP_META = {"ui": {"prefersBorder": False}}  # a page draws its own
+_META = {APP_MIME_TYPE: {"ui": {"prefersBorder": False}}}  # a page draws its own
 
 
 def build_server(
@@ -69,10 +69,9 @@ class PromptHandlers:
     async def get_prompt(
         self, ctx: object, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
+        npc = (params.arguments or {}).get("npc", "").strip()
         try:
-            text = self.registry.prompt(
-                params.name, (params.arguments or {}).get("npc", "").strip()
-            )
+            text = self.registry.prompt(params.name, npc)
         except UserError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         skill = self.registry.library.skills.find(params.name)
@@ -87,10 +86,8 @@ class PromptHandlers:
     ) -> types.CompleteResult:
         names: list[str] = []
         if params.argument.name == _NPC.name:
-            typed = fold(params.argument.value)
-            found = (
-                npc.name for key, npc in self.registry.world.npcs.spellings.items() if typed in key
-            )
+            typed, spellings = fold(params.argument.value), self.registry.world.npcs.spellings
+            found = (npc.name for key, npc in spellings.items() if typed in key)
             names = sorted(set(found), key=lambda name: (not fold(name).startswith(typed), name))
         return types.CompleteResult(
             completion=types.Completion(
@@ -112,29 +109,21 @@ class ResourceHandlers:
 
     async def list_resources(self, ctx: object, params: object) -> types.ListResourcesResult:
         registry = self.tools.dispatcher.registry
-        skills = [
-            types.Resource(
-                uri=_SKILLS + s.name, name=s.name, description=s.description, mime_type=_MARKDOWN
-            )
-            for s in registry.library.skills.values()
-        ]
-        live = [
-            types.Resource(
-                uri=uri, name=uri.rpartition("/")[2], description=r.description, mime_type=_JSON
-            )
-            for uri, r in registry.resources.items()
-        ]
-        apps = [
+        skills = registry.library.skills.values()
+        listed = [(uri, r.description, _JSON) for uri, r in registry.resources.items()]
+        listed += [(_SKILLS + s.name, s.description, _MARKDOWN) for s in skills]
+        listed += [(uri, app.description, APP_MIME_TYPE) for uri, app in self.apps.items()]
+        resources = [
             types.Resource(
                 uri=uri,
                 name=uri.rpartition("/")[2],
-                description=app.description,
-                mime_type=APP_MIME_TYPE,
-                _meta=_APP_META,
+                description=description,
+                mime_type=kind,
+                _meta=_META.get(kind),
             )
-            for uri, app in self.apps.items()
+            for uri, description, kind in listed
         ]
-        return types.ListResourcesResult(resources=[*live, *skills, *apps])
+        return types.ListResourcesResult(resources=resources)
 
     async def list_templates(
         self, ctx: object, params: object
@@ -152,7 +141,7 @@ class ResourceHandlers:
                 raise MCPError(types.INVALID_REQUEST, reply["message"], reply)
             return _contents(uri, _JSON, compact(reply))
         if app := self.apps.get(uri):
-            return _contents(uri, APP_MIME_TYPE, app.page(self.tools.dispatcher.world), _APP_META)
+            return _contents(uri, APP_MIME_TYPE, app.page(self.tools.dispatcher.world))
         skill = registry.library.skills.find(uri.removeprefix(_SKILLS))
         if skill and uri.startswith(_SKILLS):
             return _contents(uri, _MARKDOWN, registry.library.text(skill))
@@ -160,9 +149,6 @@ class ResourceHandlers:
         raise MCPError(types.INVALID_PARAMS, message, {"uri": printable(uri)})
 
 
-def _contents(
-    uri: str, mime_type: str, text: str, meta: Json | None = None
-) -> types.ReadResourceResult:
-    return types.ReadResourceResult(
-        contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=text, _meta=meta)]
-    )
+def _contents(uri: str, kind: str, text: str) -> types.ReadResourceResult:
+    page = types.TextResourceContents(uri=uri, mime_type=kind, text=text, _meta=_META.get(kind))
+    return types.ReadResourceResult(contents=[page])

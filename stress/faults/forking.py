@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mcp_npc_tasks import cli
-from mcp_npc_tasks.cli import over_http, workers
+from mcp_npc_tasks.cli import launch, workers
 from stress.faults.sabotage import sabotaged
 
 
@@ -23,7 +23,7 @@ def main() -> None:
         def supervise(work: Any, *rest: Any) -> None:
             workers.supervise(partial(sabotaged, work), *rest)
 
-        vars(over_http)["supervise"] = supervise
+        vars(launch)["supervise"] = supervise
     cli.main()
 
 

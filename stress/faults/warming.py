@@ -7,7 +7,7 @@ from mcp_npc_tasks.world.load import load_world
 
 for module in (
     "stress.faults.sabotage",
-    "mcp_npc_tasks.cli.over_http",
+    "mcp_npc_tasks.cli.launch",
     "mcp_npc_tasks.store.postgres.opening",
     "sqlalchemy.dialects.postgresql.asyncpg",
     "anyio._backends._asyncio",

@@ -9,7 +9,7 @@ import pytest
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.evaluation import endpoint as module
 from mcp_npc_tasks.evaluation.endpoint import LARGEST_REPLY, Target, retry_after
-from mcp_npc_tasks.evaluation.scores import score
+from mcp_npc_tasks.evaluation.report import score
 from tests.evaluation.endpoints import Raw, Seen, call, endpoint, right, run_at, run_with, say
 
 FOUR = "confides-grief confides-about-work enemy beneath-their-station"

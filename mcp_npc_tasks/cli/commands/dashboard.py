@@ -7,8 +7,7 @@ import typer
 
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.dashboard.app import HOST, dashboard_app
-from mcp_npc_tasks.server.http import listen
-from mcp_npc_tasks.server.stopping import HttpServer, InFlight, stop_signal
+from mcp_npc_tasks.server.http import HttpServer, InFlight, listen, stop_signal
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World

@@ -7,14 +7,13 @@ from typing import Annotated
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.launch import Launch
+from mcp_npc_tasks.cli.launch import Launch, serve_http, serve_one_client
 from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, PlayerOption, WorldOption
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
 from mcp_npc_tasks.server.logs import LogFormat
-from mcp_npc_tasks.server.stdio import serve_stdio
-from mcp_npc_tasks.world.model import MAX_LEVEL, World
+from mcp_npc_tasks.world.model import MAX_LEVEL
 
 
 class Transport(StrEnum):
@@ -74,18 +73,8 @@ def command(
     if transport is Transport.STDIO:
         if workers > 1:
             raise UserError("--workers needs --transport http: stdio serves one client.")
-        anyio.run(_over_stdio, launch, launch.start())
-        return
-
-    from mcp_npc_tasks.cli.over_http import serve_http
-    from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
-
-    if transport is Transport.SSE and workers > 1:
+        anyio.run(serve_one_client, launch, launch.start())
+    elif transport is Transport.SSE and workers > 1:
         raise UserError(SSE_NEEDS_ONE_WORKER)
-    serve_http(launch, HttpOptions(host, port, workers, rate_limit))
-
-
-async def _over_stdio(launch: Launch, world: World) -> None:
-    credentials = launch.credentials(world)
-    async with launch.open(world) as engine:
-        await serve_stdio(build_server(engine, lambda ctx: credentials))
+    else:
+        serve_http(launch, HttpOptions(host, port, workers, rate_limit))
