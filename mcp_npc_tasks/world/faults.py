@@ -1,11 +1,15 @@
 """What is wrong with a world's files, and where."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.world.names import nearest
 
 _FAULTS_SHOWN = 20
+_QUOTED_LENGTH = 60
+# Each search reads a whole table, and a table with a shifted column has a fault in every row.
+_SEARCHES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +29,37 @@ class WorldError(UserError):
         if len(self.faults) > _FAULTS_SHOWN:
             lines.append(f"  and {len(self.faults) - _FAULTS_SHOWN} more")
         super().__init__("\n".join(["The world cannot be read:", *lines]))
+
+
+class Unreadable(ValueError):
+    """A file or a value that cannot be read. The text gives the cause and the way out."""
+
+
+@dataclass
+class Report:
+    """Collects what is wrong, so that one reading names every fault."""
+
+    faults: list[Fault] = field(default_factory=list)
+    warnings: list[Fault] = field(default_factory=list)
+    _searches: int = 0
+
+    def fault(self, file: str, entry: str, cause: str) -> None:
+        self.faults.append(Fault(file, entry, cause))
+
+    def warn(self, file: str, entry: str, cause: str) -> None:
+        self.warnings.append(Fault(file, entry, cause))
+
+    def no_such(self, noun: str, name: str, among: Iterable[str]) -> str:
+        return f"there is no {noun} {quoted(name)}{self.nearest(name, among)}"
+
+    def nearest(self, name: str, among: Iterable[str]) -> str:
+        """Words to follow an unknown name; empty if nothing is like it."""
+        self._searches += 1
+        matches = nearest(name[:_QUOTED_LENGTH], among) if self._searches <= _SEARCHES else []
+        return f" (nearest: {', '.join(map(quoted, matches))})" if matches else ""
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it: short, and with control characters escaped."""
+    text = str(value)
+    return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "...")

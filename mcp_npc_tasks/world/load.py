@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def load_world(path: Path | None = None, language: Language | None = None) -> World:
-    """Raises WorldError. `language` overrides the world's own as the language of replies."""
+    """Read a world of any format, or raise WorldError. `language` is that of replies."""
     content = _content((path or BUILTIN).expanduser().absolute(), language)
     world, faults = with_guilds_and_ruleset(content)
     if faults:

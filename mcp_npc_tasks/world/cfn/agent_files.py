@@ -7,10 +7,9 @@ import json
 from typing import Any
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
+from mcp_npc_tasks.world.cfn.folder import DataFolder, string, unreadable, whole
 from mcp_npc_tasks.world.cfn.records import OWNER_KEY
 from mcp_npc_tasks.world.cfn.tasks import AGENT_TASKS, AGENT_TEXT
-from mcp_npc_tasks.world.cfn.values import string, whole
 from mcp_npc_tasks.world.json_file import write_json
 
 SYNC_STATE = "rag/sync_state.json"
@@ -72,7 +71,7 @@ class AgentFiles:
         return True
 
     def _check_unchanged(self) -> None:
-        """Other publishers do not take our lock."""
+        """Refuse to overwrite what another publisher wrote: they do not take our lock."""
         for file, document in self._loaded.items():
             if self._load(file) != document:
                 raise UserError(

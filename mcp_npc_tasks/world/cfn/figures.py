@@ -1,17 +1,16 @@
 """The game's figures: `figures.toml`, under a user's own `npc-tasks.toml`."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from mcp_npc_tasks.world.cfn.folder import DataFolder
-from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Kind, Role
 from mcp_npc_tasks.world.model import MAX_LEVEL
 from mcp_npc_tasks.world.settings import Count, Positive, Section, Settings, overlay
+from mcp_npc_tasks.world.toml_file import TomlFile, shipped_toml
 
 OVERRIDES = "npc-tasks.toml"
 
@@ -87,29 +86,12 @@ class Figures(Section):
 
 
 def read_figures(folder: DataFolder) -> tuple[Figures, Settings]:
-    built_in = files(__package__).joinpath("figures.toml").read_text(encoding="utf-8")
-    tables = overlay(tomllib.loads(built_in), _overrides(folder))
-    try:
-        figures = Figures.model_validate(tables.pop("game"))
-    except ValidationError as error:
-        raise _refusal(error, "game") from error
-    try:
-        return figures, Settings.with_defaults(tables)
-    except ValidationError as error:
-        raise _refusal(error) from error
-
-
-def _overrides(folder: DataFolder) -> dict[str, Any]:
-    try:
-        return tomllib.loads(folder.text(OVERRIDES)) if folder.has(OVERRIDES) else {}
-    except tomllib.TOMLDecodeError as error:
-        raise WorldError([Fault(OVERRIDES, "", f"not valid TOML: {error}")]) from error
-
-
-def _refusal(error: ValidationError, *section: str) -> WorldError:
-    return WorldError(
-        [
-            Fault(OVERRIDES, ".".join(map(str, (*section, *fault["loc"]))), fault["msg"])
-            for fault in error.errors()
-        ]
+    file = TomlFile(
+        OVERRIDES, folder.path(OVERRIDES) if folder.has(OVERRIDES) else None, ["journal"]
     )
+    tables = overlay(shipped_toml(__package__, "figures.toml"), file.keys)
+    figures = file.table(Figures, tables.pop("game"), "game")
+    settings = file.sections(Settings, tables, Settings.with_defaults)
+    if figures is None or file.report.faults:
+        raise WorldError(file.report.faults)
+    return figures, settings

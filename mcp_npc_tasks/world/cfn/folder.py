@@ -1,8 +1,10 @@
-"""Finding the game's data folder, and opening files in it."""
+"""Finding the game's data folder, and reading its files and the values in them."""
 
+import html
 import json
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,11 +15,14 @@ from xml.etree.ElementTree import Element
 import defusedxml.ElementTree
 
 from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
 
 MAX_FILE_BYTES = 64 * 2**20
 _NAMES_SHOWN = 5
 
 Shape = TypeVar("Shape", dict[str, Any], list[Any])
+_WHOLE = re.compile(r"(-?[0-9]{1,18})(?:\.0*)?")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
 def find_data_folder(path: Path) -> Path | None:
@@ -31,7 +36,7 @@ def find_data_folder(path: Path) -> Path | None:
 
 
 class DataFolder:
-    """Files go by their path from the folder, with forward slashes.
+    """Opens files by their path from the folder, with forward slashes.
 
     One that cannot be read raises WorldError; lesser faults gather in `warnings`.
     """
@@ -52,7 +57,7 @@ class DataFolder:
 
     @contextmanager
     def dispensable(self) -> Iterator[None]:
-        """Around files that the world can do without."""
+        """Turn a fault into a warning, around files that the world can do without."""
         try:
             yield
         except WorldError as error:
@@ -63,10 +68,14 @@ class DataFolder:
         # Unlike Path.is_file, this does not raise on a name that no file could have.
         return os.path.isfile(self.root / file)  # noqa: PTH113
 
-    def text(self, file: str) -> str:
+    def path(self, file: str) -> Path:
         path = (self.root / file).resolve()
         if not path.is_relative_to(self.root):
             raise unreadable(file, "lies outside the data folder")
+        return path
+
+    def text(self, file: str) -> str:
+        path = self.path(file)
         try:
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise unreadable(file, f"is larger than {MAX_FILE_BYTES // 2**20} MB")
@@ -91,7 +100,7 @@ class DataFolder:
         return root
 
     def json(self, file: str, shape: type[Shape]) -> Shape:
-        """A blank file is an empty object or array."""
+        """Parse a JSON file. A blank one is an empty object or array."""
         text = self.text(file)
         try:
             # Files edited by hand have tabs and line breaks inside strings.
@@ -117,3 +126,43 @@ class DataFolder:
 
 def unreadable(file: str, cause: str) -> WorldError:
     return WorldError([Fault(file, "", cause)])
+
+
+def child(element: Element, path: str) -> str:
+    return (element.findtext(path) or "").strip()
+
+
+def string(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def entries(value: object) -> list[Any]:
+    """A list may be missing, or be written as its only entry."""
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def strings(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(string, entries(value)))))
+
+
+def whole(value: object) -> int | None:
+    match = _WHOLE.fullmatch(str(value).strip())
+    return int(match[1]) if match else None
+
+
+def prose(flash_html: str) -> str:
+    """One plain line, from markup that may have been escaped twice."""
+    return " ".join(_TAG.sub(" ", html.unescape(html.unescape(flash_html))).split())
+
+
+def name_fault(name: str) -> str | None:
+    """Why a quest could not use this name."""
+    if not name:
+        return "has no name"
+    if len(name) > MAX_NAME_LENGTH:
+        return f"has a name longer than {MAX_NAME_LENGTH} characters"
+    if "#" in name:
+        return "has # in its name, which the game's tasks read as a separator"
+    return None

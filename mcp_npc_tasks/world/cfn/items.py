@@ -8,9 +8,8 @@ from xml.etree.ElementTree import Element
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.cfn.figures import Figures
-from mcp_npc_tasks.world.cfn.folder import DataFolder
+from mcp_npc_tasks.world.cfn.folder import DataFolder, child, name_fault, prose, string, whole
 from mcp_npc_tasks.world.cfn.tasks import Task, most_used
-from mcp_npc_tasks.world.cfn.values import child, name_fault, prose, string, whole
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_PRICE, Item
@@ -20,7 +19,7 @@ _BY_TYPE = {"武器": Kind.WEAPON, "防具": Kind.ARMOR}
 _BY_USE = {"药剂": Kind.MEDICINE, "弹夹": Kind.AMMO, "材料": Kind.MATERIAL, "情报": Kind.INTEL}
 
 
-class _Entry(NamedTuple):
+class _ItemElement(NamedTuple):
     """What an item's own element says."""
 
     name: str
@@ -44,7 +43,7 @@ def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> I
     }
     shown_as = Counter(fold(entry.display_name) for entry in found.values())
 
-    def item(entry: _Entry) -> Item:
+    def item(entry: _ItemElement) -> Item:
         max_count = figures.max_count.of(entry.kind, used[entry.name])
         aliases = [entry.display_name] if shown_as[fold(entry.display_name)] == 1 else []
         if entry.kind in CURRENCIES:
@@ -64,7 +63,9 @@ def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> I
     return Index(map(item, found.values()))
 
 
-def _entries(folder: DataFolder, figures: Figures, grades: Mapping[str, str]) -> Iterator[_Entry]:
+def _entries(
+    folder: DataFolder, figures: Figures, grades: Mapping[str, str]
+) -> Iterator[_ItemElement]:
     for file in folder.listed("items", "items"):
         for number, element in enumerate(folder.xml(file).iterfind("item"), start=1):
             try:
@@ -73,13 +74,15 @@ def _entries(folder: DataFolder, figures: Figures, grades: Mapping[str, str]) ->
                 folder.warn(file, child(element, "name") or f"item {number}", f"{fault}; skipped")
 
 
-def _entry(element: Element, file: str, figures: Figures, grades: Mapping[str, str]) -> _Entry:
+def _entry(
+    element: Element, file: str, figures: Figures, grades: Mapping[str, str]
+) -> _ItemElement:
     name, type_, use = (child(element, tag) for tag in ("name", "type", "use"))
     if fault := name_fault(name):
         raise ValueError(fault)
     kind = figures.kinds.get(name) or _kind(type_, use, file, is_mod=name in grades)
     price = 1 if kind in (Kind.GOLD, Kind.XP) else figures.prices.get(name)
-    return _Entry(
+    return _ItemElement(
         name=name,
         display_name=child(element, "displayname"),
         kind=kind,
@@ -117,7 +120,7 @@ def _number(element: Element, path: str, highest: int) -> int:
     return number
 
 
-def _require_currencies(found: Mapping[str, _Entry], figures: Figures) -> None:
+def _require_currencies(found: Mapping[str, _ItemElement], figures: Figures) -> None:
     missing = [
         Fault("items/list.xml", name, "is in no listed item file, and rewards are paid in it")
         for name, kind in figures.kinds.items()

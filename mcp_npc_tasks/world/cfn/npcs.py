@@ -1,12 +1,20 @@
-"""NPCs, from the game's NPC state file."""
+"""NPCs, from the game's NPC state file, and their shops."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.cfn.figures import Roles
-from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
-from mcp_npc_tasks.world.cfn.values import name_fault, string, strings, whole
-from mcp_npc_tasks.world.model import Npc, Stage
+from mcp_npc_tasks.world.cfn.folder import (
+    DataFolder,
+    name_fault,
+    string,
+    strings,
+    unreadable,
+    whole,
+)
+from mcp_npc_tasks.world.model import Item, Npc, Stage
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
@@ -79,3 +87,32 @@ def _persona(sex: str, faction: str, titles: Sequence[str], language: Language) 
     if titles:
         facts.append(language.say(f"Known as {', '.join(titles)}", f"人称{'、'.join(titles)}"))
     return "".join(language.say(f"{fact}. ", f"{fact}。") for fact in facts).strip()
+
+
+def read_shops(folder: DataFolder, items: Index[Item]) -> dict[str, tuple[str, ...]]:
+    """Each shop's wares by its owner's folded name, from one file for all or a file for each."""
+    shops: defaultdict[str, list[str]] = defaultdict(list)
+    with folder.dispensable():
+        for file in folder.listed("shops", "shops"):
+            with folder.dispensable():
+                unknown: set[str] = set()
+                for owner, catalog in _catalogs(folder.json(file, dict)).items():
+                    wares = _wares(folder, file, owner, catalog)
+                    shops[fold(owner)] += (name for name in wares if name in items)
+                    unknown.update(name for name in wares if name not in items)
+                folder.warn_unknown(file, "wares", unknown)
+    return {owner: tuple(dict.fromkeys(wares)) for owner, wares in shops.items()}
+
+
+def _catalogs(document: Mapping[str, Any]) -> Mapping[str, object]:
+    if "shopId" in document:
+        return {string(document["shopId"]): document.get("catalog")}
+    return document
+
+
+def _wares(folder: DataFolder, file: str, owner: str, catalog: object) -> list[str]:
+    if not isinstance(catalog, dict):
+        folder.warn(file, owner, "has no catalog of slots; skipped")
+        return []
+    names = (entry.get("name") if isinstance(entry, dict) else entry for entry in catalog.values())
+    return list(filter(None, map(string, names)))

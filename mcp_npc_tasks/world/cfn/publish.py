@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.cfn.agent_files import AgentFiles
-from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
+from mcp_npc_tasks.world.cfn.folder import DataFolder, string, unreadable, whole
 from mcp_npc_tasks.world.cfn.npcs import player_emotions
 from mcp_npc_tasks.world.cfn.records import (
     GameQuest,
@@ -21,6 +21,7 @@ from mcp_npc_tasks.world.cfn.records import (
     lost_names,
     task_record,
     task_texts,
+    unique_title,
 )
 from mcp_npc_tasks.world.cfn.stages import StageInfo, read_stage_lists
 from mcp_npc_tasks.world.cfn.tasks import (
@@ -32,8 +33,6 @@ from mcp_npc_tasks.world.cfn.tasks import (
     read_tasks,
     task_reaching,
 )
-from mcp_npc_tasks.world.cfn.values import string, whole
-from mcp_npc_tasks.world.cfn.wording import unique_title
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold

@@ -6,15 +6,14 @@ from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.cfn.figures import read_figures
 from mcp_npc_tasks.world.cfn.folder import DataFolder
 from mcp_npc_tasks.world.cfn.items import read_items
-from mcp_npc_tasks.world.cfn.npcs import read_npcs
-from mcp_npc_tasks.world.cfn.shops import read_shops
+from mcp_npc_tasks.world.cfn.npcs import read_npcs, read_shops
 from mcp_npc_tasks.world.cfn.stages import read_stages
 from mcp_npc_tasks.world.cfn.tasks import read_tasks
 from mcp_npc_tasks.world.model import Chapter, World
 
 
 def read_cfn(folder: Path, language: Language | None = None) -> World:
-    """Raises WorldError. An odd entry is skipped, and named in the world's `warnings`."""
+    """Read a data folder, or raise WorldError. An odd entry is skipped with a warning."""
     data = DataFolder(folder)
     language = language or Language.ZH
     figures, settings = read_figures(data)

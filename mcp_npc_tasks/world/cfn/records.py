@@ -1,16 +1,28 @@
-"""A quest in the game's own terms: one task record and four texts."""
+"""A quest in the game's own terms: one task record, and four texts that are safe to show."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, NamedTuple
 
 from mcp_npc_tasks.world import chinese
-from mcp_npc_tasks.world.cfn.wording import inert, inert_name
 from mcp_npc_tasks.world.kinds import EQUIPMENT, Difficulty
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import fold
 
 # The game passes over this key. It tells our record from another that has taken the same id.
 OWNER_KEY = "npc_tasks_quest"
+# Flash reads < > & as markup; $ starts a text key and is part of the separator #$#;.
+# With no quote or backslash either, no string depends on how the game reads JSON escapes.
+_FULL_WIDTH = str.maketrans('<>&$"\\', "＜＞＆＄＂＼")
+# The game keeps tasks in one ActionScript object, by id and by title alike.
+_RESERVED_KEY = re.compile(r"[-+]?[\d.]*|__.*")
+_NUMERALS = (
+    *((1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC")),
+    *((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I")),
+)
 
 
 class Lot(NamedTuple):
@@ -131,3 +143,30 @@ def _line(speech: Speech, world: World, player_emotions: Collection[str]) -> dic
     if speech.emotion in emotions:
         portrait += f"#{speech.emotion}"
     return {"name": name, "title": title, "char": portrait, "text": inert(speech.text)}
+
+
+def inert(text: str) -> str:
+    """One line that looks the same and that the game reads as nothing but text."""
+    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return " ".join(printable.split()).translate(_FULL_WIDTH)
+
+
+def inert_name(name: str) -> str:
+    return inert(name).replace("#", "＃")
+
+
+def unique_title(wanted: str, taken: Container[str]) -> str:
+    """An inert title, numbered until its folded form is not `taken`."""
+    title = inert(wanted)
+    if _RESERVED_KEY.fullmatch(title):
+        title = f"委托 {title}".strip()
+    numbered = (f"{title} {_roman(number)}" if number > 1 else title for number in count(1))
+    return next(candidate for candidate in numbered if fold(candidate) not in taken)
+
+
+def _roman(number: int) -> str:
+    numeral = ""
+    for value, letters in _NUMERALS:
+        times, number = divmod(number, value)
+        numeral += letters * times
+    return numeral

@@ -1,18 +1,19 @@
-"""Stages: when each opens, and what it asks of the player."""
+"""Stages: when each opens, what it asks of the player, and what it yields."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from mcp_npc_tasks.world.cfn.figures import Figures
-from mcp_npc_tasks.world.cfn.folder import DataFolder
-from mcp_npc_tasks.world.cfn.loot import dependable_loot
+from mcp_npc_tasks.world.cfn.folder import DataFolder, child, name_fault, prose, whole
 from mcp_npc_tasks.world.cfn.tasks import Task, dungeon_levels
-from mcp_npc_tasks.world.cfn.values import child, name_fault, prose, whole
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import Item, Loot, Stage
 from mcp_npc_tasks.world.names import Index
 
 _TOWN = "外交地图"
+_CONDITIONS = frozenset({"最小主线进度", "最大主线进度", "任务链名称", "要求进行中任务ID"})
 
 
 class StageInfo(NamedTuple):
@@ -73,3 +74,29 @@ def _loot(folder: DataFolder, file: str, figures: Figures, items: Index[Item]) -
                 if name in items and not items[name].is_currency
             )
     return ()
+
+
+def dependable_loot(stage: Element, crates: Collection[str]) -> Counter[str]:
+    """What every clear yields, whatever the dice, the difficulty or the player's story."""
+    # Exact paths pass over enemies' drops, and over whatever a CaseSwitch wraps.
+    counts: Counter[str] = Counter()
+    for instance in stage.iterfind("SubStage/Instances/Instance"):
+        if child(instance, "Identifier") in crates and not _is_conditional(instance):
+            for drop in instance.iterfind("Parameters/掉落物"):
+                counts[child(drop, "名字")] += _fewest(drop)
+    for reward in stage.iterfind("Rewards/Reward"):
+        # One chance in N of one to QuantityMax pieces.
+        if whole(child(reward, "AcquisitionProbability")) == 1:
+            counts[child(reward, "Name")] += 1
+    del counts[""]
+    return +counts
+
+
+def _is_conditional(crate: Element) -> bool:
+    return any(element.tag in _CONDITIONS for element in crate.iter())
+
+
+def _fewest(drop: Element) -> int:
+    if drop.find(".//CaseSwitch") is not None or (whole(child(drop, "概率") or 100) or 0) < 100:
+        return 0
+    return max(0, min(whole(child(drop, tag) or 1) or 0 for tag in ("最小数量", "最大数量")))

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from mcp_npc_tasks.world import chinese
-from mcp_npc_tasks.world.cfn.folder import DataFolder, unreadable
-from mcp_npc_tasks.world.cfn.values import entries, string, strings, whole
+from mcp_npc_tasks.world.cfn.folder import DataFolder, entries, string, strings, unreadable, whole
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import MAX_LEVEL
 

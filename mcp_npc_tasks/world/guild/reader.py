@@ -1,16 +1,16 @@
-"""Reading guild.toml."""
+"""Reading guild.toml: the shape of each entry, and the guilds built from them."""
 
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import (
+    BeforeValidator,
+    Field,
+    StringConstraints,
+)
 
-from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.guild import entries
+from mcp_npc_tasks.world.guild import model
 from mcp_npc_tasks.world.guild.checklist import BadLine, resolve_line
 from mcp_npc_tasks.world.guild.model import (
     DAY,
@@ -23,82 +23,152 @@ from mcp_npc_tasks.world.guild.model import (
     Rarity,
     Terms,
 )
-from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import Index, T, fold
-from mcp_npc_tasks.world.pack.report import Report, quoted
-from mcp_npc_tasks.world.pack.toml_file import read_toml
+from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.text_file import find_file
+from mcp_npc_tasks.world.toml_file import TomlFile, TomlTable, shipped_toml
 
+MAX_ENTRIES = 200
 FILE = "guild.toml"
-E = TypeVar("E", bound=entries.Entry)
-Tables = Sequence[Mapping[str, Any]]
+E = TypeVar("E", bound=TomlTable)
+
+
+def _text(longest: int, shortest: int = 1) -> StringConstraints:
+    return StringConstraints(
+        strip_whitespace=True, min_length=shortest, max_length=longest, pattern="^[^\0]*$"
+    )
+
+
+def _switch(value: object) -> object:
+    if value is True:
+        raise ValueError("write a number, or false to switch it off")
+    return None if value is False else value
+
+
+Name = Annotated[str, _text(MAX_NAME_LENGTH)]
+Gold = Annotated[int, Field(ge=0, le=model.MAX_REWARD)]
+Hours = Annotated[float, Field(ge=0.01, le=model.MAX_SPAN // model.HOUR)]
+Days = Annotated[float, Field(ge=0.01, le=model.MAX_SPAN // model.DAY)]
+Rest = Annotated[float, Field(ge=0, le=model.MAX_SPAN // model.HOUR)]
+Tables = Annotated[list[dict[str, Any]], Field(max_length=MAX_ENTRIES)]
+
+
+class Document(TomlTable):
+    rarities: Tables = Field(default_factory=list)
+    guilds: Tables = Field(default_factory=list)
+    purses: dict[str, Gold] = Field(default_factory=dict)
+    postings: Tables = Field(default_factory=list)
+
+
+class RarityEntry(TomlTable):
+    name: Name
+    aliases: tuple[Name, ...] = ()
+    from_reward: Gold = 0
+    from_level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
+
+
+class GuildEntry(TomlTable):
+    name: Name
+    aliases: tuple[Name, ...] = ()
+    lead: Name | None = None
+    lead_player: Name | None = None
+    approval: bool
+    checkpoint_hours: Hours
+    review_hours: Hours
+    contest_review_hours: Hours
+    rework_timeout: bool
+    dispute_timeout_days: Annotated[Days | None, BeforeValidator(_switch)]
+
+
+class LineEntry(TomlTable):
+    text: Annotated[str, _text(model.MAX_LINE)] | None = None
+    stage: Name | None = None
+    difficulty: Name | None = None
+    item: Name | None = None
+    count: Annotated[Gold, Field(ge=1)] | None = None
+
+
+def _text_alone(line: object) -> object:
+    return {"text": line} if isinstance(line, str) else line
+
+
+class PostingEntry(TomlTable):
+    npc: Name
+    guild: Name | None = None
+    template: Annotated[model.Template, BeforeValidator(lambda word: fold(str(word)))]
+    title: Annotated[str, _text(model.MAX_TITLE)]
+    brief: Annotated[str, _text(model.MAX_BRIEF, shortest=0)] = ""
+    checklist: Annotated[
+        list[Annotated[LineEntry, BeforeValidator(_text_alone)]],
+        Field(min_length=1, max_length=model.MAX_LINES),
+    ]
+    reward: Annotated[Gold, Field(ge=1)]
+    deadline_hours: Hours
+    repeat_after_hours: Annotated[Rest | None, BeforeValidator(_switch)]
 
 
 def read_guilds(world: World) -> Guilds | None:
-    """Raises WorldError with every fault. Where the game keeps the purse, there is no board."""
+    """Read guild.toml, or raise WorldError. Where the game keeps the purse, there is no board."""
     if not world.keeps_journal:
         return None
-    text = files(__package__).joinpath("defaults.toml").read_text(encoding="utf-8")
-    reader = _Reader(world, tomllib.loads(text))
-    guilds = reader.read(_parse(world))
-    if reader.report.faults:
-        raise WorldError(reader.report.faults)
+    file = TomlFile(FILE, find_file(world.folder, FILE))
+    guilds = _Reader(world, shipped_toml(__package__), file).read()
+    file.raise_faults()
     return guilds
-
-
-def _parse(world: World) -> dict[str, Any]:
-    path = next((path for path in world.folder.glob("*") if path.name.lower() == FILE), None)
-    return read_toml(path) if path else {}
 
 
 @dataclass
 class _Reader:
     world: World
     defaults: Mapping[str, Any]
-    report: Report = field(default_factory=Report)
+    file: TomlFile
 
-    def read(self, written: Mapping[str, Any]) -> Guilds:
-        # A section at a time, so that a fault in one does not hide those in the rest.
-        sound = {k: v for k, v in written.items() if self._shaped(entries.Document, "", {k: v})}
-        document = entries.Document.model_validate(sound)
+    def read(self) -> Guilds:
+        document = self.file.sections(Document, self.file.keys)
         names = self.defaults["names"][self.world.content_language]
         ladder = self._ladder(document.rarities or [{"name": names["rarity"]}])
         guilds = Index(self._guilds(document.guilds or [{"name": names["guild"]}], ladder))
         purses = {
             npc: gold
             for name, gold in document.purses.items()
-            if (npc := self._name(f"purses.{name}", "NPC", self.world.npcs, name))
+            if (npc := self.file.name("NPC", self.world.npcs, f"purses.{name}", name))
         }
         postings: dict[str, Posting] = {}
-        for where, entry in self._each(entries.PostingEntry, "posting", document.postings):
+        for where, entry in self._each(PostingEntry, "posting", document.postings):
             posting = self._posting(where, entry, guilds, purses)
             if postings.setdefault(posting.key, posting) is not posting:
-                self._fault(f"{where}.title", "this NPC has another of this title; rename one")
+                self.file.fault(f"{where}.title", "this NPC has another of this title; rename one")
         return Guilds(guilds, purses, postings)
 
     def _ladder(self, tables: Tables) -> Ladder:
         rarities: list[Rarity] = []
-        for where, entry in self._each(entries.RarityEntry, "rarity", tables, "rarities"):
+        for where, entry in self._each(RarityEntry, "rarity", tables, "rarities"):
             if where == "rarities.1" and (entry.from_reward > 1 or entry.from_level > 1):
-                self._fault(where, "the first rarity is for every reward and level; drop from_*")
+                self.file.fault(
+                    where, "the first rarity is for every reward and level; drop from_*"
+                )
             elif rarities and entry.from_reward <= rarities[-1].from_reward:
-                self._fault(f"{where}.from_reward", "make it higher than that of the one before")
+                self.file.fault(
+                    f"{where}.from_reward", "make it higher than that of the one before"
+                )
             elif rarities and entry.from_level < rarities[-1].from_level:
-                self._fault(f"{where}.from_level", "it is lower than that of the one before")
+                self.file.fault(f"{where}.from_level", "it is lower than that of the one before")
             rarities.append(Rarity(entry.name, entry.from_reward, entry.from_level, entry.aliases))
         return Ladder(rarities)
 
     def _guilds(self, tables: Tables, ladder: Ladder) -> Iterator[Guild]:
-        for where, entry in self._each(entries.GuildEntry, "guild", tables):
+        for where, entry in self._each(GuildEntry, "guild", tables):
             if entry.approval and not (entry.lead or entry.lead_player):
-                self._fault(f"{where}.approval", "nobody could approve; add lead or lead_player")
+                self.file.fault(
+                    f"{where}.approval", "nobody could approve; add lead or lead_player"
+                )
             if entry.lead and entry.lead_player:
-                self._fault(where, "a guild has one lead; keep lead or lead_player")
+                self.file.fault(where, "a guild has one lead; keep lead or lead_player")
             days = entry.dispute_timeout_days
             yield Guild(
                 name=entry.name,
                 ladder=ladder,
-                lead_npc=entry.lead
-                and self._name(f"{where}.lead", "NPC", self.world.npcs, entry.lead),
+                lead_npc=self.file.name("NPC", self.world.npcs, f"{where}.lead", entry.lead),
                 lead_player=entry.lead_player,
                 approval=entry.approval,
                 checkpoint_interval=round(entry.checkpoint_hours * HOUR),
@@ -112,16 +182,12 @@ class _Reader:
             )
 
     def _posting(
-        self,
-        where: str,
-        entry: entries.PostingEntry,
-        guilds: Index[Guild],
-        purses: Mapping[str, int],
+        self, where: str, entry: PostingEntry, guilds: Index[Guild], purses: Mapping[str, int]
     ) -> Posting:
-        npc = self._name(f"{where}.npc", "NPC", self.world.npcs, entry.npc)
+        npc = self.file.name("NPC", self.world.npcs, f"{where}.npc", entry.npc)
         if npc and entry.reward > (purse := purses.get(npc, 0)):
-            self._fault(f"{where}.reward", f"{npc} has {purse}; give them more under [purses]")
-        guild = entry.guild and self._name(f"{where}.guild", "guild", guilds, entry.guild)
+            self.file.fault(f"{where}.reward", f"{npc} has {purse}; give them more under [purses]")
+        guild = self.file.name("guild", guilds, f"{where}.guild", entry.guild)
         checklist = tuple(
             self._line(f"{where}.checklist.{number}", line)
             for number, line in enumerate(entry.checklist, 1)
@@ -135,15 +201,15 @@ class _Reader:
             rest=None if rest is None else round(rest * HOUR),
         )
 
-    def _line(self, where: str, entry: entries.LineEntry) -> Line:
+    def _line(self, where: str, entry: LineEntry) -> Line:
         difficulties = self.world.difficulties
         difficulty = difficulties.find(entry.difficulty or "")
         if entry.difficulty and not difficulty:
-            self._fault(f"{where}.difficulty", f"use {', '.join(difficulties.labels.values())}")
+            self.file.fault(f"{where}.difficulty", f"use {', '.join(difficulties.labels.values())}")
         written = Line(entry.text, entry.stage, difficulty, entry.item, entry.count)
         line = resolve_line(self.world, written)
         if isinstance(line, BadLine):
-            self._fault(where, f"{line.cause[0]} {line.fix[0]}")
+            self.file.fault(where, f"{line.cause[0]} {line.fix[0]}")
             return written
         return line
 
@@ -153,38 +219,8 @@ class _Reader:
         names: set[str] = set()
         for number, table in enumerate(tables, 1):
             where = f"{section or noun + 's'}.{number}"
-            if entry := self._shaped(shape, where, {**self.defaults.get(noun, {}), **table}):
+            if entry := self.file.table(shape, {**self.defaults.get(noun, {}), **table}, where):
                 if (name := fold(getattr(entry, "name", where))) in names:
-                    self._fault(f"{where}.name", f"another {noun} has this name; rename one")
+                    self.file.fault(f"{where}.name", f"another {noun} has this name; rename one")
                 names.add(name)
                 yield where, entry
-
-    def _shaped(self, shape: type[E], where: str, table: Mapping[str, Any]) -> E | None:
-        try:
-            return shape.model_validate(table)
-        except ValidationError as error:
-            for problem in error.errors():
-                steps = (step + 1 if isinstance(step, int) else step for step in problem["loc"])
-                path = ".".join(map(str, (where, *steps))).lstrip(".")
-                self._fault(path, self._cause(shape, problem))
-            return None
-
-    def _cause(self, shape: type[entries.Entry], problem: ErrorDetails) -> str:
-        if problem["type"] == "missing":
-            return "this key is needed; add it"
-        if problem["type"] == "extra_forbidden":
-            keys = (entries.LineEntry if len(problem["loc"]) > 1 else shape).model_fields
-            return f"there is no such key here; use {', '.join(keys)}"
-        if problem["type"] == "list_type" and shape is entries.Document:
-            return f"start each entry with [[{problem['loc'][0]}]], in double brackets"
-        message = problem["msg"].removeprefix("Value error, ")
-        return f"{quoted(problem['input'])} does not fit: {message[0].lower()}{message[1:]}"
-
-    def _name(self, where: str, noun: str, among: Index[T], name: str) -> str | None:
-        if found := among.find(name):
-            return found.name
-        self._fault(where, f"there is no {noun} {quoted(name)}{self.report.nearest(name, among)}")
-        return None
-
-    def _fault(self, where: str, cause: str) -> None:
-        self.report.fault(FILE, where, cause)

@@ -46,7 +46,7 @@ def fitted(settings: Settings, figures: Mapping[str, Any], items: Iterable[Item]
 
 
 def budget_faults(world: World) -> Iterator[Fault]:
-    """The world still runs with these, but its quests cannot pay as its designer meant."""
+    """Why quests cannot pay as the designer meant. The world still runs with these faults."""
     settings = world.settings
     weights = [kind.weight for kind in settings.task_types.values() if kind.enabled]
     if not weights:

@@ -1,4 +1,4 @@
-"""What a cell may refer to: an entry of another table, or one of the fixed ids."""
+"""What a cell may refer to: another table's entry, or a fixed id under any of its names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,10 +6,12 @@ from enum import StrEnum
 from typing import Generic, TypeVar
 
 from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import squash
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
+from mcp_npc_tasks.world.pack.manifest import FILE
 from mcp_npc_tasks.world.settings import Renames
 
 T = TypeVar("T")
@@ -41,7 +43,7 @@ _ROLES = {
 class Choices(Generic[T]):
     what: str
     spellings: Mapping[str, T]  # folded
-    way_out: str
+    way_out: str  # empty: an unknown name is dropped without a fault
 
     def find(self, name: str) -> T | None:
         return self.spellings.get(fold(name))
@@ -49,27 +51,16 @@ class Choices(Generic[T]):
     def has(self, name: str) -> bool:
         return self.find(name) is not None
 
-    def pick(self, name: str, report: Report) -> T:
-        if (found := self.find(name)) is not None:
-            return found
-        hint = report.nearest(name, map(str, self.spellings.values()))
-        raise Unreadable(f"there is no {self.what} {quoted(name)}{hint}; {self.way_out}")
-
 
 class _Ids(Choices[T]):
     def find(self, name: str) -> T | None:
         return self.spellings.get(name) or self.spellings.get(squash(name))
 
 
-class _Unchecked(Choices[str]):
-    def find(self, name: str) -> str:
-        return name
-
-
 def entries(what: str, spellings: Mapping[str, str] | None) -> Choices[str]:
-    """With no spellings the table could not be read, and that one fault is enough."""
+    """A table's entries. With no spellings it could not be read, and that one fault is enough."""
     if spellings is None:
-        return _Unchecked(what, {}, "")
+        return Choices(what, {}, "")
     return Choices(what, spellings, f"correct the name, or add it to the {what}s table")
 
 
@@ -100,3 +91,20 @@ def _ids(what: str, ids: type[E], words: Mapping[E, str], *names: Mapping[E, str
     }
     spellings |= {squash(name): key for table in names for key, name in table.items()}
     return _Ids(what, spellings, f"use one of {', '.join(ids)}")
+
+
+def check_renames(renames: Renames, report: Report) -> None:
+    _check("task_types", renames.task_types, chinese.TASK_TYPES, report)
+    _check("difficulties", renames.difficulties, chinese.DIFFICULTIES, report)
+    _check("reward_types", renames.reward_types, chinese.KINDS, report)
+
+
+def _check(section: str, own: Mapping[E, str], in_chinese: Mapping[E, str], report: Report) -> None:
+    # An id and its Chinese name stay accepted, so neither is free for another to take.
+    owners = {fold(name): key for key in in_chinese for name in (key, in_chinese[key])}
+    for key, name in own.items():
+        try:
+            if (owner := owners.setdefault(fold(cells.name(name)), key)) != key:
+                raise Unreadable(f"{quoted(name)} already means {owner}; choose another name")
+        except Unreadable as error:
+            report.fault(FILE, f"names.{section}.{key}", str(error))

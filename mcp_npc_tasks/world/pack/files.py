@@ -5,13 +5,12 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from mcp_npc_tasks.world.pack.columns import TABLES, Table, squash
-from mcp_npc_tasks.world.pack.delimited import read_delimited
-from mcp_npc_tasks.world.pack.header import Headings
+from mcp_npc_tasks.world.faults import Report, Unreadable
+from mcp_npc_tasks.world.pack.columns import TABLES, Headings, Table, squash
+from mcp_npc_tasks.world.pack.grid import read_delimited
 from mcp_npc_tasks.world.pack.manifest import Manifest
 from mcp_npc_tasks.world.pack.records import read_records
-from mcp_npc_tasks.world.pack.report import Report, Unreadable
-from mcp_npc_tasks.world.pack.rows import Row
+from mcp_npc_tasks.world.pack.rows import TableRow
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".et")
@@ -26,7 +25,7 @@ def files_of(table: Table, files: Sequence[Path]) -> list[Path]:
 
 def read_table(
     table: Table, files: Sequence[Path], manifest: Manifest, report: Report
-) -> list[Row] | None:
+) -> list[TableRow] | None:
     """A table's rows: none if it is absent, and None if it is there but cannot be read."""
     paths = files_of(table, files)
     if not paths:
@@ -48,7 +47,7 @@ def read_table(
     return None
 
 
-def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[Row] | None:
+def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[TableRow] | None:
     match path.suffix.lower():
         case ".json":
             return read_records(path, encoding, headings, report)

@@ -1,24 +1,30 @@
-"""From a grid of cells, with whatever stands around the table, to its rows."""
+"""From a grid of cells, in a CSV file or a sheet, to the rows of the table in it."""
 
+import csv
+import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
-from mcp_npc_tasks.world.pack.header import Headings
-from mcp_npc_tasks.world.pack.limits import HEADER_WITHIN, check_rows
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.rows import Row
+from mcp_npc_tasks.world.pack.columns import Headings
+from mcp_npc_tasks.world.pack.rows import MAX_ROWS, TableRow, check_rows
+from mcp_npc_tasks.world.text_file import read_table_text
 
-Line = Sequence[object]
+HEADER_WITHIN = 50  # rows from the top
+MAX_LINES = 2_000_000  # with the empty ones, of which Excel can save a million
 
 _TOTALS = frozenset(["total", "totals", "grand total", "subtotal", "sum", "合计", "总计", "小计"])
 # Game studios often give each column's data type in a row under the header.
 _DATA_TYPES = frozenset(["string", "str", "text", "int", "integer", "number", "float", "bool"])
+_SEPARATORS = ",\t;|，"
+_TOP = 2**16
 
 
-def find_header(lines: Iterable[Line], headings: Headings) -> tuple[int, int]:
+def find_header(lines: Iterable[Sequence[object]], headings: Headings) -> tuple[int, int]:
     """How many columns the likeliest header names, and its position."""
     scores = [headings.score(line) for line in islice(lines, HEADER_WITHIN)]
     best = max(scores, default=0)
@@ -33,8 +39,8 @@ def no_header(headings: Headings) -> Unreadable:
 
 
 def grid_rows(
-    lines: Iterable[Line], file: str, headings: Headings, report: Report
-) -> list[Row] | None:
+    lines: Iterable[Sequence[object]], file: str, headings: Headings, report: Report
+) -> list[TableRow] | None:
     rest = iter(lines)
     top = list(islice(rest, HEADER_WITHIN))
     score, start = find_header(top, headings)
@@ -46,14 +52,14 @@ def grid_rows(
         return None
     width = max(position for position, heading in enumerate(header) if heading) + 1
 
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     expected = len(header)
     for number, line in enumerate(chain(top[start + 1 :], rest), start + 2):
         first = next((cell for cell in line if not cells.is_blank(cell)), None)
         if first is None or _is_comment(first, line):
             continue
         own = {column: line[at] for column, at in positions.items() if at < len(line)}
-        row = Row(file, f"row {number}", own, report)
+        row = TableRow(file, f"row {number}", own, report)
         if _repeats_header(row, headings) or (not rows and _gives_data_types(row)):
             continue
         if _is_total(first, line):
@@ -77,19 +83,19 @@ def grid_rows(
     return rows
 
 
-def _is_footnote(last: Row, others: Iterable[Row]) -> bool:
-    def is_bare(row: Row) -> bool:
+def _is_footnote(last: TableRow, others: Iterable[TableRow]) -> bool:
+    def is_bare(row: TableRow) -> bool:
         return sum(not cells.is_blank(cell) for cell in row.cells.values()) == 1
 
     return is_bare(last) and not any(map(is_bare, others))
 
 
-def _split_at_thousands(line: Line, price_at: int | None) -> bool:
+def _split_at_thousands(line: Sequence[object], price_at: int | None) -> bool:
     halves = line[price_at : price_at + 2] if price_at is not None else ()
     return bool(re.fullmatch(r"\d{1,3},\d{3}", ",".join(map(str, halves))))
 
 
-def _is_comment(first: object, line: Line) -> bool:
+def _is_comment(first: object, line: Sequence[object]) -> bool:
     if not isinstance(first, str) or not first.lstrip().startswith(("#", "```")):
         return False
     # "#1 Fan" with a price beside it is an item, and "#N/A" is a fault.
@@ -97,18 +103,64 @@ def _is_comment(first: object, line: Line) -> bool:
     return alone or first.lstrip()[1:2] in ("", " ", "#")
 
 
-def _repeats_header(row: Row, headings: Headings) -> bool:
+def _repeats_header(row: TableRow, headings: Headings) -> bool:
     if headings.column(row.cells.get("name")) != "name":
         return False
     return all(headings.column(row.cells.get(key)) == key for key in headings.table.required)
 
 
-def _gives_data_types(row: Row) -> bool:
+def _gives_data_types(row: TableRow) -> bool:
     words = [fold(str(cell)).removesuffix("[]") for cell in row.cells.values() if cell != ""]
     return len(words) > 1 and _DATA_TYPES.issuperset(words)
 
 
-def _is_total(first: object, line: Line) -> bool:
+def _is_total(first: object, line: Sequence[object]) -> bool:
     if not isinstance(first, str) or first.strip(" :：").lower() not in _TOTALS:
         return False
     return sum(any(map(str.isalpha, str(cell))) for cell in line) == 1
+
+
+def read_delimited(
+    path: Path, encoding: str, headings: Headings, report: Report
+) -> list[TableRow] | None:
+    text = read_table_text(path, encoding)
+    if not text.strip():
+        return []
+
+    def columns_named(separator: str) -> int:
+        top = csv.reader(io.StringIO(text[:_TOP]), delimiter=separator, skipinitialspace=True)
+        return find_header(top, headings)[0]
+
+    # With a single column every separator ties, and the first is taken.
+    likeliest = "\t" if path.suffix.lower() == ".tsv" else ","
+    separator = max(likeliest + _SEPARATORS, key=columns_named)
+    _check_length(text, separator)
+    return grid_rows(_lines(text, separator), path.name, headings, report)
+
+
+def _check_length(text: str, separator: str) -> None:
+    """Counting rows is far quicker than reading them."""
+    line_count = text.count("\n")
+    if line_count > MAX_LINES:
+        raise Unreadable(
+            f"the file is past the limit of {MAX_ROWS:,} rows, or {MAX_LINES:,} lines with the "
+            "empty ones; remove the rows that quests do not need"
+        )
+    if line_count > MAX_ROWS:
+        filled = filter(any, _lines(text, separator))
+        check_rows(sum(1 for _ in islice(filled, HEADER_WITHIN, HEADER_WITHIN + MAX_ROWS + 1)))
+
+
+def _lines(text: str, separator: str) -> Iterator[list[str]]:
+    # Strict, or a quote left open would swallow the rows below it without a word.
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    read = 0
+    try:
+        for line in reader:
+            read += 1
+            yield line
+    except csv.Error as error:
+        raise Unreadable(
+            f"row {read + 1}: a cell in quotes does not end where it should ({error}); close the "
+            'quote just before the separator, and write a quote inside it as ""'
+        ) from None

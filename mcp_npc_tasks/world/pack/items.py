@@ -4,15 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.faults import Report, quoted
 from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, Item
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import cells, choices
-from mcp_npc_tasks.world.pack.limits import MAX_COUNT
+from mcp_npc_tasks.world.pack.cells import MAX_COUNT, Numbers
 from mcp_npc_tasks.world.pack.manifest import FILE, Currency, Manifest
-from mcp_npc_tasks.world.pack.numbers import Numbers
-from mcp_npc_tasks.world.pack.report import Report, quoted
-from mcp_npc_tasks.world.pack.rows import Aliases, Row, named
+from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
 from mcp_npc_tasks.world.settings import Renames
 
 _CURRENCY_PRICES = {Kind.GOLD: 1, Kind.XP: 1, Kind.K_POINTS: 100, Kind.SKILL_POINTS: 1_500}
@@ -44,7 +43,7 @@ def declared_currencies(manifest: Manifest, renames: Renames, report: Report) ->
 
 
 def read_items(
-    rows: Iterable[Row],
+    rows: Iterable[TableRow],
     currencies: dict[Kind, Item],
     manifest: Manifest,
     renames: Renames,
@@ -55,7 +54,7 @@ def read_items(
     entries = list(named(rows))
     aliases = Aliases(name for name, _ in entries)
     aliases.owners = {spelling: c.name for spelling, c in reserved.items()} | aliases.owners
-    currencies, listed = dict(currencies), dict[Kind, Row]()
+    currencies, listed = dict(currencies), dict[Kind, TableRow]()
     goods = []
     for name, row in entries:
         namesake = reserved.get(fold(name))
@@ -77,7 +76,7 @@ def read_items(
     return Index(_answering_to_their_kind([*currencies.values(), *goods], renames))
 
 
-def _item(name: str, kind: Kind, row: Row, numbers: Numbers, aliases: tuple[str, ...]) -> Item:
+def _item(name: str, kind: Kind, row: TableRow, numbers: Numbers, aliases: tuple[str, ...]) -> Item:
     if cells.says_nothing(row.cells.get("price")):
         row.fault(
             "price", f"{quoted(name)} has none; write one, or 0 for an item that is no reward"
@@ -97,7 +96,7 @@ def _item(name: str, kind: Kind, row: Row, numbers: Numbers, aliases: tuple[str,
 
 
 def _answering_to_their_kind(items: list[Item], renames: Renames) -> list[Item]:
-    """A model that has just read the reward type `gold` or 强化石 uses it as an item's name."""
+    """Add a kind's names to its only item, as models use the reward type `gold` for the item."""
     taken = {fold(alias) for item in items for alias in item.aliases}
     for kind in (*CURRENCIES, Kind.UPGRADE_STONE, Kind.PET_STONE):
         found = [position for position, item in enumerate(items) if item.kind is kind]

@@ -1,30 +1,26 @@
 """`world.toml`: what a pack is called, how its tables are written, and its own figures."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.faults import Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
-from mcp_npc_tasks.world.pack.columns import TABLES
-from mcp_npc_tasks.world.pack.limits import MAX_CHAPTERS
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.text import DEFAULT_ENCODING
-from mcp_npc_tasks.world.pack.toml_file import key_path, read_toml
+from mcp_npc_tasks.world.pack.columns import IGNORE, TABLES
 from mcp_npc_tasks.world.settings import Positive, Section, Settings
+from mcp_npc_tasks.world.text_file import DEFAULT_ENCODING, find_file
+from mcp_npc_tasks.world.toml_file import TomlFile
 
 FILE = "world.toml"
-IGNORE = "ignore"
+MAX_CHAPTERS = 100
 _ID_LENGTH = 60
-
-T = TypeVar("T")
 
 
 def id_from(folder: Path) -> str:
@@ -103,43 +99,13 @@ class Manifest(Section):
     chapters: list[ChapterEntry] = Field(default_factory=list, max_length=MAX_CHAPTERS)
 
 
-def read_manifest(path: Path | None, report: Report) -> tuple[Manifest, dict[str, Any]]:
-    """The pack's own keys, and the sections that it lays over the default settings."""
-    document = read_toml(path) if path else {}
+def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], TomlFile]:
+    """The pack's own keys, the sections that it lays over the default settings, and the file."""
+    file = TomlFile(FILE, find_file(folder, FILE), [*Manifest.model_fields, "journal"])
     known = [*Manifest.model_fields, *Settings.model_fields]
-    for key in document:
+    for key in file.keys:
         if key not in known:
-            hint = report.nearest(key, known)
-            report.fault(FILE, key, f"there is no such setting{hint}; correct or remove it")
-    own = {key: value for key, value in document.items() if key in Manifest.model_fields}
-    figures = {key: value for key, value in document.items() if key in Settings.model_fields}
-    return validated(Manifest.model_validate, own, report), figures
-
-
-def validated(build: Callable[[dict[str, Any]], T], keys: dict[str, Any], report: Report) -> T:
-    """Report the keys at fault and go on without them, to find the faults in the tables too."""
-    try:
-        return build(keys)
-    except ValidationError as error:
-        problems = error.errors()
-    for problem in problems:
-        report.fault(FILE, key_path(problem), cause_of(problem, report))
-    faulty = {problem["loc"][0] for problem in problems}
-    return build({key: value for key, value in keys.items() if key not in faulty})
-
-
-def cause_of(problem: ErrorDetails, report: Report) -> str:
-    message = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] == "missing":
-        return "this key is needed; add it"
-    if problem["type"] == "value_error":
-        return message
-    if problem["type"] != "extra_forbidden":
-        return f"{quoted(problem['input'])} does not fit: {message[0].lower()}{message[1:]}"
-    key = str(problem["loc"][-1])
-    if key in Manifest.model_fields or key == "journal":
-        return "this key belongs at the top of the file; move it above the first [section]"
-    sections = Section.__subclasses__()
-    keys = {field.alias or name for kind in sections for name, field in kind.model_fields.items()}
-    hint = report.nearest(key, sorted(keys - {key}))
-    return f"this section has no such setting{hint}; correct or remove it"
+            file.fault(key, file.unknown_key(key, known))
+    own = {key: value for key, value in file.keys.items() if key in Manifest.model_fields}
+    figures = {key: value for key, value in file.keys.items() if key in Settings.model_fields}
+    return file.sections(Manifest, own), figures, file

@@ -7,14 +7,14 @@ from mcp_npc_tasks.world.kinds import Role
 from mcp_npc_tasks.world.model import Item, Npc
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.pack import cells, choices
+from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import Choices
-from mcp_npc_tasks.world.pack.numbers import Numbers
-from mcp_npc_tasks.world.pack.rows import Aliases, Row, named
+from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
 from mcp_npc_tasks.world.settings import MAX_AFFINITY, Renames
 
 
 def read_npcs(
-    rows: Iterable[Row],
+    rows: Iterable[TableRow],
     items: Choices[str],
     stages: Choices[str],
     renames: Renames,

@@ -1,6 +1,5 @@
 """Puts a pack's files together as one world."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from mcp_npc_tasks.language import Language
@@ -10,25 +9,25 @@ from mcp_npc_tasks.world.model import Item, Stage, World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import choices
 from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
+from mcp_npc_tasks.world.pack.cells import Numbers
+from mcp_npc_tasks.world.pack.choices import check_renames
 from mcp_npc_tasks.world.pack.columns import ITEMS, TABLES
 from mcp_npc_tasks.world.pack.files import files_of, read_table
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
-from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest, validated
+from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest
 from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
-from mcp_npc_tasks.world.pack.numbers import Numbers
-from mcp_npc_tasks.world.pack.renames import check_renames
-from mcp_npc_tasks.world.pack.report import Report
 from mcp_npc_tasks.world.pack.stages import read_stages
 from mcp_npc_tasks.world.settings import Settings
+from mcp_npc_tasks.world.text_file import find_file
 
 
 def is_pack(folder: Path) -> bool:
     files = _files_in(folder) if folder.is_dir() else []
-    return bool(_manifest_in(files) or files_of(ITEMS, files))
+    return bool(find_file(folder, FILE) or files_of(ITEMS, files))
 
 
 def read_pack(folder: Path, language: Language | None = None) -> World:
-    """Raises WorldError with every fault. `language` overrides the language of replies."""
+    """Read a pack, or raise WorldError with every fault. `language` is that of replies."""
     world, faults = inspect_pack(folder, language)
     if faults:
         raise WorldError(faults)
@@ -39,10 +38,10 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     """As much of the world as can be read, and its faults. With any, it is not fit to play.
 
     Raises WorldError where the folder or world.toml cannot be read at all."""
-    report, files = Report(), _files_in(folder)
-    manifest, figures = read_manifest(_manifest_in(files), report)
-    figures = with_both_bounds(figures)
-    settings = validated(Settings.with_defaults, figures, report)
+    files = _files_in(folder)
+    manifest, figures, file = read_manifest(folder)
+    report, figures = file.report, with_both_bounds(figures)
+    settings = file.sections(Settings, figures, Settings.with_defaults)
     renames = settings.names
     check_renames(renames, report)
     currencies = declared_currencies(manifest, renames, report)
@@ -86,10 +85,6 @@ def _files_in(folder: Path) -> list[Path]:
     except OSError as error:
         cause = f"this is not a folder that can be read ({error.strerror}); name the pack's folder"
         raise WorldError([Fault(str(folder), "", cause)]) from None
-
-
-def _manifest_in(files: Sequence[Path]) -> Path | None:
-    return next((path for path in files if path.name.lower() == FILE), None)
 
 
 def _spellings(index: Index[Item] | Index[Stage]) -> dict[str, str]:

@@ -4,22 +4,22 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from mcp_npc_tasks.world.pack.columns import Table
-from mcp_npc_tasks.world.pack.header import Headings
-from mcp_npc_tasks.world.pack.limits import check_rows
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.rows import Row
-from mcp_npc_tasks.world.pack.text import read_table_text
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.pack.columns import Headings, Table
+from mcp_npc_tasks.world.pack.rows import TableRow, check_rows
+from mcp_npc_tasks.world.text_file import read_table_text
 
 
-def read_records(path: Path, encoding: str, headings: Headings, report: Report) -> list[Row] | None:
+def read_records(
+    path: Path, encoding: str, headings: Headings, report: Report
+) -> list[TableRow] | None:
     records = _records(_parse(read_table_text(path, encoding)), headings)
     check_rows(len(records))
     # Each entry may spell its keys in its own way; a column is judged once.
     columns: dict[str, str | None] = {}
     rows = []
     for number, record in enumerate(records, 1):
-        row = Row(path.name, f"entry {number}", own := dict[str, object](), report)
+        row = TableRow(path.name, f"entry {number}", own := dict[str, object](), report)
         if not isinstance(record, dict):
             record = {"name": record}
         for key, cell in record.items():

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.choices import Choices
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
 
 T = TypeVar("T")
 
 _FIGURE_FIRST = re.compile(r"(?P<figure>\d+)\s*(?:[×*]|x\s|\s)(?P<name>.+)", re.I)
 _FIGURE_LAST = re.compile(r"(?P<name>.+?)[x×*:：=(（]\s*(?P<figure>\d+)[)）]?", re.I)
 _LONGEST_ENTRY = 200
+MAX_ROWS = 200_000
 
 
 @dataclass(slots=True)
-class Row:
+class TableRow:
     file: str
     entry: str
     cells: Mapping[str, object]
@@ -28,7 +29,7 @@ class Row:
         self.report.fault(self.file, self.entry, f"{column}: {cause}")
 
     def get(self, column: str, read: Callable[[object], T], default: T) -> T:
-        """The default stands in for an empty cell, and for a faulty one once it is reported."""
+        """Read a cell. The default stands in for an empty one, or a faulty one once reported."""
         cell = self.cells.get(column)
         if cell is None or cells.says_nothing(cell):
             return default
@@ -39,16 +40,11 @@ class Row:
             return default
 
     def one(self, column: str, among: Choices[T]) -> T | None:
-        return self.get(column, lambda cell: among.pick(cells.text(cell), self.report), None)
+        return self.get(column, lambda cell: self._pick(column, among, cells.text(cell)), None)
 
     def several(self, column: str, among: Choices[T]) -> tuple[T, ...]:
-        found = []
-        for part in self.get(column, lambda cell: cells.parts(cell, among.has), list[str]()):
-            try:
-                found.append(among.pick(part, self.report))
-            except Unreadable as error:
-                self.fault(column, str(error))
-        return tuple(dict.fromkeys(found))
+        parts = self.get(column, lambda cell: cells.parts(cell, among.has), list[str]())
+        return tuple(dict.fromkeys(filter(None, (self._pick(column, among, p) for p in parts))))
 
     def with_figures(
         self, column: str, among: Choices[T], highest: int
@@ -60,12 +56,17 @@ class Row:
 
         for part in self.get(column, lambda cell: cells.parts(cell, is_known), list[str]()):
             name, figure = _split_figure(part, among)
-            try:
-                if figure is not None and not 1 <= figure <= highest:
-                    raise Unreadable(f"{quoted(part)} is out of range; use 1 to {highest:,}")
-                yield among.pick(name, self.report), figure
-            except Unreadable as error:
-                self.fault(column, str(error))
+            if figure is not None and not 1 <= figure <= highest:
+                self.fault(column, f"{quoted(part)} is out of range; use 1 to {highest:,}")
+            elif found := self._pick(column, among, name):
+                yield found, figure
+
+    def _pick(self, column: str, among: Choices[T], name: str) -> T | None:
+        found = among.find(name)
+        if found is None and among.way_out:
+            cause = self.report.no_such(among.what, name, map(str, among.spellings.values()))
+            self.fault(column, f"{cause}; {among.way_out}")
+        return found
 
 
 def _split_figure(part: str, among: Choices[T]) -> tuple[str, int | None]:
@@ -78,9 +79,17 @@ def _split_figure(part: str, among: Choices[T]) -> tuple[str, int | None]:
     return (known or splits)[0] if splits else (part, None)
 
 
-def named(rows: Iterable[Row]) -> Iterator[tuple[str, Row]]:
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise Unreadable(
+            f"the table is past the limit of {MAX_ROWS:,} rows; "
+            "remove the rows that quests do not need"
+        )
+
+
+def named(rows: Iterable[TableRow]) -> Iterator[tuple[str, TableRow]]:
     """The rows that have a name of their own."""
-    first: dict[str, Row] = {}
+    first: dict[str, TableRow] = {}
     for row in rows:
         try:
             name = cells.name("" if row.cells.get("name") is None else row.cells["name"])
@@ -102,7 +111,7 @@ class Aliases:
     def __init__(self, names: Iterable[str]) -> None:
         self.owners = {fold(name): name for name in names}
 
-    def of(self, name: str, row: Row) -> tuple[str, ...]:
+    def of(self, name: str, row: TableRow) -> tuple[str, ...]:
         kept = []
         for alias in row.get("aliases", cells.names, tuple[str, ...]()):
             owner = self.owners.setdefault(fold(alias), name)

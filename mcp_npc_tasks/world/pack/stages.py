@@ -1,41 +1,42 @@
-"""The stages table."""
+"""The stages table, its chapters, and whether a player can reach them all."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import MAX_LEVEL, Chapter, Loot, Stage
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import cells, choices
-from mcp_npc_tasks.world.pack.chapters import chapter_numbers, read_chapters
+from mcp_npc_tasks.world.pack.cells import MAX_COUNT, Numbers
 from mcp_npc_tasks.world.pack.choices import Choices
-from mcp_npc_tasks.world.pack.limits import MAX_CHAPTERS, MAX_COUNT
-from mcp_npc_tasks.world.pack.manifest import FILE, Manifest
-from mcp_npc_tasks.world.pack.numbers import Numbers
-from mcp_npc_tasks.world.pack.reach import report_unreachable
-from mcp_npc_tasks.world.pack.report import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.rows import Aliases, Row, named
+from mcp_npc_tasks.world.pack.manifest import FILE, MAX_CHAPTERS, ChapterEntry, Manifest
+from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
 from mcp_npc_tasks.world.settings import Renames
 
 _NUMBERED_CHAPTER = re.compile(r"(?:chapter|第)? ?(\d[\d.,e+]*) ?章?")
+_LEVELS_A_CHAPTER = 5
+Gate = str | int  # a stage's name or a chapter's number
+
+_LOOP_SHOWN = 8
 
 
 def read_stages(
-    rows: Iterable[Row] | None,
+    rows: Iterable[TableRow] | None,
     items: Choices[str],
     manifest: Manifest,
     renames: Renames,
     numbers: Numbers,
     report: Report,
 ) -> tuple[Index[Stage], tuple[Chapter, ...]]:
-    """Stages and chapters refer to each other, so they are read together."""
+    """Read stages and chapters together, since they refer to each other."""
     entries = dict(named(rows or ()))
     aliases = Aliases(entries)
     aliases_of = {name: aliases.of(name, row) for name, row in entries.items()}
     known = choices.entries("stage", None if rows is None else aliases.owners)
     chapter_of = {name: _chapter_number(row, manifest, numbers) for name, row in entries.items()}
-    chapters = read_chapters(manifest, max(chapter_of.values(), default=1), known, report)
+    chapters = _read_chapters(manifest, max(chapter_of.values(), default=1), known, report)
     difficulties = choices.difficulties(renames)
 
     stages = []
@@ -53,19 +54,18 @@ def read_stages(
                 aliases=aliases_of[name],
             )
         )
-    if rows is not None:
-        report_unreachable(stages, chapters, entries, report)
+    _report_unreachable(stages, chapters, entries, report)
     return Index(stages), chapters
 
 
-def _chapter_number(row: Row, manifest: Manifest, numbers: Numbers) -> int:
+def _chapter_number(row: TableRow, manifest: Manifest, numbers: Numbers) -> int:
     def read(cell: object) -> int:
         written = fold(cells.text(cell))
         numbered = _NUMBERED_CHAPTER.fullmatch(written)
         number = (
             numbers.whole(numbered[1], 0, MAX_COUNT)
             if numbered
-            else chapter_numbers(manifest.chapters).get(written, 0)
+            else _chapter_numbers(manifest.chapters).get(written, 0)
         )
         last = len(manifest.chapters) or MAX_CHAPTERS
         if not 1 <= number <= last:
@@ -79,10 +79,9 @@ def _chapter_number(row: Row, manifest: Manifest, numbers: Numbers) -> int:
 
 
 def _levels(
-    row: Row, chapter: Chapter, difficulties: Choices[Difficulty], numbers: Numbers
+    row: TableRow, chapter: Chapter, difficulties: Choices[Difficulty], numbers: Numbers
 ) -> dict[Difficulty, int]:
     level = row.get("level", lambda cell: numbers.whole(cell, 0, MAX_LEVEL), chapter.min_level)
-    listed: Sequence[tuple[Difficulty, int | None]]
     listed = list(row.with_figures("difficulties", difficulties, MAX_LEVEL))
     offered = dict(listed) or dict.fromkeys(Difficulty)
     if len(offered) < len(set(listed)):
@@ -90,8 +89,112 @@ def _levels(
     return {key: offered[key] or level for key in Difficulty if key in offered}
 
 
-def _loot(row: Row, items: Choices[str]) -> tuple[Loot, ...]:
+def _loot(row: TableRow, items: Choices[str]) -> tuple[Loot, ...]:
     counts = Counter[str]()
     for name, count in row.with_figures("loot", items, MAX_COUNT):
         counts[name] += count or 1
     return tuple(Loot(name, count) for name, count in counts.items())
+
+
+def _chapter_numbers(entries: Sequence[ChapterEntry]) -> dict[str, int]:
+    return {fold(entry.name): number for number, entry in enumerate(entries, 1) if entry.name}
+
+
+def _read_chapters(
+    manifest: Manifest, at_least: int, stages: Choices[str], report: Report
+) -> tuple[Chapter, ...]:
+    """Those of world.toml or, where it has none, as many as the stages ask for."""
+    entries = manifest.chapters or [ChapterEntry()] * at_least
+    starts: list[int] = []
+    for entry in entries:
+        usual = min(starts[-1] + _LEVELS_A_CHAPTER, MAX_LEVEL) if starts else 1
+        starts.append(entry.min_level or usual)
+
+    chapters: list[Chapter] = []
+    numbers = _chapter_numbers(entries)
+    for number, entry in enumerate(entries, 1):
+        row = TableRow(FILE, f"chapter {number}", {"after": entry.after}, report)
+        chapter = Chapter(
+            number=number,
+            name=entry.name or manifest.language.say(f"Chapter {number}", f"第{number}章"),
+            min_level=starts[number - 1],
+            max_level=entry.max_level or max([*starts, MAX_LEVEL][number - 1 : number + 1]),
+            after=row.several("after", stages),
+        )
+        if (namesake := numbers.get(fold(chapter.name), number)) != number:
+            row.fault("name", f"it is a duplicate of chapter {namesake}; rename one")
+        if chapter.max_level < chapter.min_level:
+            row.fault("max_level", f"it is below min_level; use {chapter.min_level} or more")
+        if not chapters and (chapter.min_level > 1 or chapter.after):
+            cause = "a new player starts here at level 1; remove min_level and after"
+            report.fault(FILE, row.entry, cause)
+        if chapters and chapter.min_level < chapters[-1].min_level:
+            row.fault(
+                "min_level", f"it is below the last one; use {chapters[-1].min_level} or more"
+            )
+        chapters.append(chapter)
+    return tuple(chapters)
+
+
+def _report_unreachable(
+    stages: Sequence[Stage],
+    chapters: Sequence[Chapter],
+    rows: Mapping[str, TableRow],
+    report: Report,
+) -> None:
+    """Report what no player can reach. Levels never bar the way: quests give xp."""
+    needs: dict[Gate, list[Gate]] = {1: []}
+    needs |= {chapter.number: [chapter.number - 1, *chapter.after] for chapter in chapters[1:]}
+    needs |= {stage.name: [stage.chapter or 1, *stage.after] for stage in stages}
+    waits_for = _never_opened(needs)
+    loops = _loops(waits_for)
+    for gate, blocker in waits_for.items():
+        if loop := loops.get(gate):
+            steps = [*map(_label, loop[:_LOOP_SHOWN]), *["..."] * (len(loop) > _LOOP_SHOWN)]
+            path = " waits for ".join([*steps, _label(gate)])
+            cause = f"unreachable, in a cycle: {path}; remove one of these from an `after`"
+        else:
+            cause = f"unreachable: {_label(gate)} waits for {_label(blocker)}; make that reachable"
+        if isinstance(gate, int):
+            report.fault(FILE, _label(gate), cause)
+        else:
+            report.fault(rows[gate].file, rows[gate].entry, cause)
+
+
+def _never_opened(needs: Mapping[Gate, Sequence[Gate]]) -> dict[Gate, Gate]:
+    """Each gate that stays shut, with one shut gate that it needs."""
+    unmet = {gate: len(needed) for gate, needed in needs.items()}
+    opens = defaultdict[Gate, list[Gate]](list)
+    for gate, needed in needs.items():
+        for need in needed:
+            opens[need].append(gate)
+    ready: list[Gate] = [1]
+    while ready:
+        for gate in opens[ready.pop()]:
+            unmet[gate] -= 1
+            if not unmet[gate]:
+                ready.append(gate)
+    return {
+        gate: next(need for need in needed if unmet[need])
+        for gate, needed in needs.items()
+        if unmet[gate]
+    }
+
+
+def _loops(waits_for: Mapping[Gate, Gate]) -> dict[Gate, list[Gate]]:
+    """Each cycle once, under the gate where it was entered."""
+    loops = {}
+    seen: set[Gate] = set()
+    for gate in waits_for:
+        path = []
+        while gate not in seen:
+            seen.add(gate)
+            path.append(gate)
+            gate = waits_for[gate]
+        if gate in path:
+            loops[gate] = path[path.index(gate) :]
+    return loops
+
+
+def _label(gate: Gate) -> str:
+    return f"chapter {gate}" if isinstance(gate, int) else quoted(gate)

@@ -4,23 +4,25 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from mcp_npc_tasks.world.pack.grid import Line, find_header, grid_rows, no_header
-from mcp_npc_tasks.world.pack.header import Headings
-from mcp_npc_tasks.world.pack.limits import HEADER_WITHIN, MAX_CELLS, check_rows, check_size
-from mcp_npc_tasks.world.pack.report import Report, Unreadable
-from mcp_npc_tasks.world.pack.rows import Row
+from mcp_npc_tasks.world.faults import Report, Unreadable
+from mcp_npc_tasks.world.pack.columns import Headings
+from mcp_npc_tasks.world.pack.grid import HEADER_WITHIN, find_header, grid_rows, no_header
+from mcp_npc_tasks.world.pack.rows import TableRow, check_rows
+from mcp_npc_tasks.world.text_file import check_size
 
+MAX_CELLS = 10_000_000  # of a sheet, which is held as a full rectangle
 # A cell that holds something; one that is only formatted closes itself.
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")
 _ERROR_CELL = re.compile(rb'(<c [^<>]*?)\bt="e"')
 _UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 
 
-def read_workbook(path: Path, headings: Headings, report: Report) -> list[Row] | None:
+def read_workbook(path: Path, headings: Headings, report: Report) -> list[TableRow] | None:
     """The sheet named for the table or, failing that, every visible sheet with its header."""
     try:
         with CalamineWorkbook.from_filelike(_vetted(path, report)) as book:
@@ -38,7 +40,7 @@ def read_workbook(path: Path, headings: Headings, report: Report) -> list[Row] |
     scores = {name: find_header(grid, headings)[0] for name, grid in grids.items() if grid}
     if scores and not any(scores.values()):
         raise no_header(headings)
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for name, score in scores.items():
         # A cover sheet may hold the word "name"; a sheet of the table names more than that.
         if score < min(max(scores.values()), 2):
@@ -54,8 +56,8 @@ def read_workbook(path: Path, headings: Headings, report: Report) -> list[Row] |
     return rows
 
 
-def _grid(sheet: CalamineSheet) -> list[Line]:
-    """A cell merged down a column, such as a kind or an area, belongs to each of its rows."""
+def _grid(sheet: CalamineSheet) -> list[Sequence[object]]:
+    """A sheet's cells. One that is merged down a column belongs to each of its rows."""
     grid = sheet.to_python(skip_empty_area=False)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         for line in grid[top + 1 : bottom + 1]:
@@ -81,7 +83,7 @@ def _vetted(path: Path, report: Report) -> io.BytesIO:
 
 
 def _check_extent(xml: bytes) -> None:
-    """Calamine holds a sheet as a rectangle, so one far-off cell could take all memory."""
+    """Refuse a sheet with a far-off cell: calamine would hold the whole rectangle in memory."""
     height, last_column = 0, b""
     for cell in _FILLED_CELL.finditer(xml):
         height = max(height, int(cell[2]))

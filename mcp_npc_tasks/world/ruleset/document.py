@@ -6,14 +6,15 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
+from mcp_npc_tasks.world.faults import Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.manifest import Level, Name, Names
-from mcp_npc_tasks.world.pack.report import Unreadable, quoted
 from mcp_npc_tasks.world.ruleset.model import MAX_SHEET_VALUE, MINUTES_A_DAY, DiceSystem, Grade
 from mcp_npc_tasks.world.settings import Count, Positive
+from mcp_npc_tasks.world.toml_file import TomlTable
 
 MAX_TRAITS = 200
 MAX_ENTRIES = 2000  # of places, sheets and events
@@ -46,11 +47,7 @@ Traits = Annotated[
 ]
 
 
-class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class Moment(Entry):
+class Moment(TomlTable):
     day: Annotated[int, Field(ge=1, le=100_000)]
     time: Annotated[int, BeforeValidator(_minute_of_day)] = 0
 
@@ -59,7 +56,7 @@ class Moment(Entry):
         return (self.day - 1) * MINUTES_A_DAY + self.time
 
 
-class D20Entry(Entry):
+class D20Entry(TomlTable):
     dc_table: Mapping[Name, Dc]
     max_check_dc: Dc
     naturals: Mapping[Literal["check", "save", "attack"], bool]
@@ -68,7 +65,7 @@ class D20Entry(Entry):
     defence_attribute: Name
 
 
-class D100Entry(Entry):
+class D100Entry(TomlTable):
     attribute_scale: Annotated[int, Field(ge=1, le=100)]
     untrained: Values = Field(default_factory=dict)
     difficulty_levels: bool
@@ -77,7 +74,7 @@ class D100Entry(Entry):
     idea_attribute: Name
 
 
-class AttemptsEntry(Entry):
+class AttemptsEntry(TomlTable):
     attribute: Name | None = None
     attributes: Mapping[Name, Name] = {}
     dc: Mapping[Difficulty, Dc]
@@ -88,7 +85,7 @@ class AttemptsEntry(Entry):
     failure_gold: Count
 
 
-class SheetEntry(Entry):
+class SheetEntry(TomlTable):
     name: Name | None = None
     description: Prose = ""
     aliases: Names = ()
@@ -100,7 +97,7 @@ class SheetEntry(Entry):
     place: Name | None = None
 
 
-class PlaceEntry(Entry):
+class PlaceEntry(TomlTable):
     description: Prose = ""
     aliases: Names = ()
     closed: bool = False
@@ -110,7 +107,7 @@ class PlaceEntry(Entry):
     stages: Names = ()
 
 
-class EffectEntry(Entry):
+class EffectEntry(TomlTable):
     open: Name | None = None
     close: Name | None = None
     open_link: tuple[Name, Name] | None = None
@@ -134,7 +131,7 @@ class EventEntry(Moment):
 _ENTRIES = Field(max_length=MAX_ENTRIES)
 
 
-class Document(Entry):
+class Document(TomlTable):
     dice_system: Annotated[DiceSystem, _LOWERED]
     start: Moment
     attributes: Traits

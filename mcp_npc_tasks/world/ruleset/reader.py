@@ -1,76 +1,95 @@
-"""Reading table.toml."""
+"""Reading table.toml: looking up its names, and building the ruleset from them."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mcp_npc_tasks.world.faults import WorldError
+from mcp_npc_tasks.world.faults import quoted
 from mcp_npc_tasks.world.model import Item, World
-from mcp_npc_tasks.world.names import Index
-from mcp_npc_tasks.world.pack.report import Report, quoted
-from mcp_npc_tasks.world.pack.toml_file import read_toml
-from mcp_npc_tasks.world.ruleset.document import Document
-from mcp_npc_tasks.world.ruleset.geography import read_events, read_geography
+from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.ruleset.document import (
+    Document,
+    EffectEntry,
+    EventEntry,
+    PlaceEntry,
+    SheetEntry,
+)
 from mcp_npc_tasks.world.ruleset.model import (
     Attempts,
     D20Rules,
     D100Rules,
+    Effect,
+    Event,
+    Link,
+    MoveCharacter,
+    Place,
     Ruleset,
+    SetLink,
+    SetPlace,
     Sheet,
+    Side,
     Trait,
     Unit,
+    link,
 )
-from mcp_npc_tasks.world.ruleset.references import FILE, References
-from mcp_npc_tasks.world.ruleset.shape import BELONGS_AT_THE_TOP, read_document
-from mcp_npc_tasks.world.ruleset.sheets import SheetReader
+from mcp_npc_tasks.world.settings import overlay
+from mcp_npc_tasks.world.text_file import find_file
+from mcp_npc_tasks.world.toml_file import BELONGS_AT_THE_TOP, TomlFile, shipped_toml
+
+FILE = "table.toml"
 
 
 def read_ruleset(world: World) -> Ruleset | None:
-    """None for a world without the file. Raises WorldError with every fault."""
-    path = next((p for p in sorted(world.folder.glob("*")) if p.name.lower() == FILE), None)
-    if path is None:
+    """Read the world's table.toml, if it has one, or raise WorldError with every fault."""
+    if not (path := find_file(world.folder, FILE)):
         return None
-    report, own = Report(), read_toml(path)
-    document, unread = read_document(own, report)
-    if unread & {"companions", "npcs"}:
-        unread.add("characters")
-    ruleset = _ruleset(world, document, own, References(report, frozenset(unread)))
-    if report.faults:
-        raise WorldError(report.faults)
+    file = TomlFile(FILE, path, Document.model_fields)
+    document = file.sections(Document, file.keys, _with_defaults)
+    if file.unread & {"companions", "npcs"}:
+        file.unread.add("characters")
+    ruleset = _ruleset(world, document, file)
+    file.raise_faults()
     return ruleset
 
 
-def _ruleset(world: World, document: Document, own: Mapping[str, Any], refs: References) -> Ruleset:
+def _with_defaults(own: Mapping[str, Any]) -> Document:
+    defaults = shipped_toml(__package__)
+    if "attributes" in own:
+        del defaults["attributes"]
+    return Document.model_validate(overlay(defaults, own))
+
+
+def _ruleset(world: World, document: Document, file: TomlFile) -> Ruleset:
     traits = {key: getattr(document, key) for key in ("attributes", "skills", "stats")}
-    refs.distinct(
+    file.distinct(
         (f"{key}.{name}", (name, *aliases))
         for key, declared in traits.items()
         for name, aliases in declared.items()
     )
     for key, declared in traits.items():
         for name in declared.keys() & Document.model_fields.keys():
-            refs.fault(f"{key}.{name}", BELONGS_AT_THE_TOP)
+            file.fault(f"{key}.{name}", BELONGS_AT_THE_TOP)
     attributes, skills, stats = (
         Index(Trait(*entry) for entry in declared.items()) for declared in traits.values()
     )
     if not attributes and document.dice_system != "none":
-        refs.fault("attributes", 'name at least one, or set dice_system = "none"')
-    where = read_geography(world, document.places, refs)
-    sheets = SheetReader(world, document, refs, attributes, skills, stats, where.places)
+        file.fault("attributes", 'name at least one, or set dice_system = "none"')
+    where = _read_geography(world, document.places, file)
+    sheets = _SheetReader(world, document, file, attributes, skills, stats, where.places)
     starting_sheet, companions, npcs = sheets.starting_sheet(), sheets.companions(), sheets.npcs()
     characters = [*companions, *npcs.values()]
-    refs.distinct((f"{s.side}s.{s.id}", {s.id, s.name}) for s in characters)
+    file.distinct((f"{s.side}s.{s.id}", {s.id, s.name}) for s in characters)
     unplaced = (Sheet("npc", n.name, n.name, aliases=n.aliases) for n in world.npcs.values())
     sold = {name for npc in world.npcs.values() for name in npc.shop}
     return Ruleset(
         dice_system=document.dice_system,
-        d20=_d20(document, own, attributes, refs),
-        d100=_d100(document, attributes, skills, stats, refs),
-        attempts=_attempts(world, document, attributes, refs),
+        d20=_d20(document, attributes, file),
+        d100=_d100(document, attributes, skills, stats, file),
+        attempts=_attempts(world, document, attributes, file),
         attributes=attributes,
         skills=skills,
         stats=stats,
-        units=_units(world, document, refs),
+        units=_units(world, document, file),
         starting_sheet=starting_sheet,
         companions=Index(companions),
         npcs=npcs,
@@ -79,23 +98,21 @@ def _ruleset(world: World, document: Document, own: Mapping[str, Any], refs: Ref
         stage_places=where.stage_places,
         for_sale=frozenset(name for name in sold if _has_a_market(world, world.items[name])),
         start=document.start.minutes,
-        events=read_events(document.events, where, Index([*unplaced, *characters]), refs),
+        events=_read_events(document.events, where, Index([*unplaced, *characters]), file),
     )
 
 
 def _has_a_market(world: World, item: Item) -> bool:
-    """A rare item's low price is no price."""
+    """Whether an item can be bought and sold. A rare item's low price is no price."""
     return not item.is_currency and item.price >= world.settings.rewards.min_price
 
 
-def _d20(
-    document: Document, own: Mapping[str, Any], attributes: Index[Trait], refs: References
-) -> D20Rules:
+def _d20(document: Document, attributes: Index[Trait], file: TomlFile) -> D20Rules:
     entry = document.d20
     defence = attributes.find(entry.defence_attribute)
     # A world with attributes of its own need not have the default one.
-    if "d20" not in refs.unread and "defence_attribute" in own.get("d20", {}):
-        refs.find("attribute", attributes, "d20.defence_attribute", entry.defence_attribute)
+    if "d20" not in file.unread and "defence_attribute" in file.keys.get("d20", {}):
+        file.find("attribute", attributes, "d20.defence_attribute", entry.defence_attribute)
     return D20Rules(
         entry.dc_table,
         entry.max_check_dc,
@@ -111,28 +128,28 @@ def _d100(
     attributes: Index[Trait],
     skills: Index[Trait],
     stats: Index[Trait],
-    refs: References,
+    file: TomlFile,
 ) -> D100Rules:
     entry = document.d100
     idea = entry.idea_attribute if entry.idea_roll else None
     return D100Rules(
         entry.attribute_scale,
-        refs.values("skill", skills, "d100.untrained", entry.untrained),
+        file.values("skill", skills, "d100.untrained", entry.untrained),
         entry.difficulty_levels,
-        refs.names("stat", stats, "d100.stat_checks", entry.stat_checks),
-        refs.name("attribute", attributes, "d100.idea_attribute", idea),
+        file.names("stat", stats, "d100.stat_checks", entry.stat_checks),
+        file.name("attribute", attributes, "d100.idea_attribute", idea),
     )
 
 
 def _attempts(
-    world: World, document: Document, attributes: Index[Trait], refs: References
+    world: World, document: Document, attributes: Index[Trait], file: TomlFile
 ) -> Attempts:
     entry, path = document.attempts, "attempts.attributes"
     tested = [
-        (refs.name("stage", world.stages, path, stage), refs.name("attribute", attributes, path, a))
+        (file.name("stage", world.stages, path, stage), file.name("attribute", attributes, path, a))
         for stage, a in entry.attributes.items()
     ]
-    usual = refs.name("attribute", attributes, "attempts.attribute", entry.attribute)
+    usual = file.name("attribute", attributes, "attempts.attribute", entry.attribute)
     return Attempts(
         usual or next(iter(attributes), ""),
         {stage: attribute for stage, attribute in tested if stage and attribute},
@@ -145,15 +162,147 @@ def _attempts(
     )
 
 
-def _units(world: World, document: Document, refs: References) -> Index[Unit]:
+def _units(world: World, document: Document, file: TomlFile) -> Index[Unit]:
     """The world's gold is always a unit, under all of its names."""
     gold, declared = world.gold, document.currency_units
-    refs.distinct((f"currency_units.{name}", [name]) for name in declared)
+    file.distinct((f"currency_units.{name}", [name]) for name in declared)
     units = Index([Unit(gold.name, 1, gold.aliases), *(Unit(*u) for u in declared.items())])
     if (base := units.find(gold.name)) and base.rate != 1:
-        refs.fault(
+        file.fault(
             f"currency_units.{base.name}",
             f"purses and prices are counted in {quoted(gold.name)}, so it is worth 1; name the "
             'smallest coin in world.toml instead, as in [currencies] gold = "copper"',
         )
     return Index(replace(u, aliases=gold.aliases) if u is base else u for u in units.values())
+
+
+@dataclass(frozen=True)
+class _Geography:
+    places: Index[Place]
+    links: Mapping[Link, bool]
+    stage_places: Mapping[str, str]
+
+
+def _read_geography(world: World, entries: Mapping[str, PlaceEntry], file: TomlFile) -> _Geography:
+    file.distinct((f"places.{name}", (name, *entry.aliases)) for name, entry in entries.items())
+    own_aliases = {fold(alias) for entry in entries.values() for alias in entry.aliases}
+    stage_places: dict[str, str] = {}
+    listed = []
+    for name, entry in entries.items():
+        path = f"places.{name}.stages"
+        stages = file.names("stage", world.stages, path, entry.stages)
+        place = Place(name, entry.description, entry.closed, stages, entry.aliases)
+        for stage in stages:
+            if (other := stage_places.setdefault(stage, name)) != name:
+                file.fault(path, f"{quoted(stage)} is at {quoted(other)} too; keep it in one place")
+        spellings = (s for stage in stages for s in (stage, *world.stages[stage].aliases))
+        borrowed = (spelling for spelling in spellings if fold(spelling) not in own_aliases)
+        listed.append(replace(place, aliases=(*place.aliases, *borrowed)))
+    places = Index(listed)
+    links: dict[Link, bool] = {}
+    for key, cut in (("links", False), ("cut_links", True)):
+        for name, entry in entries.items():
+            ends = file.names("place", places, f"places.{name}.{key}", getattr(entry, key))
+            links |= {link(name, end): cut for end in ends if end != name}
+    return _Geography(places, links, stage_places)
+
+
+def _read_events(
+    entries: Mapping[str, EventEntry], where: _Geography, cast: Index[Sheet], file: TomlFile
+) -> tuple[Event, ...]:
+    events = []
+    for name, entry in entries.items():
+        effects = (
+            _effect(effect, f"events.{name}.effects.{number}", where, cast, file)
+            for number, effect in enumerate(entry.effects, 1)
+        )
+        events.append(Event(name, entry.minutes, entry.label, tuple(filter(None, effects))))
+    return tuple(sorted(events, key=lambda event: (event.due, event.id)))
+
+
+def _effect(
+    entry: EffectEntry, path: str, where: _Geography, cast: Index[Sheet], file: TomlFile
+) -> Effect | None:
+    if pair := entry.open_link or entry.close_link:
+        ends = file.names("place", where.places, path, pair)
+        if len(ends) == 2 and link(*ends) not in where.links:
+            file.fault(path, f"no link joins {' and '.join(map(quoted, ends))}; add it to links")
+        return SetLink(link(*ends), cut=bool(entry.close_link)) if len(ends) == 2 else None
+    place = file.name("place", where.places, path, entry.open or entry.close or entry.to)
+    if entry.move is None:
+        return SetPlace(place, closed=bool(entry.close)) if place else None
+    if entry.move.startswith("player:"):
+        return MoveCharacter(entry.move, place) if place else None
+    character = file.find("character", cast, path, entry.move)
+    return MoveCharacter(character.key, place) if character and place else None
+
+
+@dataclass(frozen=True)
+class _SheetReader:
+    world: World
+    document: Document
+    file: TomlFile
+    attributes: Index[Trait]
+    skills: Index[Trait]
+    stats: Index[Trait]
+    places: Index[Place]
+
+    def starting_sheet(self) -> Sheet:
+        if "level" in self.document.player.model_fields_set:
+            self.file.fault("player.level", "players earn their level; use serve --level instead")
+        return self._sheet("player", "", "player", self.document.player)
+
+    def companions(self) -> list[Sheet]:
+        entries = self.document.companions.items()
+        return [self._sheet("companion", id, f"companions.{id}", entry) for id, entry in entries]
+
+    def npcs(self) -> Index[Sheet]:
+        """Those with a sheet, and those that a place lists."""
+        declared = Index(self._declared_npcs())
+        everyone = Index([*(self._bare(name) for name in self.world.npcs), *declared.values()])
+        sheets = dict(declared)
+        for place, entry in self.document.places.items():
+            path = f"places.{place}.npcs"
+            for name in self.file.names("npc", everyone, path, entry.npcs):
+                sheet = sheets.get(name, everyone[name])
+                if sheet.place not in (None, place):
+                    cause = f"{quoted(name)} is at {quoted(sheet.place)} too; keep one place"
+                    self.file.fault(path, cause)
+                sheets[name] = replace(sheet, place=place)
+        return Index(sheets.values())
+
+    def _declared_npcs(self) -> Iterator[Sheet]:
+        seen: set[str] = set()
+        for id, entry in self.document.npcs.items():
+            sheet = self._sheet("npc", id, f"npcs.{id}", entry)
+            if npc := self.world.npcs.find(sheet.name):
+                aliases = (*sheet.aliases, *npc.aliases)
+                sheet = replace(sheet, id=npc.name, name=npc.name, aliases=aliases)
+            if sheet.name in seen:
+                self.file.fault(f"npcs.{id}", f"{quoted(sheet.name)} has two sheets; keep one")
+            seen.add(sheet.name)
+            yield sheet
+
+    def _bare(self, name: str) -> Sheet:
+        return Sheet("npc", name, name, aliases=self.world.npcs[name].aliases)
+
+    def _sheet(self, side: Side, id: str, path: str, entry: SheetEntry) -> Sheet:
+        file = self.file
+        values = file.values("attribute", self.attributes, f"{path}.attributes", entry.attributes)
+        rolls = side != "npc" and self.document.dice_system != "none"
+        readable = not file.unread & {"attributes", "dice_system", path}
+        if rolls and readable and (lacking := [a for a in self.attributes if a not in values]):
+            file.fault(f"{path}.attributes", f"give a value for {', '.join(lacking)}")
+        return Sheet(
+            side,
+            id,
+            entry.name or id,
+            entry.level,
+            values,
+            file.values("skill", self.skills, f"{path}.skills", entry.skills),
+            file.values("stat", self.stats, f"{path}.stats", entry.stats),
+            entry.armour,
+            file.name("place", self.places, f"{path}.place", entry.place),
+            entry.description,
+            (id, *entry.aliases) if id else (),
+        )

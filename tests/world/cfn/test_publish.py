@@ -11,8 +11,15 @@ from hypothesis import strategies as st
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.cfn import publish, read_cfn
-from mcp_npc_tasks.world.cfn.records import Clear, GameQuest, Lot, Placement, Speech
-from mcp_npc_tasks.world.cfn.wording import inert, unique_title
+from mcp_npc_tasks.world.cfn.records import (
+    Clear,
+    GameQuest,
+    Lot,
+    Placement,
+    Speech,
+    inert,
+    unique_title,
+)
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.names import fold
 from tests.world.cfn.game import Game, snapshot

@@ -82,7 +82,7 @@ def test_every_fault_is_named_at_once():
         checklist = []
     """)
     expected = {
-        "colour": "no such key",
+        "colour": "no such setting",
         "rarities.1": "every reward and level",
         "rarities.2.from_reward": "higher",
         "rarities.3.name": "another rarity",

@@ -8,7 +8,8 @@ import pytest
 
 from mcp_npc_tasks.table.rules.scene import Scene, is_closed, is_cut, pass_time
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
+from mcp_npc_tasks.world.pack import BUILTIN, inspect_pack
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.ruleset import document
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
@@ -140,6 +141,31 @@ def test_another_encoding_is_refused_with_the_way_out(faults):
     assert "save it as UTF-8" in faults(LEAST + 'skills = ["潜行"]', encoding="gbk")[""]
 
 
+@pytest.mark.parametrize("table", ["items.csv", "stages.csv", "npcs.csv"])
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (
+            lambda text: text.replace("price", "pirce", 1).replace("name", "nmae", 1).encode(),
+            "nmae",
+        ),
+        (lambda text: (text + "Café").encode("cp1252", "replace"), "not utf-8"),
+    ],
+    ids=["heading", "cp1252"],
+)
+def test_a_table_that_cannot_be_read_leaves_no_reference_dangling(tmp_path, table, damage, words):
+    folder = shutil.copytree(BUILTIN, tmp_path / "world")
+    (folder / table).write_bytes(damage((folder / table).read_text(encoding="utf-8-sig")))
+    world, found = inspect_pack(folder)
+    assert {fault.file for fault in found} == {table} and words in str(found)
+    stages, npcs = world.stages.values(), world.npcs.values()
+    items = [*(i for n in npcs for i in n.shop), *(i.item_name for s in stages for i in s.loot)]
+    assert set(items) <= set(world.items)
+    assert {*world.gates, *(npc.spar_stage for npc in npcs)} <= {None, *world.stages}
+    _, more = with_guilds_and_ruleset(world)
+    assert {fault.file for fault in more} <= {"table.toml", "guild.toml"}
+
+
 def test_check_covers_the_file(tmp_path):
     folder = shutil.copytree(FEN, tmp_path / "fen")
     with (folder / "table.toml").open("a", encoding="utf-8") as file:
@@ -167,7 +193,8 @@ def test_a_shipped_world_stays_playable_through_all_its_events(folder):
 
 def test_the_manual_names_every_key_and_its_example_reads(read):
     manual = MANUAL.read_text(encoding="utf-8")
-    models = [*document.Entry.__subclasses__(), document.EventEntry]
+    models = [m for m in vars(document).values() if hasattr(m, "model_fields")]
+    assert document.EventEntry in models
     keys = {key for model in models for key in model.model_fields}
     assert sorted(key for key in keys if not re.search(rf"`\[?{key}[`\].]", manual)) == []
     [example] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)

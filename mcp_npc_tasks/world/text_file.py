@@ -1,11 +1,26 @@
-"""Reading a pack's text files."""
+"""Finding and reading a world's text files."""
 
 from pathlib import Path
 
-from mcp_npc_tasks.world.pack.limits import check_size
-from mcp_npc_tasks.world.pack.report import Unreadable
+from mcp_npc_tasks.world.faults import Unreadable
 
 DEFAULT_ENCODING = "utf-8-sig"
+MAX_MEGABYTES = 50
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """The folder's file of this name, in any letter case."""
+    return next(
+        (p for p in sorted(folder.glob("*")) if p.name.lower() == name and p.is_file()), None
+    )
+
+
+def check_size(size: int, what: str = "the file") -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise Unreadable(
+            f"{what} is {size / 2**20:,.1f} MB, past the limit of {MAX_MEGABYTES} MB; "
+            "remove the rows and columns that quests do not need"
+        )
 
 
 def read_text(path: Path, encoding: str, advice: str) -> str:
