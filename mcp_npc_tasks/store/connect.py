@@ -40,8 +40,7 @@ def open_database(
 ) -> AbstractAsyncContextManager[Database]:
     """Open a database, and migrate an older one. With no `world_id`, any existing one opens."""
     if is_postgres(location):
-        from mcp_npc_tasks.store.postgres.address import parse_address
-        from mcp_npc_tasks.store.postgres.opening import open_postgres
+        from mcp_npc_tasks.store.postgres.opening import open_postgres, parse_address
 
         return open_postgres(parse_address(location), world_id, create=create)
     path = sqlite_path(location) if create and world_id else existing_sqlite_path(location)

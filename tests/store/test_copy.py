@@ -13,8 +13,8 @@ pytest.importorskip("asyncpg", reason="the `postgres` extra is not installed")
 
 
 async def copy(source, url):
-    from mcp_npc_tasks.store.postgres.address import parse_address
     from mcp_npc_tasks.store.postgres.copying import copy_to_postgres
+    from mcp_npc_tasks.store.postgres.opening import parse_address
 
     return await copy_to_postgres(Path(source), parse_address(url))
 

@@ -43,8 +43,7 @@ def old_sqlite(sqlite_db):
 @pytest.fixture
 async def old_postgres(postgres_db):
     """The same rows in the tables of the released migrations, so that later ones run on them."""
-    from mcp_npc_tasks.store.postgres.address import parse_address
-    from mcp_npc_tasks.store.postgres.opening import schema_transaction
+    from mcp_npc_tasks.store.postgres.opening import parse_address, schema_transaction
 
     async with schema_transaction(parse_address(postgres_db)) as connection:
         await connection.run_sync(migrations.upgrade, to="0005")

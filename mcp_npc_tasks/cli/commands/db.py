@@ -16,8 +16,8 @@ def copy(
     """Copy everything, or nothing. Stop the server first: later calls are not copied."""
     if is_postgres(source) or not is_postgres(to):
         raise UserError("Give --from a SQLite file and --to a postgresql:// URL.")
-    from mcp_npc_tasks.store.postgres.address import parse_address
     from mcp_npc_tasks.store.postgres.copying import copy_to_postgres
+    from mcp_npc_tasks.store.postgres.opening import parse_address
 
     address = parse_address(to)
     rows = anyio.run(copy_to_postgres, existing_sqlite_path(source), address)

@@ -11,8 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
 from mcp_npc_tasks.store.backup import snapshot
-from mcp_npc_tasks.store.postgres.address import Address
-from mcp_npc_tasks.store.postgres.opening import schema_transaction
+from mcp_npc_tasks.store.postgres.opening import Address, schema_transaction
 from mcp_npc_tasks.store.sqlite import open_sqlite
 
 _ALEMBIC = "alembic_version"
