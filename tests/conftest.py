@@ -1,9 +1,13 @@
 import os
+import sqlite3
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from mcp_npc_tasks.store import migrations, sqlite
 from tests import postgres
 
 pytest.register_assert_rewrite("tests.support")
@@ -16,6 +20,31 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def migrated_once(tmp_path_factory):
+    """New SQLite files in this process copy one that the migrations made, to save time."""
+    upgrade = migrations.upgrade
+
+    @cache
+    def template():
+        file = tmp_path_factory.mktemp("template") / "game.sqlite"
+        with sqlite.plain_engine(file).connect() as connection:
+            upgrade(connection)
+        with closing(sqlite3.connect(file)) as connection:
+            return list(connection.iterdump())[1:-1]  # without BEGIN and COMMIT
+
+    def quickly(connection, new_world_id=None, **options):
+        if new_world_id is None or connection.dialect.name != "sqlite":
+            return upgrade(connection, new_world_id, **options)
+        for statement in template():
+            connection.exec_driver_sql(statement)
+        return connection.exec_driver_sql("INSERT INTO about VALUES ('world', ?)", (new_world_id,))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(migrations, "upgrade", quickly)
+        yield
 
 
 @pytest.fixture(scope="session")
