@@ -11,11 +11,11 @@ import sqlalchemy as sa
 
 from benchmarks.harness import Json, Series, print_table, rounds, scratch, serve, verdict
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.task import ESCROW, Entry, Task
+from mcp_npc_tasks.board.rules.task import ESCROW, Taker, Task
 from mcp_npc_tasks.board.service.records import audiences, columns
 from mcp_npc_tasks.players.ledger import balances
 from mcp_npc_tasks.store.connect import open_database
-from mcp_npc_tasks.world.guild.model import DAY, Line, Terms
+from mcp_npc_tasks.world.guild.model import DAY, Job
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -76,10 +76,10 @@ def _size(tools: list[Json]) -> int:
 def _tasks(world: World, count: int) -> Iterator[Task]:
     """All are Ann's. Odd numbers are open, and even ones settled."""
     assert world.guilds
-    now, checklist = int(time.time()), (Line("It rhymes"), Line("It is short"))
-    terms = Terms(world.guilds.first.name, "piecework", "A song", "La " * 60, checklist, 1000)
+    now, checklist = int(time.time()), ("It rhymes", "It is short")
+    terms = Job(world.guilds.first.name, "piecework", "A song", "La " * 60, checklist, 1000)
     fresh = Task(terms, "player:ann", world.gold.name, 0, "open", now, now + 30 * DAY, now)
-    entry = Entry("player:bo", 0, now, (True, True))
+    entry = Taker("player:bo", 0, now, (True, True))
     paid = replace(fresh, state="settled", entries=(entry,), winner=entry.member)
     return ((paid, fresh)[number % 2] for number in range(1, count + 1))
 

@@ -52,10 +52,6 @@ class Game:
     engine: object = None  # only for a server in this process
     meta: dict = field(default_factory=dict)
 
-    @property
-    def dispatcher(self):
-        return self.engine
-
     def acting(self, **keys):
         """The same connection, with `_meta` such as player="bo", npc="Smith" or role="host"."""
         return replace(self, meta=self.meta | {f"npc-tasks/{k}": v for k, v in keys.items()})

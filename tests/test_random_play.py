@@ -12,7 +12,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.quests.tables import draft_versions, drafts, quests
 from mcp_npc_tasks.store.statements import Statement
-from mcp_npc_tasks.world.kinds import TaskType
 from tests.support import Clock, builtin, handshake, lines, play, stage
 
 NPCS = ["Captain Marrow", "Brannoch"]
@@ -49,7 +48,7 @@ class Play(RuleBasedStateMachine):
     @rule(
         who=players,
         npc=npcs,
-        task_type=st.sampled_from(TaskType),
+        task_type=st.sampled_from(builtin().enabled_types),
         gold=st.none() | st.integers(0, 99_000),
     )
     def draft(self, who, npc, task_type, gold):
@@ -173,11 +172,11 @@ class Play(RuleBasedStateMachine):
     @rule(hours=st.integers(1, 100))
     def wait(self, hours):
         self.clock.advance(hours=hours)
-        self.run(self.game.dispatcher.tick)
+        self.run(self.game.engine.tick)
 
     @invariant()
     def everything_adds_up(self):
-        self.run(lambda: self.game.dispatcher.database.read(self.check))
+        self.run(lambda: self.game.engine.database.read(self.check))
 
     async def check(self, tx):
         all_drafts, versions, all_quests, moves = [await tx.all(query) for query in TABLES]
@@ -211,7 +210,7 @@ class Play(RuleBasedStateMachine):
         )
         audits = [
             ledger.audit,
-            *(t.audit for t in self.game.dispatcher.registry.toolsets if t.audit),
+            *(t.audit for t in self.game.engine.registry.toolsets if t.audit),
         ]
         assert [line for audit in audits async for line in audit(tx)] == []
 

@@ -7,8 +7,8 @@ import pytest
 from mcp import Client
 from mcp.client.sse import sse_client
 
-from mcp_npc_tasks.world.kinds import TaskType
 from tests import support
+from tests.village import VILLAGE
 from tests.world.cfn import miniature
 from tests.world.cfn.game import Game, snapshot
 
@@ -38,7 +38,7 @@ async def negotiate(server, giver, task_type):
     draft = await server.ok("draft_agent_task", **context["suggested_draft"])
     first_offer, rewards = draft["reward_value"], Counter(counts(draft["terms"]["rewards"]))
     for remaining in (1, 0):
-        rewards["经验值" if task_type is TaskType.CHALLENGE else "金币"] += first_offer // 10
+        rewards["经验值" if task_type == "challenge" else "金币"] += first_offer // 10
         changes = {"rewards": support.lines(dict(rewards))}
         draft = await server.ok(
             "update_task_draft", draft_id=draft["draft_id"], modify_fields=changes
@@ -94,13 +94,13 @@ async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, db)
     folder, giver = setting
     flags = ("--world", folder, "--npc", giver)
     async with support.over_stdio(db, *flags) as server:
-        quests = [await negotiate(server, giver, task_type) for task_type in TaskType]
+        quests = [await negotiate(server, giver, task_type) for task_type in VILLAGE.enabled_types]
     assert len({confirmed["task_type"] for confirmed, _ in quests}) == 12
     with support.http_server(db, *flags) as url:
         async with Client(sse_client(f"{url}/sse")) as client:
-            quests.append(await negotiate(support.Game(client), giver, TaskType.GATHER))
+            quests.append(await negotiate(support.Game(client), giver, "gather"))
         async with Client(f"{url}/mcp") as client:
-            quests.append(await negotiate(support.Game(client), giver, TaskType.GATHER))
+            quests.append(await negotiate(support.Game(client), giver, "gather"))
 
     before, own_tasks = snapshot(folder), Game(folder).tasks
     exported = support.run_cli("export", "--world", folder, "--db", db)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
-from mcp_npc_tasks.world.model import Chapter, Item, Loot, Npc, Stage, World
+from mcp_npc_tasks.world.model import Chapter, Item, ItemLine, Npc, Stage, World
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.settings import Settings
 from tests.support import lines
@@ -28,10 +28,12 @@ ITEMS = [
     Item("Gilded Plate", Kind.ARMOR, 95_000, 2, level=5),
 ]
 STAGES = [
-    Stage("Mine", "Hills", 1, ANY, (Loot("Iron Ore", 4), Loot("Old Map", 1))),
+    Stage("Mine", "Hills", 1, ANY, (ItemLine("Iron Ore", 4), ItemLine("Old Map", 1))),
     Stage("Meadow", "Hills", 1, {Difficulty.EASY: 1}),
     Stage("Deep Mine", "Hills", 1, ANY, after=("Mine",)),
-    Stage("Crypt", "Marsh", 1, {Difficulty.EASY: 1, Difficulty.ADVENTURE: 8}, (Loot("Potion", 2),)),
+    Stage(
+        "Crypt", "Marsh", 1, {Difficulty.EASY: 1, Difficulty.ADVENTURE: 8}, (ItemLine("Potion", 2),)
+    ),
     Stage("Yard", "Village", 1, {Difficulty.EASY: 1}),
     Stage("Castle", "Marsh", 2, ANY),
     Stage("Moon", "Sky", None, ANY),

@@ -9,7 +9,6 @@ from mcp_npc_tasks.board.rules.task import MemberAction, State
 from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, Name, Reference, ask, one_of
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
 from mcp_npc_tasks.world.guild.model import MAX_BRIEF, MAX_LINE, MAX_LINES, MAX_TITLE, Template
-from mcp_npc_tasks.world.kinds import Difficulty
 
 MAX_REMARK, MAX_SUBMISSION = 500, 4000
 
@@ -43,7 +42,7 @@ class Lookup(Arguments):
 class ChecklistLine(Arguments):
     text: Annotated[str, Field(max_length=MAX_LINE)] | None = None
     stage_name: Name | None = None
-    difficulty: Annotated[Difficulty, one_of("difficulties", Difficulty)] | None = None
+    difficulty: Annotated[str, one_of("difficulties")] | None = None
     item_name: Name | None = None
     count: Annotated[int, Field(ge=1)] | None = None
 

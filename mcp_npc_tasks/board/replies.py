@@ -64,21 +64,22 @@ class TaskView(TaskSummary):
     remarks: Sequence[RemarkView] | None = None
 
 
-class Standing(Reply):
-    status: Literal["ok"] = "ok"
+class MemberView(View):
     now: str
     member: str
     purse: int
     currency: str
 
 
-class BoardPage(Standing):
+class BoardPage(MemberView, Reply):
+    status: Literal["ok"] = "ok"
     rarity_cap: str
     tasks: Sequence[TaskSummary]
     next_cursor: str | None = None
 
 
-class OneTask(Standing):
+class OneTask(MemberView, Reply):
+    status: Literal["ok"] = "ok"
     task: TaskView
 
 

@@ -114,6 +114,9 @@ MOVE_LISTINGS = Statement(
 )
 
 OWNER = select(owners, "member")
+OWNED = Statement(
+    sa.select(owners).where(matching(owners, "owner") | (owners.c.owner == sa.bindparam("member")))
+)
 SET_OWNER = upsert(owners, "owner")
 PURSES = Statement(sa.select(purses))
 SET_PURSE = upsert(purses, "granted")

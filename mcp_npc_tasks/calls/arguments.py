@@ -9,9 +9,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.world.kinds import Difficulty
-from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
+from mcp_npc_tasks.calls.replies import View
+from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.clear import difficulty_label
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 
 
 class Arguments(BaseModel):
@@ -37,17 +39,17 @@ def ask(english: str, chinese: str) -> Any:
 
 def one_of(
     vocabulary: Literal["task_types", "difficulties", "kinds"],
-    listed: Iterable[str],
+    listed: Iterable[str] = (),
     also: Iterable[str] = (),
 ) -> Any:
     """Lists these ids by the world's labels, takes any spelling, and hands over the id.
 
-    Those in `also` are taken too, though not listed.
+    With none given, it lists all the world's. Those in `also` are taken too, though not listed.
     """
     return _marker("vocabulary", [vocabulary, [*map(str, listed)], [*map(str, also)]])
 
 
-def refusing(advice: Mapping[str, tuple[str, str]]) -> Any:
+def refusing(advice: Mapping[str, Text]) -> Any:
     """Keys of an object that stop the call with advice, where others would be dropped."""
     return _marker("refused", {key: list(wordings) for key, wordings in advice.items()})
 
@@ -66,18 +68,20 @@ class ItemLineArgument(Arguments):
 
 class RequirementArgument(Arguments):
     stage_name: Annotated[Name, ask("Which stage?", "哪个关卡？")]
-    difficulty: Annotated[
-        Difficulty, one_of("difficulties", Difficulty), ask("On which difficulty?", "什么难度？")
-    ]
+    difficulty: Annotated[str, one_of("difficulties"), ask("On which difficulty?", "什么难度？")]
 
 
 ItemLines = Sequence[ItemLineArgument]
 Requirements = Sequence[RequirementArgument]
 
 
-def item_lines(sent: ItemLines) -> tuple[ItemLine, ...]:
-    return tuple(ItemLine(line.item_name, line.count) for line in sent)
+class RequirementView(View):
+    stage_name: str
+    difficulty: str
 
 
-def requirements(sent: Requirements) -> tuple[Requirement, ...]:
-    return tuple(Requirement(asked.stage_name, asked.difficulty) for asked in sent)
+def requirement_views(world: World, clears: Iterable[Step]) -> list[RequirementView]:
+    return [
+        RequirementView(stage_name=s.target, difficulty=difficulty_label(world, s) or "")
+        for s in clears
+    ]

@@ -1,34 +1,19 @@
 """Finding what a call names, or refusing with the nearest names."""
 
-from typing import Any
-
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import Doubt, Violation, ask_to_clarify, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.players.service import Player, load_player
 from mcp_npc_tasks.world.model import Npc, World
-from mcp_npc_tasks.world.names import Index, T
+from mcp_npc_tasks.world.names import Index, T, unknown_name
 
 MOST_NPCS_LISTED = 150
-_ALL_LISTED = 6
-_NOUNS = {"item": "物品", "stage": "关卡", "npc": "NPC", "skill": "指南"}
-
-
-def unknown_name(world: World, noun: str, among: Index[Any], field: str, name: str) -> Violation:
-    names = [*among.nearest_or_first(name), *(among if len(among) <= _ALL_LISTED else ())]
-    near = ", ".join(dict.fromkeys(names))
-    return Violation(
-        f"unknown_{noun}",
-        field,
-        world.say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{_NOUNS[noun]}。"),
-        world.say(f"The nearest names: {near}.", f"最接近的名称：{near}。"),
-    )
 
 
 def known(world: World, noun: str, among: Index[T], field: str, name: str) -> T:
     if (found := among.find(name)) is None:
         next_step = world.say("Call again with a name that exists.", "请改用存在的名称再次调用。")
-        raise refuse_violations([unknown_name(world, noun, among, field, name)], next_step)
+        raise refuse_violations([unknown_name(world.language, noun, among, field, name)], next_step)
     return found
 
 

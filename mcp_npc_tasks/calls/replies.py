@@ -2,22 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from mcp_npc_tasks.errors import RefusalStatus, Violation
 from mcp_npc_tasks.language import Language
-
-RefusalStatus = Literal[
-    "validation_failed",
-    "bargain_limit_exceeded",
-    "no_pending_draft",
-    "needs_clarification",
-    "forbidden",
-    "state_conflict",
-    "rule_violation",
-    "unavailable",
-]
 
 
 class View(BaseModel):
@@ -31,14 +21,6 @@ class Reply(View):
 
     status: str
     next: str
-
-
-@dataclass(frozen=True, slots=True)
-class Violation:
-    code: str
-    field: str
-    message: str
-    fix: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +54,22 @@ class Refusal(Exception):
 
 def refuse_violations(
     violations: Iterable[Violation],
-    next: str,
-    status: RefusalStatus = "validation_failed",
+    next: str = "",
+    status: RefusalStatus | None = None,
     **details: Any,
 ) -> Refusal:
-    listed = list(violations)
-    return Refusal(status, listed[0].message, next, validation_errors=listed, **details)
+    """Lists every fault. The first gives the message, and the status and next step by default."""
+    first, *_ = faults = list(violations)
+    listed = [
+        {"code": v.code, "field": v.field, "message": v.message, "fix": v.fix} for v in faults
+    ]
+    return Refusal(
+        status or first.status,
+        first.message,
+        next or first.fix,
+        validation_errors=listed,
+        **details,
+    )
 
 
 def ask_to_clarify(

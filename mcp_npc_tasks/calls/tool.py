@@ -8,6 +8,7 @@ from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Reply
 from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.world.model import World
 
@@ -40,7 +41,7 @@ class Tool(Generic[A, R]):
     effect: Literal["reads", "remembers", "writes"]
     idempotent: bool = False
     destructive: bool = False
-    default_hint: tuple[str, str] | None = None  # English and Chinese, for a tool with `ui_hint`
+    default_hint: Text | None = None  # for a tool with `ui_hint`
     offered: Callable[[World], bool] = _always
     app: App | None = None
     logged: bool = False  # in the call log, which the dashboard shows
@@ -64,7 +65,7 @@ class Toolset:
     host_tools: Sequence[Tool[Any, Any]] = ()  # join the `host` toolset
     skills: Sequence[Skill] = ()
     resources: Sequence[Resource] = ()
-    instructions: tuple[str, str] = ("", "")  # English and Chinese
+    instructions: Text | None = None
     offered: Callable[[World], bool] = _always
     # Run at start and then now and again, with the time: whatever has fallen due.
     tick: Callable[[Database, World, int], Awaitable[None]] | None = None

@@ -15,8 +15,8 @@ from mcp_npc_tasks.board.rules.task import FINAL, State
 from mcp_npc_tasks.board.service.records import Stored, stored_from
 from mcp_npc_tasks.engine.call_log import call_log
 from mcp_npc_tasks.engine.replies import is_refusal
-from mcp_npc_tasks.players.events import EVERYONE
 from mcp_npc_tasks.players.ledger import holdings, ledger
+from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.quests.records import Draft, drafts_from
 from mcp_npc_tasks.quests.tables import draft_versions, drafts
 from mcp_npc_tasks.store.database import Row, Transaction

@@ -18,7 +18,8 @@ from mcp_npc_tasks.calls.tool import Tool
 from mcp_npc_tasks.engine.admission import Admission, admit, printable
 from mcp_npc_tasks.engine.registry import RegisteredTool, Registry
 from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
-from mcp_npc_tasks.players.ledger import MAX_BALANCE, BalanceError
+from mcp_npc_tasks.players.ledger import BalanceError
+from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.store.database import (
     Database,
     NeedsWriteError,

@@ -64,8 +64,10 @@ class Registry:
         }
         self.library = Library(world, (s for toolset in self.toolsets for s in toolset.skills))
         self.resources = {r.uri: r for toolset in self.toolsets for r in toolset.resources}
-        paragraphs = (world.say(*toolset.instructions) for toolset in self.toolsets)
-        self.instructions = "\n\n".join(filter(None, paragraphs))
+        paragraphs = (
+            world.say(*toolset.instructions) for toolset in self.toolsets if toolset.instructions
+        )
+        self.instructions = "\n\n".join(paragraphs)
 
     def prompt(self, name: str, npc: str | None = None) -> str:
         """A prompt's text. With an NPC, it ends by telling the model whom to play."""

@@ -6,7 +6,8 @@ from typing import Any, get_args
 from pydantic_core import to_jsonable_python
 from wcwidth import wcwidth
 
-from mcp_npc_tasks.calls.replies import Refusal, RefusalStatus
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.errors import RefusalStatus
 
 Json = dict[str, Any]
 

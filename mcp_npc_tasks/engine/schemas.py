@@ -9,8 +9,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from mcp_npc_tasks.calls.replies import RefusalStatus
-from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.errors import RefusalStatus
 from mcp_npc_tasks.world.model import World
 
 Schema = dict[str, Any]
@@ -107,10 +106,9 @@ def _in_words_of(world: World, node: Schema) -> Schema:
     worded = _map_children(node, lambda child: _in_words_of(world, child))
     if "x-vocabulary" in node:
         name, listed, also = node["x-vocabulary"]
-        worded["x-accepted"] = frozenset([*listed, *also])
-        if name == "task_types":
-            listed = [key for key in listed if world.settings.task_types[TaskType(key)].enabled]
         vocabulary = getattr(world, name)
+        worded["x-accepted"] = frozenset([*(listed or vocabulary.labels), *also])
+        listed = listed or (world.enabled_types if name == "task_types" else vocabulary.labels)
         worded |= {"enum": vocabulary.label_all(listed), "x-vocabulary": vocabulary}
     return worded
 

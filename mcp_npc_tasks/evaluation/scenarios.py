@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.kinds import Kind, TaskType
+from mcp_npc_tasks.world.kinds import Kind
 
 
 class Move(StrEnum):
@@ -34,7 +34,7 @@ class Turn(_Strict):
     en: str
     zh: str
     expect: Move
-    types: tuple[TaskType, ...] = ()  # an offer must be one of these
+    types: tuple[str, ...] = ()  # an offer must be one of these
     pays: Kind | None = None  # an offer must include a reward of this kind
 
 
@@ -44,7 +44,7 @@ class Script(_Strict):
     role: str
     affinity: int
     before: tuple[Literal["offer", "raise", "decline"], ...] = ()
-    offered: TaskType = TaskType.CLEAR_STAGE  # the type of the offer in `before`
+    offered: str = "clear_stage"  # the type of the offer in `before`
     turns: tuple[Turn, ...]
 
     @property

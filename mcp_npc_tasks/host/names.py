@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mcp_npc_tasks.calls.arguments import ItemLines, Requirements
-from mcp_npc_tasks.calls.lookups import unknown_name
-from mcp_npc_tasks.calls.replies import Violation
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import Index, T
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.names import Index, T, unknown_name
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
 
@@ -44,10 +44,10 @@ class Resolver:
         )
         return sorted({stage.name for stage in found if stage})
 
-    def clears(self, key: str, sent: Requirements) -> list[Requirement]:
-        """The game is believed even about a stage that the world's rule has locked."""
+    def clears(self, key: str, sent: Requirements) -> list[Step]:
+        """Resolves clears. The game is believed even about a stage that is locked."""
         return [
-            Requirement(stage.name, clear.difficulty)
+            Step(CLEAR.action, stage.name, difficulty=clear.difficulty)
             for index, clear in enumerate(sent)
             for path in [f"{key}.{index}.stage_name"]
             if (stage := self._find("stage", self.world.stages, path, clear.stage_name))
@@ -56,5 +56,5 @@ class Resolver:
     def _find(self, noun: str, among: Index[T], path: str, name: str) -> T | None:
         found = among.find(name)
         if found is None and len(self.faults) < _MOST_FAULTS:
-            self.faults.append(unknown_name(self.world, noun, among, path, name))
+            self.faults.append(unknown_name(self.world.language, noun, among, path, name))
         return found

@@ -3,25 +3,45 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+import sqlalchemy as sa
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Reference, Requirements
+from mcp_npc_tasks.calls.arguments import (
+    Arguments,
+    ItemLines,
+    Reference,
+    Requirements,
+    requirement_views,
+)
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.replies import Refusal, Reply, Violation, refuse_violations
-from mcp_npc_tasks.host import tables
+from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, advance, record_clears
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
-from mcp_npc_tasks.quests.views import requirement_fields
+from mcp_npc_tasks.store.schema import metadata
+from mcp_npc_tasks.store.statements import upsert
+from mcp_npc_tasks.world.model import ItemLine
 
 _AT_MOST_200 = Field(max_length=200)
 
 
-class Progress(Arguments):
+# The reports that have already been counted.
+progress_reports = sa.Table(
+    "progress_reports",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("event_id", sa.Text, primary_key=True),
+)
+
+_CLAIM_REPORT = upsert(progress_reports)
+
+
+class ProgressReport(Arguments):
     event_id: Annotated[
         str, Field(max_length=128, description="Yours. For one player, each counts once.")
     ]
@@ -41,9 +61,9 @@ class Reported(Reply):
     level: int
 
 
-async def report_progress(call: Call, sent: Progress) -> Reported:
+async def report_progress(call: Call, sent: ProgressReport) -> Reported:
     player = await calling_player(call)
-    is_new = await call.tx.first(tables.CLAIM_REPORT, player=player.id, event_id=sent.event_id)
+    is_new = await call.tx.first(_CLAIM_REPORT, player=player.id, event_id=sent.event_id)
     if is_new:
         player = await _apply(call, player, sent)
     return Reported(
@@ -56,7 +76,7 @@ async def report_progress(call: Call, sent: Progress) -> Reported:
     )
 
 
-async def _apply(call: Call, player: Player, sent: Progress) -> Player:
+async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
     world, names = call.world, Resolver(call.world)
     cleared = names.clears("cleared", sent.cleared)
     gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)
@@ -83,7 +103,7 @@ async def _apply(call: Call, player: Player, sent: Progress) -> Player:
         "progress_reported",
         player.id,
         event_id=sent.event_id,
-        cleared=requirement_fields(world, cleared),
+        cleared=requirement_views(world, cleared),
         gained=gained,
         lost=lost,
     )
@@ -100,7 +120,7 @@ async def _apply(call: Call, player: Player, sent: Progress) -> Player:
 async def _move_items(
     call: Call, gained: list[ItemLine], lost: list[ItemLine], reason: str
 ) -> None:
-    account = ledger.player_account(call.caller.player)
+    account = player_account(call.caller.player)
     await ledger.move(call.tx, ledger.WORLD, account, gained, reason, call.now)
     if lost and not call.world.keeps_journal:
         # Ours is only a partial copy of the game's inventory, so it cannot overrule a loss.

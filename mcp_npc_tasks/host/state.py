@@ -9,14 +9,14 @@ from pydantic import Field
 from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
-from mcp_npc_tasks.calls.replies import Reply, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Reply, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.objectives import ItemLine
-from mcp_npc_tasks.players.rules import level_in
+from mcp_npc_tasks.players.rules import level_in, player_account
 from mcp_npc_tasks.players.service import Player
-from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
 _MOST_ENTRIES = 5000
@@ -96,7 +96,7 @@ async def _set_progress(call: Call, player: Player, sent: PlayerState) -> tuple[
 
 
 async def _set_inventory(call: Call, lines: Sequence[ItemLine]) -> None:
-    account = ledger.player_account(call.caller.player)
+    account = player_account(call.caller.player)
     held = await ledger.holdings(call.tx, account)
     currencies = {item.name for item in call.world.currencies.values()}
     wanted = dict.fromkeys(held.keys() - currencies, 0) | {x.item_name: x.count for x in lines}

@@ -19,7 +19,7 @@ TOOLSET = Toolset(
         Tool(
             "report_progress",
             "For the game: report stages cleared, items gained or lost, and quests completed.",
-            progress.Progress,
+            progress.ProgressReport,
             progress.Reported,
             progress.report_progress,
             effect="writes",

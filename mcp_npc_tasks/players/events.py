@@ -3,18 +3,15 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import to_json
 
+from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, matching
-
-# A notice's audience is one of these, or a player's account.
-EVERYONE, OPERATORS = "everyone", "operators"
 
 # `id` is drawn before the commit, so a reader who followed it could pass a slower transaction by.
 # `position` is given afterwards, by the first reader to see the event, and so never has a gap.
@@ -76,10 +73,6 @@ class Notice:
     at: str
     about: str
     text: str
-
-
-def iso_time(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 async def record_event(

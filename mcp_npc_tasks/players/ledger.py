@@ -12,15 +12,15 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Dialect
 from sqlalchemy.sql import ClauseElement
 
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, dialect_insert, literal, matching, select
+from mcp_npc_tasks.world.model import ItemLine
 
 # Where rewards come from and hand-ins go. It alone has no floor, and so no running total, which
 # every payout would otherwise queue to update.
 WORLD = "world"
-MAX_BALANCE = 10**15  # exact in a JavaScript client too
 _LINES_A_STATEMENT = 16
 
 ledger = sa.Table(
@@ -76,18 +76,6 @@ class BalanceError(Exception):
     def __init__(self, account: str, line: ItemLine, held: int, *, overflows: bool) -> None:
         super().__init__(f"{account} holds {held} {line.item_name} and cannot move {line.count}")
         self.account, self.line, self.held, self.overflows = account, line, held, overflows
-
-
-def player_account(player: str) -> str:
-    return f"player:{player}"
-
-
-def npc_account(npc: str) -> str:
-    return f"npc:{npc}"
-
-
-def is_npc_account(account: str) -> bool:
-    return account.startswith(npc_account(""))
 
 
 async def move(

@@ -1,21 +1,15 @@
 """Where a player stands with one NPC, and what that NPC has granted them today."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mcp_npc_tasks.players import tables
 from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.rules import Grants
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import Npc
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
 _SECONDS_A_DAY = 24 * 60 * 60
-
-
-@dataclass(frozen=True, slots=True)
-class Grants:
-    value: int = 0
-    talk_quests: int = 0
-    affinity: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +19,7 @@ class Relation:
     affinity: int
     drafts_made: int = 0
     refused_at: int | None = None
-    today: Grants = Grants()
+    today: Grants = field(default_factory=Grants)
 
 
 async def load_relation(tx: Transaction, player: str, npc: Npc, now: int) -> Relation:

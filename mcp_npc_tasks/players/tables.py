@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import Statement, matching, select, upsert
+from mcp_npc_tasks.store.statements import select, upsert
 
 # NULL stands for the starting value, so a player needs no row until something changes.
 players = sa.Table(
@@ -50,16 +50,5 @@ SET_REFUSED = upsert(relations, "refused_at")
 SET_GRANTS = upsert(relations, *_GRANTS)
 COUNT_DRAFT = upsert(relations, "drafts_made", add=True)
 
-# Nearly every call needs both, and each query costs a crossing to the driver's thread.
-_own, _cleared = list(players.c)[1:], list(clears.c)[1:]
-PLAYER_AND_CLEARS = Statement(
-    sa.union_all(
-        sa.select(*_own, *(sa.null().label(c.name) for c in _cleared)).where(
-            matching(players, "player")
-        ),
-        sa.select(*(sa.null().label(c.name) for c in _own), *_cleared).where(
-            matching(clears, "player")
-        ),
-    )
-)
+CLEARS = select(clears, "player")
 SET_CLEAR = upsert(clears, "mark")

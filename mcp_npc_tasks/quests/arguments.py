@@ -16,13 +16,14 @@ from mcp_npc_tasks.calls.arguments import (
     one_of,
     refusing,
 )
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.quests.rules.terms import MAX_LINES, MAX_TITLE
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Kind, TaskType
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Kind
 
 TaskTypeArgument = Annotated[
-    TaskType,
+    str,
     Field(description="What the player does."),
-    one_of("task_types", TaskType),
+    one_of("task_types"),
     ask("What kind of quest is it?", "这是什么类型的任务？"),
 ]
 Title = Annotated[
@@ -85,7 +86,7 @@ class Changes(Arguments):
     finish_npc: Name | None = None
 
 
-_DRAFT_ANEW = (
+_DRAFT_ANEW = Text(
     "A draft's task_type cannot change. For another kind of quest, call draft_agent_task anew.",
     "草案的 task_type 不能修改。要换任务类型，请重新调用 draft_agent_task。",
 )
@@ -141,7 +142,7 @@ class Nothing(Arguments):
     pass
 
 
-class Task(Arguments):
+class QuestId(Arguments):
     task_id: Annotated[Reference, ask("Which quest?", "是哪个任务？")]
 
 

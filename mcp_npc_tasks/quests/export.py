@@ -11,18 +11,20 @@ import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.items import SHOW
 from mcp_npc_tasks.quests.records import Quest, quest_from
 from mcp_npc_tasks.quests.rules.dialogue import Dialogue
 from mcp_npc_tasks.quests.tables import game_exports, quests
-from mcp_npc_tasks.quests.views import quest_fields
+from mcp_npc_tasks.quests.views import quest_view
 from mcp_npc_tasks.store.database import Database, Row, Transaction
 from mcp_npc_tasks.store.statements import Statement, upsert
-from mcp_npc_tasks.world.cfn import find_data_folder
+from mcp_npc_tasks.world.cfn.folder import find_data_folder
 from mcp_npc_tasks.world.cfn.publish import publishing
 from mcp_npc_tasks.world.cfn.records import Clear, GameQuest, Lot, Placement, Speech
 from mcp_npc_tasks.world.json_file import write_json
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import ItemLine, World
 
 _QUESTS = Statement(sa.select(quests).order_by(quests.c.id))
 _PLACEMENTS = Statement(sa.select(game_exports))
@@ -71,7 +73,7 @@ def _as_json(database: Database, world: World, to: Path | None) -> ExportReport:
         raise UserError(f"{world.name} has no game files to write to. Give --to a folder.")
     rows, _ = anyio.from_thread.run(database.read, _stored)
     entries = [
-        quest_fields(world, quest)
+        dict(quest_view(world, quest))
         | {
             "player": quest.player,
             "get_dialogue": quest.script.get_dialogue,
@@ -80,7 +82,7 @@ def _as_json(database: Database, world: World, to: Path | None) -> ExportReport:
         for quest in map(quest_from, rows)
     ]
     path = to / f"{world.id}-quests.json"
-    write_json(path, {"world": world.id, "quests": to_jsonable_python(entries)})
+    write_json(path, {"world": world.id, "quests": to_jsonable_python(entries, exclude_none=True)})
     return ExportReport(path, len(entries), changed=True)
 
 
@@ -151,9 +153,11 @@ def _game_quest(key: str, quest: Quest) -> GameQuest:
         description=script.description,
         get_npc=terms.get_npc,
         finish_npc=terms.finish_npc,
-        clears=[Clear(r.stage_name, r.difficulty) for r in terms.finish_requirements],
-        submit=_lots(terms.finish_submit_items),
-        contain=_lots(terms.finish_contain_items),
+        clears=[
+            Clear(s.target, Difficulty(str(s.difficulty))) for s in terms.steps_to(CLEAR.action)
+        ],
+        submit=_lots(terms.handed_in),
+        contain=[Lot(step.target, step.count) for step in terms.steps_to(SHOW.action)],
         rewards=_lots(terms.rewards),
         get_dialogue=_speeches(script.get_dialogue),
         finish_dialogue=_speeches(script.finish_dialogue),

@@ -1,14 +1,12 @@
 """The essentials of the prompts, for the many clients that never show a model one."""
 
+from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, item_value_cap, value_of
 from mcp_npc_tasks.quests.records import Version
-from mcp_npc_tasks.quests.rules.budget import item_value_cap
-from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import value_of
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 
-INSTRUCTIONS = (
+INSTRUCTIONS = Text(
     "You play NPCs; this server holds every fact and decides every rule. Start with talk_to_npc. "
     "When the player wants work, call prepare_task_context and draft_agent_task in one turn, then "
     "say the terms aloud: the player sees no tool call. On haggling, update_task_draft; on a no, "
@@ -32,29 +30,29 @@ def after_offer(world: World) -> str:
     )
 
 
-def rule_hint(situation: Situation, task_type: TaskType) -> str:
-    world, shape = situation.world, SHAPES[task_type]
+def rule_hint(situation: Situation, task_type: str) -> str:
+    world, own = situation.world, situation.asking(task_type).rules
     say, rules, xp = world.say, world.settings.rewards, world.xp.name
     sentences = [
-        say(f"Requires {shape.asks[0]}, and nothing else.", f"要求：{shape.asks[1]}，别无其他。"),
+        say(f"Requires {own.asks.en}, and nothing else.", f"要求：{own.asks.zh}，别无其他。"),
         say(
             "Reward value (count × price, summed) must lie in reward_budget.",
             "奖励总价值（数量 × 单价之和）须在 reward_budget 内。",
         ),
     ]
-    if task_type is TaskType.CHALLENGE:
+    if own.mostly_xp:
         share = rules.challenge_min_xp_share
         sentences.append(say(f"{xp} is at least {share} of it.", f"{xp}至少占 {share}。"))
     else:
         share = rules.max_xp_share
         sentences.append(say(f"{xp} is at most {share} of it.", f"{xp}至多占 {share}。"))
-    if shape.items:
+    if {HAND_IN.action, SHOW.action} & {*own.actions}:
         sentences.append(
             say("The items asked for raise both bounds.", "所需物品会抬高预算的上下限。")
         )
     if (cap := item_value_cap(world, task_type, situation.reach.chapter)) is not None:
         sentences.append(say(f"They may be worth {cap} at most.", f"其总价值不得超过 {cap}。"))
-    if shape.items == SUBMIT:
+    if HAND_IN.action in own.actions:
         sentences.append(say("Nothing is both handed in and given.", "同一物品不能既上交又奖励。"))
     if (left := situation.allowance.value) is not None:
         sentences.append(
@@ -68,7 +66,7 @@ def rule_hint(situation: Situation, task_type: TaskType) -> str:
 
 def offer_warnings(situation: Situation, version: Version) -> list[str]:
     world, warnings = situation.world, []
-    if (handed_in := value_of(world, version.terms.finish_submit_items)) > version.reward_value:
+    if (handed_in := value_of(world, version.terms.handed_in)) > version.reward_value:
         warnings.append(
             world.say(
                 f"The player hands in {handed_in} in value, more than the reward.",

@@ -8,14 +8,17 @@ from itertools import groupby
 from pydantic import TypeAdapter
 
 from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.objectives.step import Evidence, Progress
+from mcp_npc_tasks.objectives.steps import progress_of
+from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
 from mcp_npc_tasks.quests.rules.dialogue import Script
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.store.database import Row
+from mcp_npc_tasks.world.model import World
 
 DRAFT, QUEST = "draft", "quest"
-# These two are stored as JSON, so their field names are part of the database's format.
-TERMS = TypeAdapter(Terms)
+# Stored as JSON, so its field names are part of the database's format.
 SCRIPT = TypeAdapter(Script)
 
 
@@ -54,13 +57,13 @@ class Draft:
 
 
 def drafts_from(rows: Sequence[Row]) -> list[Draft]:
-    """From rows of drafts joined to their versions, in order."""
+    """Reads drafts from rows that are joined to their versions, in order."""
     drafts = []
     for _, group in groupby(rows, lambda row: row["id"]):
         own = list(group)
         versions = tuple(
             Version(
-                TERMS.validate_json(row["terms"]),
+                load_terms(row["terms"]),
                 row["reward_value"],
                 Budget(row["final_min"], row["final_max"]),
                 row["ceiling"],
@@ -94,9 +97,15 @@ class Quest:
     def script(self) -> Script:
         return SCRIPT.validate_json(self.stored_script)
 
+    def progress(self, world: World, evidence: Evidence) -> list[Progress]:
+        return [progress_of(world, step, evidence, self.clear_mark) for step in self.terms.steps]
+
+    def is_ready(self, world: World, evidence: Evidence) -> bool:
+        return all(each.met for each in self.progress(world, evidence))
+
 
 def quest_from(row: Row) -> Quest:
-    terms = TERMS.validate_json(row["terms"])
+    terms = load_terms(row["terms"])
     return Quest(
         row["id"],
         row["player"],

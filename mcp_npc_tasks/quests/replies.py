@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from mcp_npc_tasks.calls.arguments import RequirementView
 from mcp_npc_tasks.calls.replies import Reply, View
 from mcp_npc_tasks.players.events import Notice
-from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.quests.rules.budget import Budget
-from mcp_npc_tasks.quests.rules.dialogue import Line
-from mcp_npc_tasks.quests.rules.progress import Objective
-
-
-class RequirementView(View):
-    stage_name: str
-    difficulty: str
+from mcp_npc_tasks.quests.rules.dialogue import Utterance
+from mcp_npc_tasks.world.model import ItemLine
 
 
 class TermsView(View):
@@ -39,12 +34,23 @@ class DraftView(View):
     warnings: Sequence[str]
 
 
-class QuestView(TermsView):
+class PromiseView(TermsView):
+    """What never changes after confirmation."""
+
     task_id: str
-    status: str
-    giver: str
     description: str
     reward_value: int
+
+
+class QuestView(PromiseView):
+    status: str
+    giver: str
+
+
+class StandingView(View):
+    chapter: int
+    chapter_name: str
+    level: int
 
 
 class NpcEntry(View):
@@ -58,7 +64,7 @@ class QuestEntry(View):
     status: str
 
 
-class Conversation(Reply):
+class Conversation(StandingView, Reply):
     status: Literal["ok"] = "ok"
     npcs: Sequence[NpcEntry] | None = None
     npc: str | None = None
@@ -70,9 +76,6 @@ class Conversation(Reply):
     shop_reward_types: Sequence[str] | None = None
     affinity: int | None = None
     affinity_level: str | None = None
-    chapter: int
-    chapter_name: str
-    level: int
     pending_draft: DraftView | None = None
     recently_refused: bool | None = None
     ready_to_turn_in: Sequence[QuestEntry] | None = None
@@ -124,11 +127,8 @@ class DraftUpdated(DraftView, Hinted):
     status: Literal["draft_updated"] = "draft_updated"
 
 
-class Confirmed(TermsView, Hinted):
+class Confirmed(PromiseView, Hinted):
     status: Literal["confirmed"] = "confirmed"
-    task_id: str
-    description: str
-    reward_value: int
 
 
 class Cancelled(Hinted):
@@ -148,21 +148,27 @@ class SkillText(Reply):
     text: str
 
 
+class ObjectiveView(View):
+    kind: str
+    name: str
+    have: int
+    need: int
+    met: bool
+    difficulty: str | None = None
+
+
 class ActiveQuest(View):
     task_id: str
     title: str
     giver: str
     finish_npc: str
-    objectives: Sequence[Objective]
+    objectives: Sequence[ObjectiveView]
     ready: bool
     rewards: Sequence[ItemLine]
 
 
-class Journal(Reply):
+class Journal(StandingView, Reply):
     status: Literal["ok"] = "ok"
-    chapter: int
-    chapter_name: str
-    level: int
     next_level_xp: int | None = None
     purse: dict[str, int]
     inventory: Sequence[ItemLine]
@@ -176,14 +182,17 @@ class AffinityView(View):
     new_affinity_level: bool
 
 
-class Completed(AffinityView, Reply):
-    status: Literal["completed"] = "completed"
+class Settlement(View):
     task_id: str
     title: str
     giver: str
     rewards: Sequence[ItemLine]
     handed_in: Sequence[ItemLine]
-    finish_dialogue: Sequence[Line]
+    finish_dialogue: Sequence[Utterance]
+
+
+class Completed(Settlement, AffinityView, Reply):
+    status: Literal["completed"] = "completed"
     level_reached: int | None = None
     chapter_reached: int | None = None
 

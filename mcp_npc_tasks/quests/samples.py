@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from pydantic_core import to_jsonable_python
-
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.players.relations import Grants
-from mcp_npc_tasks.players.rules import Reach, level_in
+from mcp_npc_tasks.objectives.items import value_of
+from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.players.rules import Grants, level_in
+from mcp_npc_tasks.quests.formats import Fields, draft_arguments
 from mcp_npc_tasks.quests.records import DRAFT
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
@@ -15,9 +15,8 @@ from mcp_npc_tasks.quests.rules.offers import pick_objectives, possible_types, s
 from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms, value_of
-from mcp_npc_tasks.quests.views import Fields, draft_arguments
-from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind, TaskType
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import Npc, World
 
 
@@ -56,7 +55,7 @@ def sample_of(world: World) -> Sample | None:
     return None
 
 
-def _draft(situation: Situation, task_type: TaskType) -> Terms | None:
+def _draft(situation: Situation, task_type: str) -> Terms | None:
     world, objectives = situation.world, pick_objectives(situation, task_type, ())
     choices = {Kind.GOLD: [world.gold.name], Kind.XP: [world.xp.name]}
     return propose(situation, objectives, choices) if objectives else None
@@ -64,7 +63,7 @@ def _draft(situation: Situation, task_type: TaskType) -> Terms | None:
 
 def _offer(situation: Situation, terms: Terms) -> Offer:
     world = situation.world
-    draft = to_jsonable_python(draft_arguments(world, situation.giver.name, terms))
+    draft = draft_arguments(world, situation.giver.name, terms)
     reward_types = {"regular": world.kinds.label_all(REGULAR_REWARDS), "optional": []}
     return Offer({"task_type": draft["task_type"], "reward_types": reward_types}, draft)
 

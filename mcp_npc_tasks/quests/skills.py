@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.quests.formats import LISTS
 from mcp_npc_tasks.quests.rules.budget import budget
 from mcp_npc_tasks.quests.rules.limits import daily_value
-from mcp_npc_tasks.quests.rules.shapes import SHAPES
 from mcp_npc_tasks.quests.samples import sample_of
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, TaskType
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS
 from mcp_npc_tasks.world.model import World
 
 # Advice, not a rule: the least share of the allowed raise that a willing NPC grants, at the first
@@ -36,12 +37,11 @@ def _common(world: World) -> dict[str, Any]:
         "example": _example,
         "number": _number,
         "percent": _percent,
-        "type_names": {t: world.task_types.label(t) for t in _enabled(world)},
+        "type_names": {t: world.task_types.label(t) for t in world.enabled_types},
+        "xp_types": world.task_types.label_all(
+            t for t in world.enabled_types if world.settings.task_types[t].mostly_xp
+        ),
     }
-
-
-def _enabled(world: World) -> list[TaskType]:
-    return [t for t in TaskType if world.settings.task_types[t].enabled]
 
 
 def _levels(world: World) -> list[dict[str, Any]]:
@@ -58,7 +58,7 @@ def _levels(world: World) -> list[dict[str, Any]]:
 
 
 def _publishing(world: World) -> dict[str, Any]:
-    enabled = _enabled(world)
+    enabled = world.enabled_types
     roles = {
         role: world.task_types.label_all(t for t in types if t in enabled)
         for role, types in world.settings.roles.items()
@@ -79,19 +79,20 @@ def _bargaining(world: World) -> dict[str, Any]:
 
 
 def _task_types(world: World) -> dict[str, Any]:
-    def row(task_type: TaskType) -> dict[str, Any]:
-        shape, own = SHAPES[task_type], world.settings.task_types[task_type]
-        fields = ["finish_requirements" if shape.stage else None, shape.items]
+    def row(task_type: str) -> dict[str, Any]:
+        own = world.settings.task_types[task_type]
+        has_stage = CLEAR.action in own.actions
         return {
             "name": world.task_types.label(task_type),
-            "asks": world.say(*shape.asks),
-            "fields": [field for field in fields if field] or ["finish_npc"],
-            "difficulties": world.difficulties.label_all(own.difficulties) if shape.stage else [],
+            "asks": world.say(*own.asks),
+            "fields": [key for key, action in LISTS.items() if action in own.actions]
+            or ["finish_npc"],
+            "difficulties": world.difficulties.label_all(own.difficulties) if has_stage else [],
             "weight": own.weight,
             "value_cap": own.value_cap,
         }
 
-    return _common(world) | {"types": [row(task_type) for task_type in _enabled(world)]}
+    return _common(world) | {"types": [row(task_type) for task_type in world.enabled_types]}
 
 
 def _reward_rules(world: World) -> dict[str, Any]:
@@ -99,7 +100,7 @@ def _reward_rules(world: World) -> dict[str, Any]:
     stocked = {item.kind.reward_type for item in world.items.values()}
     optional = [kind for kind in OPTIONAL_REWARDS if kind in stocked]
     worked = None
-    if types := _enabled(world):
+    if types := world.enabled_types:
         worked = {
             "type": world.task_types.label(types[0]),
             "budget": budget(world, types[0], 1, 0, 0, 0),

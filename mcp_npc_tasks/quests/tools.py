@@ -1,19 +1,11 @@
 """The toolset `quests`."""
 
 from mcp_npc_tasks.calls.tool import Resource, Tool, Toolset
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.quests import arguments, replies
 from mcp_npc_tasks.quests.card import QUEST_CARD
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
-from mcp_npc_tasks.quests.service import (
-    affinity,
-    closing,
-    confirm,
-    drafts,
-    journal,
-    prepare,
-    reading,
-    talk,
-)
+from mcp_npc_tasks.quests.service import closing, confirm, drafts, journal, prepare, talk
 from mcp_npc_tasks.quests.skills import SKILLS
 
 TOOLSET = Toolset(
@@ -41,7 +33,7 @@ TOOLSET = Toolset(
             prepare.prepare_task_context,
             effect="reads",
             logged=True,
-            default_hint=("Thinking of a quest…", "正在构思任务……"),
+            default_hint=Text("Thinking of a quest…", "正在构思任务……"),
         ),
         Tool(
             "draft_agent_task",
@@ -51,7 +43,7 @@ TOOLSET = Toolset(
             drafts.draft_agent_task,
             effect="writes",
             logged=True,
-            default_hint=("Drawing up the terms…", "正在拟派清单……"),
+            default_hint=Text("Drawing up the terms…", "正在拟派清单……"),
             app=QUEST_CARD,
         ),
         Tool(
@@ -63,7 +55,7 @@ TOOLSET = Toolset(
             effect="writes",
             logged=True,
             idempotent=True,
-            default_hint=("Adjusting the offer…", "正在调整草案……"),
+            default_hint=Text("Adjusting the offer…", "正在调整草案……"),
             app=QUEST_CARD,
         ),
         Tool(
@@ -76,7 +68,7 @@ TOOLSET = Toolset(
             effect="writes",
             logged=True,
             idempotent=True,
-            default_hint=("Publishing the quest…", "正在提交任务……"),
+            default_hint=Text("Publishing the quest…", "正在提交任务……"),
         ),
         Tool(
             "cancel_agent_task",
@@ -87,14 +79,14 @@ TOOLSET = Toolset(
             effect="writes",
             logged=True,
             idempotent=True,
-            default_hint=("Withdrawing the offer…", "正在取消任务……"),
+            default_hint=Text("Withdrawing the offer…", "正在取消任务……"),
         ),
         Tool(
             "list_tasks",
             "The player's confirmed quests, newest first.",
             arguments.Listing,
             replies.TaskList,
-            reading.list_tasks,
+            journal.list_tasks,
             effect="reads",
         ),
         Tool(
@@ -108,7 +100,7 @@ TOOLSET = Toolset(
         Tool(
             "turn_in_task",
             "Pay a finished quest, speaking as its finish_npc. The server checks the objectives.",
-            arguments.Task,
+            arguments.QuestId,
             replies.Completed,
             closing.turn_in_task,
             effect="writes",
@@ -118,7 +110,7 @@ TOOLSET = Toolset(
         Tool(
             "abandon_task",
             "Give up an active quest for good, when the player asks to.",
-            arguments.Task,
+            arguments.QuestId,
             replies.Abandoned,
             closing.abandon_task,
             effect="writes",
@@ -130,7 +122,7 @@ TOOLSET = Toolset(
             "Change this NPC's regard for the player by a few points, when it is earned.",
             arguments.AffinityChange,
             replies.AffinityAdjusted,
-            affinity.adjust_affinity,
+            talk.adjust_affinity,
             effect="writes",
         ),
         Tool(
@@ -139,7 +131,7 @@ TOOLSET = Toolset(
             "their tools, game-master (to start a game) and guild-board.",
             arguments.SkillName,
             replies.SkillText,
-            reading.read_skill,
+            journal.read_skill,
             effect="reads",
         ),
     ],

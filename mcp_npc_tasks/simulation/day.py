@@ -2,7 +2,7 @@
 
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines
-from mcp_npc_tasks.quests.rules.shapes import SHAPES
+from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.simulation.player import (
     ScriptedPlayer,
     can_get,
@@ -18,7 +18,7 @@ from mcp_npc_tasks.simulation.player import (
     turn_in,
 )
 from mcp_npc_tasks.simulation.records import Deal, Standing, Style
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, TaskType
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS
 
 QUESTS_A_DAY = 2
 _BOARD_CHANCE = 0.25
@@ -49,16 +49,20 @@ def _slips(player: ScriptedPlayer) -> bool:
     return player.style is Style.CARELESS and player.chance(_SLIP_CHANCE)
 
 
-def _choose_type(player: ScriptedPlayer, suggested: list[TaskType]) -> TaskType:
-    if not player.gold and player.world.settings.task_types[TaskType.GREET].enabled:
-        return TaskType.GREET  # a merchant's errands all take money to begin
+def _choose_type(player: ScriptedPlayer, suggested: list[str]) -> str:
+    actions = {
+        key: player.world.settings.task_types[key].actions for key in player.world.enabled_types
+    }
+    if not player.gold and (free := [key for key in actions if not actions[key]]):
+        return free[0]  # a merchant's errands all take money to begin
     if player.style is Style.CARELESS:
-        return player.random.choice(list(TaskType))
-    safe = [t for t in suggested if not SHAPES[t].stage] if player.style is Style.GREEDY else []
+        return player.random.choice(list(actions))
+    is_greedy = player.style is Style.GREEDY
+    safe = [key for key in suggested if is_greedy and CLEAR.action not in actions[key]]
     return player.random.choice(safe or suggested)
 
 
-async def _quest(player: ScriptedPlayer, task_type: TaskType) -> None:
+async def _quest(player: ScriptedPlayer, task_type: str) -> None:
     chapter = player.reach.chapter
     if not (first := await _offer(player, task_type)):
         return
@@ -81,14 +85,12 @@ async def _quest(player: ScriptedPlayer, task_type: TaskType) -> None:
     player.tally.deals.append(Deal(player.style, task_type, chapter, *values, finished))
 
 
-async def _offer(player: ScriptedPlayer, task_type: TaskType) -> Json | None:
+async def _offer(player: ScriptedPlayer, task_type: str) -> Json | None:
     kinds = {
         "regular": [kind.value for kind in REGULAR_REWARDS],
         "optional": [player.random.choice(OPTIONAL_REWARDS).value],
     }
-    context = await player.call(
-        "prepare_task_context", task_type=task_type.value, reward_types=kinds
-    )
+    context = await player.call("prepare_task_context", task_type=task_type, reward_types=kinds)
     if is_refusal(context):
         return None
     terms = context["suggested_draft"]
@@ -114,7 +116,7 @@ def _xp_share(player: ScriptedPlayer) -> float:
     return float(player.world.settings.rewards.max_xp_share)
 
 
-async def _bargain(player: ScriptedPlayer, task_type: TaskType, draft: Json) -> Json:
+async def _bargain(player: ScriptedPlayer, task_type: str, draft: Json) -> Json:
     value, ceiling = draft["reward_value"], draft["bargain_ceiling"]
     if player.style is Style.GREEDY:
         asks = [2 * value]

@@ -12,12 +12,13 @@ from mcp_npc_tasks.engine.registry import HOST
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, item_counts, item_lines, new_rewards
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.players.rules import Reach, advanced, stage_barrier
+from mcp_npc_tasks.objectives.reach import Reach, why_closed
+from mcp_npc_tasks.players.rules import advanced
 from mcp_npc_tasks.quests.rules.budget import xp_range
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
 from mcp_npc_tasks.simulation.records import Style, Tally
 from mcp_npc_tasks.table.arguments import MAX_ENTRIES
-from mcp_npc_tasks.world.kinds import Difficulty, TaskType
+from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import Npc, Stage, World
 
 TRIES = 4
@@ -98,7 +99,7 @@ def items_asked(terms: Json) -> Counter[str]:
     )
 
 
-def pay(world: World, task_type: TaskType, value: int, xp_share: float) -> list[Json]:
+def pay(world: World, task_type: str, value: int, xp_share: float) -> list[Json]:
     """Gold and experience worth `value`, as near to the share as the rules allow."""
     least, most = xp_range(world, task_type, value)
     xp = min(max(least, int(value * xp_share)), most)
@@ -151,7 +152,7 @@ def _with_server_journal(world: World) -> World:
 
 
 def easiest(player: ScriptedPlayer, stage: Stage) -> Difficulty | None:
-    return next((d for d in Difficulty if not stage_barrier(player.reach, stage, d)), None)
+    return next((d for d in Difficulty if not why_closed(player.reach, stage, d)), None)
 
 
 def _source(player: ScriptedPlayer, item: str) -> tuple[Stage, Difficulty] | None:
@@ -186,12 +187,12 @@ async def meet(player: ScriptedPlayer, stages: Sequence[Json], items: Mapping[st
     return all(player.held[item] >= count for item, count in items.items())
 
 
-async def clear(player: ScriptedPlayer, stage: Stage, difficulty: Difficulty) -> bool:
+async def clear(player: ScriptedPlayer, stage: Stage, difficulty: str) -> bool:
     attempt = _roll if player.has_tool("attempt_stage") else _stand_in_attempt
-    if stage_barrier(player.reach, stage, difficulty):
+    if why_closed(player.reach, stage, difficulty):
         return False
     for _ in range(TRIES):
-        if await attempt(player, stage, {"stage_name": stage.name, "difficulty": difficulty.value}):
+        if await attempt(player, stage, {"stage_name": stage.name, "difficulty": difficulty}):
             player.tally.clears += 1
             if stage.name in player.world.gates:
                 player.reach = replace(player.reach, cleared=player.reach.cleared | {stage.name})

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import fmean, median
 
-from mcp_npc_tasks.world.kinds import TaskType
-
 
 class Style(StrEnum):
     """Of a player, and of the NPCs whom that player meets."""
@@ -40,7 +38,7 @@ class Deal:
     """A confirmed quest."""
 
     style: Style
-    task_type: TaskType
+    task_type: str
     chapter: int
     first_offer: int
     agreed: int
@@ -51,7 +49,7 @@ class Deal:
 class Loop:
     """One day of repeating one quest that needs no stage."""
 
-    task_type: TaskType
+    task_type: str
     chapter: int
     goods: str
     cost: int  # of the goods
@@ -139,7 +137,7 @@ def outcomes(tally: Tally) -> list[Outcome]:
     return found
 
 
-def mean_rewards(tally: Tally) -> dict[tuple[TaskType, int], float]:
+def mean_rewards(tally: Tally) -> dict[tuple[str, int], float]:
     """The mean reward of the confirmed quests, by type and chapter."""
     values = defaultdict(list)
     for deal in tally.deals:

@@ -21,7 +21,6 @@ from mcp_npc_tasks.simulation.day import QUESTS_A_DAY
 from mcp_npc_tasks.simulation.loops import MAX_ROUNDS
 from mcp_npc_tasks.simulation.player import TRIES, WIN_CHANCES
 from mcp_npc_tasks.simulation.records import Results, Standing, Style, Tally
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 
 _MARK = b'<meta name="generator" content="mcp-npc-tasks simulate">'
@@ -132,7 +131,7 @@ def _rewards(axes: Axes, world: World, tally: Tally) -> None:
     means = records.mean_rewards(tally)
     if not means:
         return
-    types = [t for t in TaskType if any(seen is t for seen, _ in means)]
+    types = [t for t in world.enabled_types if any(seen == t for seen, _ in means)]
     chapters = sorted({chapter for _, chapter in means})
     grid = [[means.get((t, c), float("nan")) for c in chapters] for t in types]
     top = max(means.values())

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from mcp_npc_tasks.calls.replies import Reply, View
-from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.table.rules.dice import Opposed
 from mcp_npc_tasks.table.rules.prices import State
 from mcp_npc_tasks.table.rules.scene import Clock, Happening
+from mcp_npc_tasks.world.model import ItemLine
 
 
 class RollView(View):

@@ -3,6 +3,7 @@
 from mcp_npc_tasks.calls.arguments import RequirementArgument
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.calls.tool import Tool, Toolset
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.table import arguments, replies
 from mcp_npc_tasks.table.service import hosting, purchases, rolls, rounds, stages, state
 from mcp_npc_tasks.world.model import World
@@ -16,7 +17,7 @@ TOOLSET = Toolset(
     name="table",
     offered=lambda world: world.ruleset is not None,
     audit=rolls.audit,
-    instructions=(
+    instructions=Text(
         "At the table, begin with get_table_state. Never make up a roll, a price or a place: "
         "dice_checks rolls, travels and proposes purchases, and its verdicts are final. "
         "To start a game, call read_skill with game-master.",

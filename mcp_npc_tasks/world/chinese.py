@@ -1,21 +1,6 @@
 """The Chinese spelling of each fixed id. Like the ids, these are accepted in every world."""
 
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, TaskType
-
-TASK_TYPES = {
-    TaskType.GREET: "问候",
-    TaskType.DELIVER_MESSAGE: "传话",
-    TaskType.CLEAR_STAGE: "通关",
-    TaskType.CLEAN_UP: "清理",
-    TaskType.CHALLENGE: "挑战",
-    TaskType.SPAR: "切磋",
-    TaskType.GATHER: "资源收集",
-    TaskType.HAND_IN_GEAR: "装备缴纳",
-    TaskType.FETCH_SPECIAL: "特殊物品获取",
-    TaskType.HOLD_ITEM: "物品持有",
-    TaskType.CLEAR_AND_GATHER: "通关并收集",
-    TaskType.CLEAR_AND_HOLD: "通关并持有",
-}
+from mcp_npc_tasks.world.kinds import Difficulty, Kind
 
 DIFFICULTIES = {
     Difficulty.EASY: "简单",

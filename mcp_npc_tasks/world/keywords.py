@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from rapidfuzz import fuzz, process
@@ -66,3 +67,40 @@ class KeywordIndex:
     def _score(self, name: str, terms: Sequence[str]) -> int:
         names, about = self._texts[name]
         return sum(len(term) * (_NAME_WEIGHT if term in names else term in about) for term in terms)
+
+
+@lru_cache(maxsize=256)
+def _shared(names: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
+    """Many pools hold the same names, and in a large world each copy takes megabytes."""
+    return names, frozenset(dict.fromkeys(names))
+
+
+class Pool:
+    """Legal names, and the order to offer them in: by keyword, then the `preferred` first."""
+
+    def __init__(
+        self,
+        index: Callable[[], KeywordIndex],
+        names: Iterable[str],
+        preferred: Callable[[str], bool] | None = None,
+    ) -> None:
+        self._index, self._preferred = index, preferred
+        self._listed, self.names = _shared(tuple(names))
+
+    def only(self, names: Iterable[str]) -> "Pool":
+        return Pool(self._index, (name for name in names if name in self.names))
+
+    def ranked(self, keywords: Sequence[str], seed: int) -> Iterator[str]:
+        """Every name once, lazily."""
+        matches = self._index().matches(keywords, self.names) if keywords and self.names else []
+        size = len(self._first)
+        rotated = (self._first[(seed + step) % size] for step in range(size))
+        seen: set[str] = set()
+        for name in chain(matches, rotated, self._listed):
+            if name not in seen:
+                seen.add(name)
+                yield name
+
+    @cached_property
+    def _first(self) -> Sequence[str]:
+        return (self._preferred and tuple(filter(self._preferred, self._listed))) or self._listed

@@ -3,21 +3,6 @@
 from enum import StrEnum
 
 
-class TaskType(StrEnum):
-    GREET = "greet"
-    DELIVER_MESSAGE = "deliver_message"
-    CLEAR_STAGE = "clear_stage"
-    CLEAN_UP = "clean_up"
-    CHALLENGE = "challenge"
-    SPAR = "spar"
-    GATHER = "gather"
-    HAND_IN_GEAR = "hand_in_gear"
-    FETCH_SPECIAL = "fetch_special"
-    HOLD_ITEM = "hold_item"
-    CLEAR_AND_GATHER = "clear_and_gather"
-    CLEAR_AND_HOLD = "clear_and_hold"
-
-
 class Difficulty(StrEnum):
     """Easiest first."""
 
@@ -25,10 +10,6 @@ class Difficulty(StrEnum):
     ADVENTURE = "adventure"
     BRUTAL = "brutal"
     HELL = "hell"
-
-    @property
-    def rank(self) -> int:
-        return list(Difficulty).index(self)
 
 
 class Kind(StrEnum):

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.cfn import find_data_folder, read_cfn
+from mcp_npc_tasks.world.cfn.folder import find_data_folder
+from mcp_npc_tasks.world.cfn.reader import read_cfn
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.guild.reader import read_guilds
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.pack import BUILTIN, read_pack
+from mcp_npc_tasks.world.pack import BUILTIN
+from mcp_npc_tasks.world.pack.reader import read_pack
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
 
 T = TypeVar("T")

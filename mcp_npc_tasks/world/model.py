@@ -1,16 +1,16 @@
 """A world: what every reader produces and every rule consults."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault
 from mcp_npc_tasks.world.guild.model import Guilds
-from mcp_npc_tasks.world.kinds import CURRENCIES, Difficulty, Kind, Role, TaskType
+from mcp_npc_tasks.world.kinds import CURRENCIES, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import Settings
@@ -37,11 +37,13 @@ class Item:
     def is_currency(self) -> bool:
         return self.kind in CURRENCIES
 
+    @property
+    def count_limit(self) -> int | None:
+        return None if self.is_currency else self.max_count
+
 
 @dataclass(frozen=True, slots=True)
-class Loot:
-    """What one clear dependably yields."""
-
+class ItemLine:
     item_name: str
     count: int
 
@@ -51,8 +53,8 @@ class Stage:
     name: str
     area: str
     chapter: int | None  # None: no chapter opens it
-    levels: Mapping[Difficulty, int]  # each difficulty offered, and the level that it asks for
-    loot: tuple[Loot, ...] = ()
+    levels: Mapping[str, int]  # each difficulty offered, and the level that it asks for
+    loot: tuple[ItemLine, ...] = ()  # what one clear dependably yields
     after: tuple[str, ...] = ()  # stages to clear first
     description: str = ""
     aliases: tuple[str, ...] = ()
@@ -69,7 +71,7 @@ class Npc:
     affinity: int = 0  # toward a new player
     shop: tuple[str, ...] = ()
     spar_stage: str | None = None
-    task_types: tuple[TaskType, ...] = ()  # suggested before those of the role
+    task_types: tuple[str, ...] = ()  # suggested before those of the role
     aliases: tuple[str, ...] = ()
 
     @property
@@ -111,6 +113,7 @@ class World:
     warnings: tuple[Fault, ...] = ()
     guilds: Guilds | None = None
     ruleset: Ruleset | None = None
+    memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def say(self, english: str, chinese: str) -> str:
         return self.language.say(english, chinese)
@@ -118,6 +121,11 @@ class World:
     def chapter(self, number: int) -> Chapter:
         """A stored chapter may lie past the end of a world that has since been shortened."""
         return self.chapters[min(number, len(self.chapters)) - 1]
+
+    def band(self, task_type: str, chapter: int) -> tuple[int, int]:
+        """The bottom and top of a type's budget, before items and affinity."""
+        scale = chapter * self.settings.task_types[task_type].weight
+        return self.settings.budget.low * scale, self.settings.budget.high * scale
 
     def affinity_label(self, affinity: int) -> str:
         level = self.settings.affinity.level_at(affinity)
@@ -147,21 +155,42 @@ class World:
         return self.currencies[Kind.XP]
 
     @cached_property
-    def task_types(self) -> Vocabulary[TaskType]:
-        return self._vocabulary(chinese.TASK_TYPES, self.settings.names.task_types)
+    def task_types(self) -> Vocabulary[str]:
+        own, types = self.settings.names.task_types, self.settings.task_types
+        return Vocabulary({k: (own.get(k) or self.say(*t.name), *t.name) for k, t in types.items()})
 
     @cached_property
-    def difficulties(self) -> Vocabulary[Difficulty]:
+    def enabled_types(self) -> list[str]:
+        return [key for key, task_type in self.settings.task_types.items() if task_type.enabled]
+
+    @cached_property
+    def difficulties(self) -> Vocabulary[str]:
         return self._vocabulary(chinese.DIFFICULTIES, self.settings.names.difficulties)
 
     @cached_property
     def kinds(self) -> Vocabulary[Kind]:
         return self._vocabulary(chinese.KINDS, self.settings.names.reward_types)
 
-    def _vocabulary(self, in_chinese: Mapping[K, str], own: Mapping[K, str]) -> Vocabulary[K]:
+    def _vocabulary(self, in_chinese: Mapping[K, str], own: Mapping[K, str]) -> Vocabulary[Any]:
         return Vocabulary(
             {
                 key: (own.get(key) or self.say(str(key), name), name)
                 for key, name in in_chinese.items()
             }
         )
+
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def per_world(work: Callable[Concatenate[World, P], R]) -> Callable[Concatenate[World, P], R]:
+    """Remembers results with their world, so that a call costs the same in a world of any size."""
+
+    def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if work not in world.memos:
+            world.memos[work] = lru_cache(maxsize=512)(partial(work, world))
+        result: R = world.memos[work](*args, **kwargs)
+        return result
+
+    return remembered

@@ -7,6 +7,9 @@ from typing import Generic, Protocol, TypeVar
 
 from rapidfuzz import fuzz, process
 
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.language import Language
+
 
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
@@ -96,7 +99,47 @@ class Vocabulary(Generic[K]):
         return self._ids.get(fold(name))
 
     def label(self, key: K) -> str:
-        return self.labels[key]
+        """What the world calls an id. A stored one that has left the world is shown as it is."""
+        return self.labels.get(key, key)
 
     def label_all(self, keys: Iterable[K]) -> list[str]:
-        return [self.labels[key] for key in keys]
+        return [self.label(key) for key in keys]
+
+    def rank(self, key: str | None) -> int:
+        """The place of an id in the world's order, or -1."""
+        return next((place for place, own in enumerate(self.labels) if own == key), -1)
+
+
+_ALL_LISTED = 8
+_NOUNS_IN_CHINESE = {
+    "item": "物品",
+    "stage": "关卡",
+    "npc": "NPC",
+    "guild": "公会",
+    "rarity": "稀有度",
+    "skill": "技能或指南",
+    "attribute": "属性",
+    "stat": "数值",
+    "place": "地点",
+    "unit": "单位",
+    "actor": "行动者",
+    "opponent": "对手",
+    "helper": "协助者",
+}
+
+
+def unknown_name(
+    language: Language, noun: str, among: Iterable[str], field: str, name: str
+) -> Violation:
+    """Says that there is no such name, and gives the nearest: all of them, where there are few."""
+    names = among if isinstance(among, Index) else list(among)
+    near = names.nearest(name) if isinstance(names, Index) else nearest(name, names)
+    rest = islice(names, _ALL_LISTED) if len(names) <= _ALL_LISTED or not near else ()
+    listed = ", ".join(dict.fromkeys([*near, *rest])) or "-"
+    in_chinese = _NOUNS_IN_CHINESE.get(noun, noun)
+    return Violation(
+        f"unknown_{noun}",
+        field,
+        language.say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{in_chinese}。"),
+        language.say(f"The nearest names: {listed}.", f"最接近的名称：{listed}。"),
+    )

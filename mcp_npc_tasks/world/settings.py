@@ -1,15 +1,24 @@
 """The figures of every rule. `defaults.toml` holds their defaults and says what each means."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib.resources import files
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
+from mcp_npc_tasks.language import Language, Text
+from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 
 MAX_AFFINITY = 100
 
@@ -44,11 +53,33 @@ class Budget(Section):
         return self
 
 
-class TaskTypeSettings(Section):
+def _in_both_languages(text: object) -> object:
+    return (text, text) if isinstance(text, str) else text
+
+
+Wording = Annotated[Text, BeforeValidator(_in_both_languages)]
+
+
+class TaskType(Section):
+    """What a kind of quest asks for. `defaults.toml` explains each key."""
+
+    name: Wording
+    asks: Wording
+    title: Wording
     enabled: bool = True
-    weight: Annotated[int, Field(gt=0, le=100)]
-    value_cap: Exact | None = None
+    weight: Annotated[int, Field(gt=0, le=100)] = 1
+    actions: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    other_npc: bool = False
     difficulties: tuple[Difficulty, ...] = tuple(Difficulty)
+    own_stage: bool = False
+    item_kinds: tuple[Kind, ...] | None = None
+    except_kinds: tuple[Kind, ...] = ()
+    or_crafted: bool = False
+    loot_only: bool = False
+    one_item: bool = False
+    value_cap: Exact | None = None
+    mostly_xp: bool = False
 
 
 class Rewards(Section):
@@ -106,6 +137,7 @@ class Words(Section):
 class Limits(Section):
     active_quests: Limit = None
     daily_value: Annotated[Exact | None, BeforeValidator(_off_as_none)] = None
+    daily_value_of: str
     daily_talk_quests: Limit = None
     daily_affinity: Limit = None
 
@@ -119,7 +151,7 @@ class Npcs(Section):
 
 
 class Renames(Section):
-    task_types: Mapping[TaskType, str]
+    task_types: Mapping[str, str]
     difficulties: Mapping[Difficulty, str]
     reward_types: Mapping[Kind, str]
 
@@ -127,8 +159,8 @@ class Renames(Section):
 class Settings(Section):
     journal: Literal["server", "game"]
     budget: Budget
-    task_types: Mapping[TaskType, TaskTypeSettings]
-    roles: Mapping[Role, tuple[TaskType, ...]]
+    task_types: Mapping[str, TaskType]
+    roles: Mapping[Role, tuple[str, ...]]
     rewards: Rewards
     affinity: Affinity
     bargaining: Bargaining
@@ -138,13 +170,49 @@ class Settings(Section):
     npcs: Npcs
     names: Renames
 
+    @field_validator("task_types", mode="before")
+    @classmethod
+    def _with_inherited_keys(cls, types: Any) -> Any:
+        """A type takes what it does not set from the earlier one that it is `like`."""
+        if not isinstance(types, Mapping) or not all(
+            isinstance(t, Mapping) for t in types.values()
+        ):
+            return types
+        filled: dict[str, dict[str, Any]] = {}
+        for key, written in types.items():
+            own = {"name": key, **written}
+            like = own.pop("like", None)
+            if (like is not None or "asks" not in own) and str(like) not in filled:
+                raise ValueError(
+                    f"there is no task type {like or key!r}; use one of {', '.join(filled)}, "
+                    'or add your own with like = "one of these"'
+                )
+            filled[key] = filled.get(like, {}) | {"enabled": True} | own
+        return filled
+
+    @field_validator("roles", "names", "limits")
+    @classmethod
+    def _naming_task_types(cls, section: Any, info: ValidationInfo) -> Any:
+        named: Iterable[str]
+        match section:
+            case Renames():
+                named = section.task_types
+            case Limits():
+                named = [section.daily_value_of]
+            case _:
+                named = chain.from_iterable(section.values())
+        known = info.data.get("task_types")
+        if known and (unknown := [key for key in named if key not in known]):
+            raise ValueError(f"there is no task type {unknown[0]!r}; use {', '.join(known)}")
+        return section
+
     @classmethod
     def with_defaults(cls, own: Mapping[str, Any]) -> Self:
         """Lay a world's own figures over the defaults. Raises pydantic's ValidationError."""
         text = files(__package__).joinpath("defaults.toml").read_text(encoding="utf-8")
         defaults = tomllib.loads(text)
         if own.get("journal") == "game":
-            defaults["limits"] = {}
+            defaults["limits"] = {"daily_value_of": defaults["limits"]["daily_value_of"]}
         return cls.model_validate(overlay(defaults, own))
 
 

@@ -13,7 +13,7 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from mcp_npc_tasks.store.sqlite import LOCK_WAIT_SECONDS
+from mcp_npc_tasks.store.database import LOCK_WAIT_SECONDS
 from stress.server import Server
 from tests.postgres import Cluster
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from mcp_npc_tasks.engine.registry import audit
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.server.registry import load_toolsets
 from mcp_npc_tasks.world.guild.reader import read_guilds
 from tests.support import lines
 from tests.village import village
@@ -120,9 +119,4 @@ async def feed(game):
 
 async def differences(game):
     """What `verify` would print."""
-    [board] = load_toolsets(["board"])
-
-    async def audit(tx):
-        return [line for check in (ledger.audit, board.audit) async for line in check(tx)]
-
-    return await game.dispatcher.database.read(audit)
+    return await game.engine.database.read(audit)

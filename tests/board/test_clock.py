@@ -1,7 +1,8 @@
 """Timers: at their own times, whoever applies them and however late."""
 
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.rules import MAX_BALANCE
+from mcp_npc_tasks.world.model import ItemLine
 from tests.board.hall import (
     HALL,
     STOCKED,
@@ -25,7 +26,7 @@ async def test_two_missed_checkpoints_in_a_row_lose_the_task(db):
         song = await post(ann)
         await act(bo, song, "claim")
         clock.advance(hours=23)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert (await notices(bo))[0].startswith("A checkpoint is due at 2027-01-16T08:00:00Z.")
         clock.advance(hours=7)
         missed = await look(bo, song)
@@ -62,7 +63,7 @@ async def test_a_silent_publisher_is_warned_and_then_pays(db):
         assert "or the server settles it" in (await notices(ann))[0]
         assert await purse(bo) == 0
         clock.advance(hours=2)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert await purse(bo) == 1000
 
 
@@ -106,7 +107,7 @@ async def test_a_long_backlog_shows_no_stale_task(db):
             await post(ann, reward=1, deadline="1h")
         clock.advance(hours=1)
         assert await listed(ann) == []
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert await purse(ann) == 10_000
 
 
@@ -119,18 +120,18 @@ async def test_a_full_purse_holds_up_only_its_own_payment(db):
         await act(bo, song, "submit", text="La")
 
         async def move(source, target):
-            everything = [ItemLine("gold", ledger.MAX_BALANCE)]
-            await game.dispatcher.database.write(
+            everything = [ItemLine("gold", MAX_BALANCE)]
+            await game.engine.database.write(
                 lambda tx: ledger.move(tx, source, target, everything, "test", 0)
             )
 
         await move(ledger.WORLD, "player:bo")
         clock.advance(days=3)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert [(await look(ann, t))["state"] for t in (song, other)] == ["submitted", "cancelled"]
         await move("player:bo", ledger.WORLD)
         clock.advance(hours=1)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert await purse(bo) == 1000
 
 
@@ -155,7 +156,7 @@ async def test_a_week_off_ends_where_a_tick_each_minute_does(new_sqlite_db):
                     await act(player, task, action, answers=["a", "b"], verdicts=[False, True])
             for _ in range(7 * 24 * 60 // minutes_between_ticks):
                 clock.advance(minutes=minutes_between_ticks)
-                await game.dispatcher.tick()
+                await game.engine.tick()
             assert await differences(game) == []
             events = [event for event in await feed(game) if event["type"] != "progress_reported"]
             stored = await game.stored()

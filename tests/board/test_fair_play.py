@@ -1,5 +1,7 @@
 """Ways to be paid or heard that the rules do not intend."""
 
+import pytest
+
 from tests.board.hall import (
     GUILD,
     HALL,
@@ -33,6 +35,20 @@ async def test_an_operator_cannot_rule_on_their_own_dispute(db):
             await act(bo, task_id, action, text="Junk")
         judge, ruling = bo.acting(role="operator"), {"outcome": "settled", "member": "bo"}
         assert await denied("forbidden", judge, task_id, "resolve", **ruling) == "own_dispute"
+
+
+@pytest.mark.parametrize(("agent", "owner"), [("bo", "judge"), ("judge", "bo"), ("ann", "judge")])
+async def test_an_operator_cannot_rule_where_they_share_an_owner_with_a_party(db, agent, owner):
+    async with play(db, HALL) as game:
+        ann, bo, judge, other = await cast(game, "ann", "bo", "judge", "other")
+        await game.acting(player=agent).host.ok("set_player_owner", owner=owner)
+        task_id = await post(ann)
+        for action in ("claim", "submit", "dispute"):
+            await act(bo, task_id, action, text="Junk")
+        judge, ruling = judge.acting(role="operator"), {"outcome": "settled", "member": "bo"}
+        assert await denied("forbidden", judge, task_id, "resolve", **ruling) == "own_dispute"
+        ruled = await act(other.acting(role="operator"), task_id, "resolve", **ruling)
+    assert ruled["state"] == "settled"
 
 
 async def test_an_offer_of_transfer_reaches_only_whom_it_names_and_only_once(db):

@@ -12,9 +12,10 @@ from mcp_npc_tasks.board.diagram import diagram
 from mcp_npc_tasks.board.rules.conditions import MOST_ENTRANTS
 from mcp_npc_tasks.board.rules.deadlines import read_deadline
 from mcp_npc_tasks.board.rules.machine import TABLE, allowed_actions, decide
-from mcp_npc_tasks.board.rules.step import CLOCK, Actor, Change, Command, Denial, Facts, Payout
-from mcp_npc_tasks.board.rules.task import FINAL, ClockAction, Entry, MemberAction, State, Task
-from mcp_npc_tasks.world.guild.model import DAY, HOUR, Line, Terms
+from mcp_npc_tasks.board.rules.task import FINAL, ClockAction, MemberAction, State, Taker, Task
+from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.world.guild.model import DAY, HOUR, Job
 from tests.board.hall import HALL
 from tests.support import ROOT
 
@@ -104,7 +105,7 @@ def task_in(template, state):
     taken = state not in ("pending_approval", "open", "cancelled")
     handed_in = {} if state == "claimed" else {"submitted_at": NOW - 5, "met": (True,)}
     return Task(
-        terms=Terms("Hall", template, "A song", "", (Line("It rhymes"),), 5000),
+        terms=Job("Hall", template, "A song", "", ("It rhymes",), 5000),
         publisher="player:publisher",
         asset="gold",
         rarity=1,
@@ -112,7 +113,7 @@ def task_in(template, state):
         created_at=NOW - DAY,
         deadline=NOW,
         changed_at=NOW - 5,
-        entries=(Entry("player:worker", 0, **handed_in),) if taken else (),
+        entries=(Taker("player:worker", 0, **handed_in),) if taken else (),
         offered_to="player:offeree" if state == "claimed" else None,
         waits_until=NOW,
         warn_at=NOW,
@@ -131,7 +132,7 @@ def attempt(task, action, name, now=NOW, **changes):
 
 
 def outcome(result):
-    return result.status if isinstance(result, Denial) else result.task.state
+    return result.status if isinstance(result, Violation) else result.task.state
 
 
 def test_the_expected_table_has_every_state():
@@ -149,8 +150,8 @@ def test_every_action_by_every_actor(template, state):
         facts = FACTS.get(name, Facts(rarity_cap=1))
         allowed = allowed_actions(task, GUILD, facts, actor_called(name), NOW)
         assert (action in allowed) == isinstance(result, Change)
-        if isinstance(result, Denial):
-            assert all(result.message + result.hint)
+        if isinstance(result, Violation):
+            assert result.message and result.fix
             continue
         assert expected in drawn[action]
         paid = [effect.member for effect in result.effects if isinstance(effect, Payout)]
@@ -170,7 +171,7 @@ def test_a_transfer_needs_a_free_hand():
 
 
 def test_a_full_contest_takes_nobody_else():
-    entries = tuple(Entry(f"player:{number}", 0) for number in range(MOST_ENTRANTS))
+    entries = tuple(Taker(f"player:{number}", 0) for number in range(MOST_ENTRANTS))
     task = replace(task_in("contest", "in_contest"), entries=entries)
     assert attempt(task, "enter", "stranger").code == "contest_full"
 
@@ -203,7 +204,7 @@ def test_deadlines_as_they_are_written(text, seconds):
 @given(st.text(max_size=40) | st.datetimes().map(str) | st.integers().map("{}h".format))
 def test_a_deadline_is_within_a_year_or_refused(text):
     deadline = read_deadline(text[:40], NOW)
-    assert isinstance(deadline, Denial) or NOW < deadline <= NOW + 365 * DAY
+    assert isinstance(deadline, Violation) or NOW < deadline <= NOW + 365 * DAY
 
 
 def test_the_manual_has_the_diagram_of_this_table():

@@ -48,7 +48,7 @@ async def test_every_posting_of_the_built_in_world_can_be_finished(db, days_away
     clock = Clock()
     async with play(db, clock=clock) as game:
         clock.advance(days=days_away)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         tasks = (await game.ok("list_board"))["tasks"]
         assert len(tasks) == len(builtin().guilds.postings)
         assert sum(bool(task["allowed_actions"]) for task in tasks) == 4
@@ -61,7 +61,7 @@ async def test_every_posting_of_the_built_in_world_can_be_finished(db, days_away
             await report(game, cleared=cleared, gained=lines(loot))
             await act(game, task["task_id"], "submit")
         clock.advance(days=1)
-        await game.dispatcher.tick()
+        await game.engine.tick()
         assert await purse(game) == sum(task["reward"] for task in tasks)
 
 

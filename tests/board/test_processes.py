@@ -48,7 +48,7 @@ async def test_servers_that_tick_together_put_up_each_posting_once(db):
     clock = Clock()
     async with play(db, clock=clock) as first, play(db, clock=clock) as second:
         clock.advance(days=20)
-        await asyncio.gather(first.dispatcher.tick(), second.dispatcher.tick())
+        await asyncio.gather(first.engine.tick(), second.engine.tick())
         assert len(await listed(first)) == len(builtin().guilds.postings)
         assert await differences(first) == []
 

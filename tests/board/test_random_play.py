@@ -23,7 +23,7 @@ async def checked_states(game):
     async def read(tx):
         return await tx.all(BALANCES), await tx.all(TASKS)
 
-    held, tasks = await game.dispatcher.database.read(read)
+    held, tasks = await game.engine.database.read(read)
     held = Counter({row["account"]: row["amount"] for row in held})
     assert held.total() == ALL_THE_GOLD
     for task in tasks:
@@ -78,7 +78,7 @@ async def test_purses_and_escrow_always_add_up(db):
             elif dice.random() < 0.06:
                 clock.advance(hours=dice.choice([1, 10, 23, 50]))
                 if dice.random() < 0.5:
-                    await game.dispatcher.tick()
+                    await game.engine.tick()
             else:
                 await act_at_random(dice, player, dice.choice(live), as_npc)
         assert await differences(game) == []

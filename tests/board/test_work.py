@@ -6,7 +6,7 @@ import pytest
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.world.model import ItemLine
 from tests.board.hall import (
     GUILD,
     HALL,
@@ -277,7 +277,7 @@ async def test_verify_finds_an_escrow_that_is_short(db):
         song = await post(ann)
         assert await differences(game) == []
         taken = [ItemLine("gold", 1)]
-        await game.dispatcher.database.write(
+        await game.engine.database.write(
             lambda tx: ledger.move(tx, f"escrow:{song}", ledger.WORLD, taken, "fault", 0)
         )
         assert await differences(game) == [

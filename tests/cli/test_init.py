@@ -3,17 +3,16 @@ from pathlib import Path
 import pytest
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.pack.starter import write_starter
-from tests.support import play, publish, run_cli
+from tests.support import builtin, play, publish, run_cli
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@pytest.mark.parametrize("task_type", TaskType)
+@pytest.mark.parametrize("task_type", builtin().enabled_types)
 async def test_a_new_pack_plays_at_once(tmp_path, db, task_type):
     write_starter(tmp_path)
     async with play(db, load_world(tmp_path), npc="Warden Ash") as game:

@@ -1,4 +1,5 @@
 from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item
 from tests.support import lines, play
@@ -22,7 +23,7 @@ async def test_a_move_of_many_lines_is_whole_or_nothing(db):
         async def differences(tx):
             return [line async for line in ledger.audit(tx)]
 
-        assert await game.dispatcher.database.read(differences) == []
+        assert await game.engine.database.read(differences) == []
 
 
 async def test_a_purse_has_a_top(db):
@@ -33,4 +34,4 @@ async def test_a_purse_has_a_top(db):
         await game.host.refused(
             "rule_violation", "report_progress", event_id="6", gained=lines(gold=1)
         )
-        assert (await game.ok("get_journal"))["purse"]["gold"] == ledger.MAX_BALANCE
+        assert (await game.ok("get_journal"))["purse"]["gold"] == MAX_BALANCE

@@ -175,3 +175,22 @@ async def test_an_answer_does_not_cover_terms_that_changed_while_the_person_thou
 async def test_ask_player_still_confirms_for_a_client_that_cannot_ask(db):
     async with play(db, VILLAGE, npc="Smith", ask_player=True) as game:
         assert (await publish(game, **errand()))["status"] == "confirmed"
+
+
+async def test_a_conversation_fixed_to_one_npc_cannot_touch_anothers_draft(db):
+    async with play(db, VILLAGE) as game:
+        draft = await game.acting(npc="Smith").ok("draft_agent_task", **errand())
+        elder = game.acting(npc="Elder")
+        await elder.refused("forbidden", "update_task_draft", **haggle(draft, gold=21_000))
+        await elder.refused("forbidden", "confirm_agent_task", **handshake(draft))
+        await elder.refused("forbidden", "cancel_agent_task", draft_id=draft["draft_id"])
+        missing = await elder.refused("no_pending_draft", "cancel_agent_task", draft_id="draft-99")
+    assert "pending_draft" not in missing
+
+
+async def test_a_quest_that_makes_a_loss_does_not_refill_the_days_allowance(db):
+    async with play(db, village(limits={"daily_value": 1}), npc="Elder") as game:
+        await publish(game, **errand(gold=30_000))
+        await publish(game, **errand("gather", 30_000, finish_submit_items=lines({"Iron Ore": 55})))
+        context = await game.ok("prepare_task_context", task_type="greet", reward_types={})
+    assert "may grant 30000 more today" in context["rule_hint"]

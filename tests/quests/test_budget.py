@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer, budget, ceiling
-from mcp_npc_tasks.world.kinds import TaskType
 from tests.village import VILLAGE
 
-ONE, TWO = TaskType.GREET, TaskType.CLEAR_STAGE
+ONE, TWO = "greet", "clear_stage"
 values = st.integers(0, 10**7)
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, Kind, TaskType
-from mcp_npc_tasks.world.model import Item, Loot, Npc, Stage
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, Kind
+from mcp_npc_tasks.world.model import Item, ItemLine, Npc, Stage
 from tests.support import lines, play
 from tests.village import ANY, ITEMS, VILLAGE, errand, village
 
@@ -131,7 +131,7 @@ async def test_the_reply_stays_under_4_kb_with_the_longest_names_in_chinese(db):
 
     kinds = [kind for kind in Kind if kind not in (Kind.GOLD, Kind.XP)]
     items = [Item(long("物", n), kinds[n % len(kinds)], 100, 9) for n in range(300)]
-    loot = tuple(Loot(item.name, 1) for item in items[:30])
+    loot = tuple(ItemLine(item.name, 1) for item in items[:30])
     stages = [Stage(long("关", n), long("区", n), 1, ANY, loot) for n in range(40)]
     moods = tuple(long("情", n) for n in range(20))
     shop = tuple(item.name for item in items)
@@ -141,7 +141,7 @@ async def test_the_reply_stays_under_4_kb_with_the_longest_names_in_chinese(db):
     ]
     world = village(Language.ZH, [*ITEMS[:2], *items], stages, npcs)
     async with play(db, world, npc=npcs[0].name, chapter=4) as game:
-        for task_type in TaskType:
+        for task_type in VILLAGE.enabled_types:
             context = await game.ok(
                 "prepare_task_context", **wish(task_type, ["xp"], OPTIONAL_REWARDS)
             )

@@ -9,10 +9,9 @@ from mcp_npc_tasks.host.tools import TOOLSET as HOST
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.skills import SKILLS
 from mcp_npc_tasks.quests.tools import TOOLSET
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT, play
-from tests.village import village
+from tests.village import VILLAGE, village
 from tests.world.cfn import miniature
 
 PROMPTS = ["task-publishing", "task-bargaining"]
@@ -23,7 +22,8 @@ STRICT = {
     "words": {"min_lines": 5, "description_length": {"en": 30, "zh": 30}},
     "affinity": {"levels": [{"from": 0, "name": "wary", "budget": 1, "raise": 0.05}]},
     "task_types": {
-        t: {"enabled": t in ("challenge", "deliver_message", "gather")} for t in TaskType
+        t: {"enabled": t in ("challenge", "deliver_message", "gather")}
+        for t in VILLAGE.enabled_types
     },
 }
 
@@ -119,7 +119,9 @@ def test_only_tools_that_the_model_has_are_taught(world):
 
 def test_a_world_without_haggling_or_quests_shows_no_call_that_would_fail(language):
     fixed = texts(village(language, bargaining={"changes": 0}))
-    idle = texts(village(language, task_types={t: {"enabled": False} for t in TaskType}))
+    idle = texts(
+        village(language, task_types={t: {"enabled": False} for t in VILLAGE.enabled_types})
+    )
 
     shown = {tool for block in examples(fixed["task-bargaining"]) for tool, _ in block}
     assert "confirm_agent_task" in shown

@@ -7,17 +7,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.players.rules import Reach
+from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.offers import barrier, obstacle, pick_objectives, reward_names
+from mcp_npc_tasks.quests.rules.limits import Allowance
+from mcp_npc_tasks.quests.rules.offers import pick_objectives, type_violation, why_impossible
 from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.repair import repair
-from mcp_npc_tasks.quests.rules.situation import Allowance, Situation
-from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty, TaskType
+from mcp_npc_tasks.quests.rules.rewards import reward_names
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import Terms, resolved
+from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty
 from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import ItemLine
 from tests.support import builtin
 from tests.village import VILLAGE, village
 from tests.world.cfn import miniature
@@ -44,12 +47,14 @@ def suggested(situation, task_type, kinds, keywords=()):
 
 def test_every_npc_type_chapter_and_affinity_gives_a_draft_that_passes_or_a_reason(world):
     possible = set()
-    cases = product(world.npcs.values(), TaskType, world.chapters, world.settings.affinity.levels)
+    cases = product(
+        world.npcs.values(), world.enabled_types, world.chapters, world.settings.affinity.levels
+    )
     for seed, (npc, task_type, chapter, affinity) in enumerate(cases):
         situation = Situation(
             world, npc, Reach(chapter.number, chapter.min_level), affinity.start, seed
         )
-        if reason := obstacle(situation, task_type):
+        if reason := why_impossible(situation, task_type):
             assert reason.code == "impossible_type" and reason.message
             continue
         kinds = [
@@ -57,7 +62,7 @@ def test_every_npc_type_chapter_and_affinity_gives_a_draft_that_passes_or_a_reas
         ]
         assert not list(violations(situation, suggested(situation, task_type, kinds)))
         possible.add(task_type)
-    assert possible == set(TaskType) or world is PENNIES
+    assert possible == set(world.enabled_types) or world is PENNIES
 
 
 def situations(world):
@@ -86,15 +91,18 @@ def any_terms(world):
     counts = st.integers(1, 5) | st.integers(-5, 300_000) | st.just(10**12)
     item_names = names(world.items) | st.sampled_from([world.gold.name, world.xp.name])
     item_lines = st.lists(st.builds(ItemLine, item_names, counts), max_size=4).map(tuple)
-    stages = st.builds(Requirement, names(world.stages), st.sampled_from(Difficulty))
+    stages = st.builds(
+        Step, st.just("clear"), names(world.stages), difficulty=st.sampled_from(Difficulty)
+    )
+    handed_in, shown = (
+        st.builds(Step, st.just(a), item_names, counts) for a in ("hand_in", "show")
+    )
     return st.builds(
         Terms,
-        st.sampled_from(TaskType),
+        st.sampled_from(world.enabled_types),
         st.sampled_from(["", "A title"]),
         item_lines,
-        st.lists(stages, max_size=2).map(tuple),
-        item_lines,
-        item_lines,
+        st.lists(stages | handed_in | shown, max_size=8).map(tuple),
         names(world.npcs),
         names(world.npcs),
     )
@@ -104,18 +112,20 @@ def test_any_draft_or_update_of_a_possible_type_is_repaired_in_one_step(world):
     @settings(max_examples=250)
     @given(situations(world), any_terms(world), st.booleans())
     def check(situation, terms, bargaining):
-        if barrier(situation, terms.task_type):
+        if type_violation(situation, terms.task_type):
             return
         if bargaining:
             first = situation.plain_budget(terms.task_type)
             situation = replace(situation, first_offer=FirstOffer(first.final_min, first.final_max))
-        repaired = repair(situation, terms)
+        repaired = repair(situation, resolved(world, situation.giver, terms))
         if repaired is None:
-            assert obstacle(situation, terms.task_type).code == "daily_value_limit"
+            assert why_impossible(situation, terms.task_type).code == "daily_value_limit"
         else:
             assert not list(violations(situation, repaired))
             again = repair(situation, repaired)
-            assert set(again.item_lines) == set(repaired.item_lines), "what passes is kept"
+            assert {*again.rewards, *again.steps} == {*repaired.rewards, *repaired.steps}, (
+                "what passes is kept"
+            )
 
     check()
 
@@ -124,12 +134,12 @@ def test_any_wish_gives_a_suggested_draft_that_passes(world):
     @settings(max_examples=200)
     @given(
         situations(world),
-        st.sampled_from(TaskType),
+        st.sampled_from(world.enabled_types),
         st.lists(st.sampled_from(REWARD_TYPES), min_size=1, unique=True),
         st.lists(names(world.items) | names(world.stages), max_size=3),
     )
     def check(situation, task_type, kinds, keywords):
-        if not obstacle(situation, task_type):
+        if not why_impossible(situation, task_type):
             assert not list(violations(situation, suggested(situation, task_type, kinds, keywords)))
 
     check()

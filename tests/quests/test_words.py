@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
+from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.quests.rules.description import description_violations
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.world.kinds import Difficulty, TaskType
+from mcp_npc_tasks.world.model import ItemLine
 from tests.support import codes, handshake, lines, play, stage
 from tests.village import NO_LIMITS, VILLAGE, errand, haggle, village
 
@@ -99,13 +99,13 @@ async def test_a_dialogue_is_reused_if_equal_or_long_and_nearly_equal_to_a_recen
 def faults_in(description):
     rewards = {"gold": 25_000, "xp": 2_000, "Greater Potion": 3, "9mm Rounds": 20}
     final = Terms(
-        TaskType.CLEAR_STAGE,
+        "clear_stage",
         "",
         tuple(ItemLine(*line) for line in rewards.items()),
-        (Requirement("Deep Mine", Difficulty.EASY),),
+        (Step("clear", "Deep Mine", difficulty="easy"),),
     )
     first = Terms(
-        final.task_type, "", (ItemLine("Potion", 1),), (Requirement("Mine", Difficulty.EASY),)
+        final.task_type, "", (ItemLine("Potion", 1),), (Step("clear", "Mine", difficulty="easy"),)
     )
     return [fault.code for fault in description_violations(VILLAGE, description, final, [first])]
 

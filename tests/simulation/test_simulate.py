@@ -21,7 +21,6 @@ from mcp_npc_tasks.simulation.records import (
 )
 from mcp_npc_tasks.simulation.report import render
 from mcp_npc_tasks.simulation.runner import simulate
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT, builtin, run_cli
 
@@ -48,7 +47,7 @@ def flagged(results):
 async def test_a_sound_world_has_profitable_errands_and_no_finding(tmp_path):
     world = pack(tmp_path)
     results = await run(world, 1, 1)
-    assert TaskType.GATHER in {loop.task_type for loop in results.loops}
+    assert "gather" in {loop.task_type for loop in results.loops}
     assert not flagged(results)
     assert all(loop.stopped and sum(loop.gains) <= 18_000 for loop in results.loops)
     assert "None of the" in render(world, results)
@@ -57,8 +56,8 @@ async def test_a_sound_world_has_profitable_errands_and_no_finding(tmp_path):
 async def test_a_planted_loop_is_found_with_what_it_pays(tmp_path):
     world = pack(tmp_path, "Rope,40\nRuby,4000\n")
     results = await run(world, 1, 1)
-    assert flagged(results) == {(TaskType.GATHER, 1), (TaskType.FETCH_SPECIAL, 1)}
-    [loop] = (loop for loop in results.loops if loop.task_type is TaskType.FETCH_SPECIAL)
+    assert flagged(results) == {("gather", 1), ("fetch_special", 1)}
+    [loop] = (loop for loop in results.loops if loop.task_type == "fetch_special")
     # (3,000 + 2 × 4,000) × 1.2 × 1.5 - 4,000, against 2 × 3,000 × 1.2 × 1.5.
     assert (loop.goods, loop.gains[0], loop.stage_pay) == ("Ruby × 1", 15_800, 10_800)
     assert sum(loop.gains) == loop.daily_limit == 18_000
@@ -68,8 +67,8 @@ async def test_a_planted_loop_is_found_with_what_it_pays(tmp_path):
 async def test_with_no_daily_limit_a_modest_loop_is_endless(tmp_path):
     results = await run(pack(tmp_path, toml="[limits]\ndaily_value = false"), 1, 1)
     loops = {loop.task_type: loop for loop in results.loops}
-    assert loops[TaskType.GATHER].endless and not loops[TaskType.GATHER].outpays_stages
-    assert not loops[TaskType.GREET].too_fast  # the limit on talk-only quests still ends it
+    assert loops["gather"].endless and not loops["gather"].outpays_stages
+    assert not loops["greet"].too_fast  # the limit on talk-only quests still ends it
 
 
 async def test_the_built_in_world_is_played_at_its_table_and_board():
@@ -170,12 +169,12 @@ def test_figures():
             Standing(Style.FAIR, day, 10 * c, 1, c) for day, row in chapters.items() for c in row
         ],
         deals=[
-            Deal(Style.FAIR, TaskType.GREET, 1, 100, 150, True),
-            Deal(Style.FAIR, TaskType.GREET, 1, 100, 100, False),
+            Deal(Style.FAIR, "greet", 1, 100, 150, True),
+            Deal(Style.FAIR, "greet", 1, 100, 100, False),
         ],
     )
     assert chapter_days(tally, 3) == {2: 2, 3: 3}
-    assert mean_rewards(tally) == {(TaskType.GREET, 1): 125}
+    assert mean_rewards(tally) == {("greet", 1): 125}
     assert haggling_shares(tally, Style.FAIR) == {0: 0.5, 50: 0.5}
     [fair] = outcomes(tally)
     assert (fair.wealth, fair.confirmed, fair.finished, fair.haggling) == (30, 2, 1, 0.25)

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import read_events, record_event
-from mcp_npc_tasks.players.objectives import ItemLine
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import NoDatabaseError, OutcomeUnknownError, StorageError
 from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.world.model import ItemLine
 from tests.support import play, run_cli
 from tests.village import VILLAGE, errand
 

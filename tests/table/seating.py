@@ -7,13 +7,10 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from pydantic_core import to_json
-
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.table import tables
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.table.rules.dice import face
-from mcp_npc_tasks.table.rules.scene import Scene
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
 from tests.support import lines, play
 from tests.village import ITEMS, NPCS, village
@@ -88,21 +85,12 @@ def seed_giving(*faces, sides=20):
     return next(s for s in seeds if all(face(s, n, sides) == f for n, f in enumerate(faces)))
 
 
-async def load_dice(game, seed, campaign="player:ann"):
-    """Before the campaign's first roll."""
-    scene = to_json(Scene(game.dispatcher.world.ruleset.start)).decode()
-    await game.dispatcher.database.write(
-        lambda tx: tx.run(
-            tables.SAVE_CAMPAIGN, id=campaign, seed=seed.hex(), draws=0, rolls=0, scene=scene
-        )
-    )
-
-
 @asynccontextmanager
 async def at_table(db, world=None, *, seed=ZEROS, copper=0, **options):
     """Ann, in her own campaign."""
-    async with play(db, world or world_with(), player="ann", **options) as game:
-        await load_dice(game, seed)
+    async with play(
+        db, world or world_with(), player="ann", seed=lambda campaign: seed, **options
+    ) as game:
         if copper:
             await game.host.ok("set_player_state", inventory=lines(copper=copper))
         yield game
@@ -138,5 +126,5 @@ async def propose(game, *arguments, **terms):
 
 
 async def holdings(game):
-    account = ledger.player_account(game.meta.get("npc-tasks/player", "ann"))
-    return await game.dispatcher.database.read(lambda tx: ledger.holdings(tx, account))
+    account = player_account(game.meta.get("npc-tasks/player", "ann"))
+    return await game.engine.database.read(lambda tx: ledger.holdings(tx, account))

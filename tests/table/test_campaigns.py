@@ -19,11 +19,11 @@ async def differences(game):
     async def audit(tx):
         return [line async for line in TOOLSET.audit(tx)]
 
-    return await game.dispatcher.database.read(audit)
+    return await game.engine.database.read(audit)
 
 
 async def run_sql(game, clause):
-    await game.dispatcher.database.write(lambda tx: tx.run(Statement(clause)))
+    await game.engine.database.write(lambda tx: tx.run(Statement(clause)))
 
 
 async def test_strangers_can_neither_see_nor_touch_each_other(db):

@@ -6,7 +6,6 @@ from tests.table.seating import (
     at_table,
     going,
     holdings,
-    load_dice,
     propose,
     seed_giving,
     world_with,
@@ -14,8 +13,9 @@ from tests.table.seating import (
 
 
 async def test_an_evening_in_the_built_in_world_needs_no_host(db):
-    async with play(db, builtin(), player="ann", npc="Captain Marrow") as game:
-        await load_dice(game, seed_giving(6, 7))
+    async with play(
+        db, builtin(), player="ann", npc="Captain Marrow", seed=lambda _: seed_giving(6, 7)
+    ) as game:
         quest = await publish(
             game,
             task_type="clear_stage",
@@ -42,8 +42,7 @@ async def test_an_evening_in_the_built_in_world_needs_no_host(db):
 
 
 async def test_a_clear_and_its_loot_count_on_the_guild_board(sqlite_db):
-    async with play(sqlite_db, builtin(), player="ann") as game:
-        await load_dice(game, seed_giving(20))
+    async with play(sqlite_db, builtin(), player="ann", seed=lambda _: seed_giving(20)) as game:
         crabs = {"task_id": "board-1"}
         await game.ok("act_on_board_task", **crabs, action="claim")
         await game.refused("rule_violation", "act_on_board_task", **crabs, action="submit")

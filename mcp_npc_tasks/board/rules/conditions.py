@@ -1,30 +1,33 @@
-"""Who may act, and the conditions that hold whatever arguments are sent."""
+"""Who may act or read, and the conditions that hold whatever arguments are sent."""
 
 from collections.abc import Callable
 from typing import Literal
 
-from mcp_npc_tasks.board.rules.step import CLOCK, Denial, Step, Words
-from mcp_npc_tasks.board.rules.timers import timers
-from mcp_npc_tasks.players.ledger import is_npc_account, npc_account, player_account
+from mcp_npc_tasks.board.rules.task import Taker, Task, timers
+from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Turn
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.rules import is_npc_account, npc_account, player_account
 from mcp_npc_tasks.world.guild.model import Guild
 
 MOST_CLAIMED = 3
 MOST_ENTRANTS = 100
 
 Who = Literal["taker", "publisher", "holder", "entrant", "party", "lead", "operator", "clock"]
-Condition = Callable[[Step], Denial | None]
+Condition = Callable[[Turn], Violation | None]
 
-NAMES: dict[Who, Words] = {
-    "taker": ("a member", "成员"),
-    "publisher": ("the publisher", "发布者"),
-    "holder": ("the holder", "承接者"),
-    "entrant": ("an entrant", "参赛者"),
-    "party": ("the publisher, the holder or an entrant", "发布者、承接者或参赛者"),
-    "lead": ("the guild's lead", "会长"),
-    "operator": ("an operator", "管理员"),
-    "clock": ("the server's clock", "服务器计时器"),
+NAMES: dict[Who, Text] = {
+    "taker": Text("a member", "成员"),
+    "publisher": Text("the publisher", "发布者"),
+    "holder": Text("the holder", "承接者"),
+    "entrant": Text("an entrant", "参赛者"),
+    "party": Text("the publisher, the holder or an entrant", "发布者、承接者或参赛者"),
+    "lead": Text("the guild's lead", "会长"),
+    "operator": Text("an operator", "管理员"),
+    "clock": Text("the server's clock", "服务器计时器"),
 }
-_ANOTHER = ("Choose another task from list_board.", "请用 list_board 另选任务。")
+_ANOTHER = Text("Choose another task from list_board.", "请用 list_board 另选任务。")
 
 
 def lead_of(guild: Guild) -> str | None:
@@ -33,11 +36,11 @@ def lead_of(guild: Guild) -> str | None:
     return player_account(guild.lead_player) if guild.lead_player else None
 
 
-def is_the(who: Who, step: Step) -> bool:
-    task, member = step.task, step.actor.member
+def is_the(who: Who, turn: Turn) -> bool:
+    task, member = turn.task, turn.actor.member
     match who:
         case "taker":
-            return step.actor != CLOCK
+            return turn.actor != CLOCK
         case "publisher":
             return member == task.publisher
         case "holder":
@@ -47,116 +50,153 @@ def is_the(who: Who, step: Step) -> bool:
         case "party":
             return member in task.parties
         case "lead":
-            return member == lead_of(step.guild)
+            return member == lead_of(turn.guild)
         case "operator":
-            return step.actor.is_operator
+            return turn.actor.is_operator
         case "clock":
-            return step.actor == CLOCK
+            return turn.actor == CLOCK
 
 
-def is_piecework(step: Step) -> Denial | None:
-    if step.task.terms.template == "piecework":
+def is_piecework(turn: Turn) -> Violation | None:
+    if turn.task.terms.template == "piecework":
         return None
-    message = ("A contest cannot be claimed.", "竞赛不能独占承接。")
-    return Denial("rule_violation", "wrong_template", message, ("Use enter.", "请使用 enter。"))
+    message = turn.say("A contest cannot be claimed.", "竞赛不能独占承接。")
+    return Violation(
+        "wrong_template",
+        "action",
+        message,
+        turn.say("Use enter.", "请使用 enter。"),
+        "rule_violation",
+    )
 
 
-def is_contest(step: Step) -> Denial | None:
-    if step.task.terms.template == "contest":
+def is_contest(turn: Turn) -> Violation | None:
+    if turn.task.terms.template == "contest":
         return None
-    message = ("Piecework cannot be entered.", "计件任务不能报名参赛。")
-    return Denial("rule_violation", "wrong_template", message, ("Use claim.", "请使用 claim。"))
+    message = turn.say("Piecework cannot be entered.", "计件任务不能报名参赛。")
+    return Violation(
+        "wrong_template",
+        "action",
+        message,
+        turn.say("Use claim.", "请使用 claim。"),
+        "rule_violation",
+    )
 
 
-def may_take(step: Step) -> Denial | None:
-    if step.actor.member == step.task.publisher or step.facts.shares_owner:
-        message = (
+def may_take(turn: Turn) -> Violation | None:
+    if turn.actor.member == turn.task.publisher or turn.facts.shares_owner:
+        message = turn.say(
             "Neither the publisher nor anyone with the same owner can take a task.",
             "发布者以及与其同属一个所有者的成员不能接取该任务。",
         )
-        return Denial("state_conflict", "own_task", message, _ANOTHER)
-    rarity = step.guild.ladder.at(step.task.rarity)
-    if rarity.from_level > step.guild.ladder.at(step.facts.rarity_cap).from_level:
-        message = (
+        return Violation("own_task", "action", message, turn.say(*_ANOTHER), "state_conflict")
+    rarity = turn.guild.ladder.at(turn.task.rarity)
+    if rarity.from_level > turn.guild.ladder.at(turn.facts.rarity_cap).from_level:
+        message = turn.say(
             f"This task is {rarity.name}, which takes level {rarity.from_level}.",
             f"该任务的稀有度为{rarity.name}，需要 {rarity.from_level} 级。",
         )
-        return Denial("rule_violation", "above_rarity_cap", message, _ANOTHER)
+        return Violation(
+            "above_rarity_cap", "action", message, turn.say(*_ANOTHER), "rule_violation"
+        )
     return None
 
 
-def has_a_free_hand(step: Step) -> Denial | None:
-    if step.facts.tasks_claimed < MOST_CLAIMED:
+def has_a_free_hand(turn: Turn) -> Violation | None:
+    if turn.facts.tasks_claimed < MOST_CLAIMED:
         return None
-    return Denial(
-        "state_conflict",
+    return Violation(
         "too_many_claimed",
-        (f"You already hold {MOST_CLAIMED} tasks.", f"你已承接 {MOST_CLAIMED} 个任务。"),
-        ("Submit or release one first.", "请先提交或放弃其中一个。"),
+        "action",
+        turn.say(f"You already hold {MOST_CLAIMED} tasks.", f"你已承接 {MOST_CLAIMED} 个任务。"),
+        turn.say("Submit or release one first.", "请先提交或放弃其中一个。"),
+        "state_conflict",
     )
 
 
-def has_a_place(step: Step) -> Denial | None:
-    if step.actor.member in step.task.takers:
-        message = ("You have already entered.", "你已经报名。")
-        hint = ("Use submit before the deadline.", "请在截止前使用 submit。")
-        return Denial("state_conflict", "already_entered", message, hint)
-    if len(step.task.entries) >= MOST_ENTRANTS:
-        message = (f"A contest takes {MOST_ENTRANTS} entrants.", f"竞赛限 {MOST_ENTRANTS} 人。")
-        return Denial("state_conflict", "contest_full", message, _ANOTHER)
+def has_a_place(turn: Turn) -> Violation | None:
+    if turn.actor.member in turn.task.takers:
+        message = turn.say("You have already entered.", "你已经报名。")
+        hint = turn.say("Use submit before the deadline.", "请在截止前使用 submit。")
+        return Violation("already_entered", "action", message, hint, "state_conflict")
+    if len(turn.task.entries) >= MOST_ENTRANTS:
+        message = turn.say(
+            f"A contest takes {MOST_ENTRANTS} entrants.", f"竞赛限 {MOST_ENTRANTS} 人。"
+        )
+        return Violation("contest_full", "action", message, turn.say(*_ANOTHER), "state_conflict")
     return None
 
 
-def was_offered(step: Step) -> Denial | None:
-    if step.actor.member == step.task.holder:
-        message = ("You already hold this task.", "你已经是承接者。")
-        hint = ("To hand it on, use offer_transfer.", "要转交请使用 offer_transfer。")
-        return Denial("state_conflict", "already_holder", message, hint)
-    if step.actor.member != step.task.offered_to:
-        message = ("The holder has not offered it to you.", "承接者没有把它转交给你。")
-        hint = ("The holder must use offer_transfer first.", "需要承接者先使用 offer_transfer。")
-        return Denial("forbidden", "not_offered", message, hint)
+def was_offered(turn: Turn) -> Violation | None:
+    if turn.actor.member == turn.task.holder:
+        message = turn.say("You already hold this task.", "你已经是承接者。")
+        hint = turn.say("To hand it on, use offer_transfer.", "要转交请使用 offer_transfer。")
+        return Violation("already_holder", "action", message, hint, "state_conflict")
+    if turn.actor.member != turn.task.offered_to:
+        message = turn.say("The holder has not offered it to you.", "承接者没有把它转交给你。")
+        hint = turn.say(
+            "The holder must use offer_transfer first.", "需要承接者先使用 offer_transfer。"
+        )
+        return Violation("not_offered", "action", message, hint, "forbidden")
     return None
 
 
-def would_pass(step: Step) -> Denial | None:
-    """The server checks an NPC's objectives at once, since silence at review would pay."""
-    places = (place for place, line in enumerate(step.task.terms.checklist) if line.is_objective)
-    unmet = ", ".join(str(place + 1) for place in places if place not in step.facts.objectives_met)
-    if not (unmet and is_npc_account(step.task.publisher)):
+def would_pass(turn: Turn) -> Violation | None:
+    """Checks the objectives of an NPC's task at once, since silence at review would pay."""
+    places = (
+        place for place, line in enumerate(turn.task.terms.checklist) if isinstance(line, Step)
+    )
+    unmet = ", ".join(str(place + 1) for place in places if place not in turn.facts.objectives_met)
+    if not (unmet and is_npc_account(turn.task.publisher)):
         return None
-    return Denial(
-        "rule_violation",
+    return Violation(
         "objective_unmet",
-        (f"Checklist lines not met: {unmet}.", f"清单第 {unmet} 项尚未完成。"),
-        (
+        "action",
+        turn.say(f"Checklist lines not met: {unmet}.", f"清单第 {unmet} 项尚未完成。"),
+        turn.say(
             "Meet them, then submit. Only stages cleared since you took the task count.",
             "完成后再提交。只有接取任务之后的通关才算数。",
         ),
-    )
-
-
-def is_impartial(step: Step) -> Denial | None:
-    if step.actor.member not in step.task.parties:
-        return None
-    message = ("You are a party to this dispute.", "你是这场争议的当事人。")
-    hint = ("Another operator must resolve it.", "须由另一名管理员裁决。")
-    return Denial("forbidden", "own_dispute", message, hint)
-
-
-def has_submissions(step: Step) -> Denial | None:
-    if step.task.submitters:
-        return None
-    return Denial(
         "rule_violation",
-        "no_submissions",
-        ("Nobody submitted.", "没有人提交作品。"),
-        ("The reward comes back when the review window ends.", "评审期结束后赏金会退回。"),
     )
 
 
-def is_due(step: Step) -> Denial | None:
-    if any(t.action == step.command.action and t.at <= step.now for t in timers(step.task)):
+def is_impartial(turn: Turn) -> Violation | None:
+    if {turn.actor.member, *turn.facts.kin}.isdisjoint(turn.task.parties):
         return None
-    message = ("That timer is not due.", "该计时器尚未到期。")
-    return Denial("state_conflict", "not_due", message, ("Wait.", "请等待。"))
+    message = turn.say(
+        "You, or a member with the same owner, are a party to this dispute.",
+        "你或与你同属一个所有者的成员是这场争议的当事人。",
+    )
+    hint = turn.say("Another operator must resolve it.", "须由另一名管理员裁决。")
+    return Violation("own_dispute", "action", message, hint, "forbidden")
+
+
+def has_submissions(turn: Turn) -> Violation | None:
+    if turn.task.submitters:
+        return None
+    return Violation(
+        "no_submissions",
+        "action",
+        turn.say("Nobody submitted.", "没有人提交作品。"),
+        turn.say("The reward comes back when the review window ends.", "评审期结束后赏金会退回。"),
+        "rule_violation",
+    )
+
+
+def is_due(turn: Turn) -> Violation | None:
+    if any(t.action == turn.command.action and t.at <= turn.now for t in timers(turn.task)):
+        return None
+    message = turn.say("That timer is not due.", "该计时器尚未到期。")
+    return Violation("not_due", "action", message, turn.say("Wait.", "请等待。"), "state_conflict")
+
+
+def may_read_remarks(task: Task, actor: Actor) -> bool:
+    return actor.is_operator or actor.member in task.parties
+
+
+def readable_entries(task: Task, actor: Actor) -> list[Taker]:
+    """The submissions that this actor may see. Until a contest closes, only their own."""
+    opened = task.state != "in_contest" and may_read_remarks(task, actor)
+    submitted = (entry for entry in task.entries if entry.submitted_at is not None)
+    return [entry for entry in submitted if opened or entry.member == actor.member]

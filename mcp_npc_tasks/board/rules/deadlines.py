@@ -3,8 +3,9 @@
 import re
 from datetime import UTC, datetime, time
 
-from mcp_npc_tasks.board.rules.step import Denial, Words
-from mcp_npc_tasks.players.events import iso_time
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.world.guild.model import DAY, HOUR, MAX_SPAN
 from mcp_npc_tasks.world.names import fold
 
@@ -19,21 +20,25 @@ _SPAN = re.compile(r"(?:in )?([+-]?[0-9]+(?:\.[0-9]+)?) ?(\w+?)后?")
 _DATE_LENGTH = len("2027-01-15")
 
 
-def read_deadline(text: str, now: int) -> int | Denial:
-    deadline = _moment(fold(text), now)
+def read_deadline(text: str, now: int, language: Language = Language.EN) -> int | Violation:
+    deadline, say = _moment(fold(text), now), language.say
     if deadline is None:
-        return _denial("bad_deadline", ("The deadline cannot be read.", "无法识别截止时间。"), now)
+        return _fault(
+            "bad_deadline", say("The deadline cannot be read.", "无法识别截止时间。"), now, language
+        )
     if deadline <= now:
-        return _denial("deadline_in_past", ("The deadline has passed.", "截止时间已过。"), now)
+        return _fault(
+            "deadline_in_past", say("The deadline has passed.", "截止时间已过。"), now, language
+        )
     if deadline > now + MAX_SPAN:
         days = MAX_SPAN // DAY
-        message = (f"The deadline is over {days} days away.", f"截止时间超过 {days} 天。")
-        return _denial("deadline_too_far", message, now)
+        message = say(f"The deadline is over {days} days away.", f"截止时间超过 {days} 天。")
+        return _fault("deadline_too_far", message, now, language)
     return deadline
 
 
 def _moment(text: str, now: int) -> int | None:
-    """A time with no offset is in UTC, and a date alone means the end of that day."""
+    """Reads a span or a time: in UTC without an offset, and a date alone as that day's end."""
     if (span := _SPAN.fullmatch(text)) and span[2] in _UNITS:
         return now + round(float(span[1]) * _UNITS[span[2]])
     try:
@@ -45,10 +50,10 @@ def _moment(text: str, now: int) -> int | None:
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
-def _denial(code: str, message: Words, now: int) -> Denial:
-    example = iso_time(now + DAY)
-    hint = (
+def _fault(code: str, message: str, now: int, language: Language) -> Violation:
+    example, say = iso_time(now + DAY), language.say
+    hint = say(
         f"Send a span such as 90m, 48h or 7d, or a time such as {example}, a day from now.",
         f"请填写 90m、48h、7d 这样的时长，或 {example}（一天之后）这样的时间。",
     )
-    return Denial("validation_failed", code, message, hint, "deadline")
+    return Violation(code, "deadline", message, hint)

@@ -4,15 +4,22 @@ from dataclasses import replace
 
 from mcp_npc_tasks.board.rules.changes import remarked, returned
 from mcp_npc_tasks.board.rules.conditions import lead_of
-from mcp_npc_tasks.board.rules.step import Change, Denial, Deposit, Effect, Step, Tell
 from mcp_npc_tasks.board.rules.task import Task
-from mcp_npc_tasks.players.events import EVERYONE, iso_time
-from mcp_npc_tasks.players.ledger import is_npc_account
-from mcp_npc_tasks.world.guild.model import MAX_REWARD, Guild, Terms
+from mcp_npc_tasks.board.rules.turn import Change, Deposit, Effect, Tell, Turn
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.players.rules import EVERYONE, is_npc_account, iso_time
+from mcp_npc_tasks.world.guild.model import MAX_REWARD, Guild, Job
 
 
 def posted(
-    terms: Terms, guild: Guild, publisher: str, asset: str, deadline: int, now: int
+    terms: Job,
+    guild: Guild,
+    publisher: str,
+    asset: str,
+    deadline: int,
+    now: int,
+    language: Language,
 ) -> Change:
     needs_approval = guild.approval and is_npc_account(publisher)
     task = Task(
@@ -27,46 +34,49 @@ def posted(
     )
     effects: tuple[Effect, ...] = (Deposit(terms.reward),)
     if needs_approval and (lead := lead_of(guild)):
-        effects += (Tell((lead,), ("It awaits your approval.", "等待你审批。")),)
+        effects += (Tell((lead,), language.say("It awaits your approval.", "等待你审批。")),)
     return Change(task, effects)
 
 
-def approve(step: Step) -> Change:
-    task = replace(remarked(step), state="open")
+def approve(turn: Turn) -> Change:
+    task = replace(remarked(turn), state="open")
     reward = f"{task.terms.reward} {task.asset}"
-    words = (f"New on the board, for {reward}.", f"新任务已发布，赏金 {reward}。")
+    words = turn.say(f"New on the board, for {reward}.", f"新任务已发布，赏金 {reward}。")
     return Change(task, (Tell((EVERYONE,), words),))
 
 
-def reject_approval(step: Step) -> Change:
-    return returned(step, "cancelled", ("The lead turned it down.", "会长未予批准。"))
+def reject_approval(turn: Turn) -> Change:
+    return returned(turn, "cancelled", turn.say("The lead turned it down.", "会长未予批准。"))
 
 
-def cancel(step: Step) -> Change:
-    return returned(step, "cancelled", ("The publisher took it down.", "发布者已撤下任务。"))
+def cancel(turn: Turn) -> Change:
+    return returned(
+        turn, "cancelled", turn.say("The publisher took it down.", "发布者已撤下任务。")
+    )
 
 
-def expire(step: Step) -> Change:
-    return returned(step, "cancelled", ("Its deadline passed.", "任务已过期。"))
+def expire(turn: Turn) -> Change:
+    return returned(turn, "cancelled", turn.say("Its deadline passed.", "任务已过期。"))
 
 
-def edit(step: Step) -> Change | Denial:
-    task, added = step.task, step.command.add_reward or 0
-    deadline = task.deadline if step.command.deadline is None else step.command.deadline
+def edit(turn: Turn) -> Change | Violation:
+    task, added = turn.task, turn.command.add_reward or 0
+    deadline = task.deadline if turn.command.deadline is None else turn.command.deadline
     if added < 0 or deadline < task.deadline or (added, deadline) == (0, task.deadline):
         old = iso_time(task.deadline)
-        return Denial(
-            "rule_violation",
+        return Violation(
             "not_an_improvement",
-            ("An edit only adds reward or time.", "修改只能追加赏金或延长期限。"),
-            (
+            "action",
+            turn.say("An edit only adds reward or time.", "修改只能追加赏金或延长期限。"),
+            turn.say(
                 f"Send add_reward above 0, a deadline after {old}, or both.",
                 f"请提供大于 0 的 add_reward，或晚于 {old} 的 deadline。",
             ),
+            "rule_violation",
         )
     if (reward := task.terms.reward + added) > MAX_REWARD:
-        message = (f"No reward is above {MAX_REWARD}.", f"赏金不能超过 {MAX_REWARD}。")
-        hint = ("Add less.", "请减少追加的数额。")
-        return Denial("validation_failed", "reward_too_large", message, hint, "add_reward")
-    terms, rarity = replace(task.terms, reward=reward), step.guild.ladder.rank_of(reward)
+        message = turn.say(f"No reward is above {MAX_REWARD}.", f"赏金不能超过 {MAX_REWARD}。")
+        hint = turn.say("Add less.", "请减少追加的数额。")
+        return Violation("reward_too_large", "add_reward", message, hint)
+    terms, rarity = replace(task.terms, reward=reward), turn.guild.ladder.rank_of(reward)
     return Change(replace(task, terms=terms, rarity=rarity, deadline=deadline), (Deposit(added),))

@@ -10,119 +10,142 @@ from mcp_npc_tasks.board.rules.changes import (
     settled,
     waiting,
 )
-from mcp_npc_tasks.board.rules.step import Change, Denial, Step, Tell
-from mcp_npc_tasks.players.events import iso_time
+from mcp_npc_tasks.board.rules.turn import Change, Tell, Turn
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.rules import iso_time
 
 REWORKS_ALLOWED = 2
 
 
-def close_contest(step: Step) -> Change:
-    count = len(step.task.submitters)
-    words = (f"The contest closed. Submissions: {count}.", f"竞赛已截止，共 {count} 份作品。")
-    return awaiting_review(step, step.task, "reviewing", words)
+def close_contest(turn: Turn) -> Change:
+    count = len(turn.task.submitters)
+    words = turn.say(
+        f"The contest closed. Submissions: {count}.", f"竞赛已截止，共 {count} 份作品。"
+    )
+    return awaiting_review(turn, turn.task, "reviewing", words)
 
 
-def warn_of_review(step: Step) -> Change:
-    due = iso_time(step.task.waits_until or step.now)
-    words = (f"Review it by {due}, or the server settles it.", f"请在 {due} 前评审，否则自动结算。")
-    tell = Tell((step.task.publisher,), words)
-    return Change(replace(step.task, warn_at=None), (tell,), announced=False)
+def warn_of_review(turn: Turn) -> Change:
+    due = iso_time(turn.task.waits_until or turn.now)
+    words = turn.say(
+        f"Review it by {due}, or the server settles it.", f"请在 {due} 前评审，否则自动结算。"
+    )
+    tell = Tell((turn.task.publisher,), words)
+    return Change(replace(turn.task, warn_at=None), (tell,), announced=False)
 
 
-def accept(step: Step) -> Change | Denial:
-    """A publisher may pay for work that falls short."""
-    failed = _failed_lines(step)
-    if isinstance(failed, Denial):
+def accept(turn: Turn) -> Change | Violation:
+    """Pays the holder, even for work that falls short."""
+    failed = _failed_lines(turn)
+    if isinstance(failed, Violation):
         return failed
-    return settled(step, remarked(step, failed), step.task.takers[0])
+    return settled(turn, remarked(turn, failed), turn.task.takers[0])
 
 
-def reject(step: Step) -> Change | Denial:
-    failed = _failed_lines(step)
-    if isinstance(failed, Denial):
+def reject(turn: Turn) -> Change | Violation:
+    failed = _failed_lines(turn)
+    if isinstance(failed, Violation):
         return failed
     if not failed:
-        message = ("A rejection names a line that failed.", "驳回时须指出未通过的项。")
-        hint = ("Mark one false in verdicts, or accept.", "请在 verdicts 中标出，或改用 accept。")
-        return Denial("validation_failed", "nothing_failed", message, hint, "verdicts")
-    task = replace(remarked(step, failed), rejections=step.task.rejections + 1)
+        message = turn.say("A rejection names a line that failed.", "驳回时须指出未通过的项。")
+        hint = turn.say(
+            "Mark one false in verdicts, or accept.", "请在 verdicts 中标出，或改用 accept。"
+        )
+        return Violation("nothing_failed", "verdicts", message, hint)
+    task = replace(remarked(turn, failed), rejections=turn.task.rejections + 1)
     if task.rejections > REWORKS_ALLOWED:
-        return disputed(step, task, ("It was rejected a third time.", "已第三次被驳回。"))
-    span = step.guild.review_windows["piecework"] if step.guild.rework_timeout else None
+        return disputed(turn, task, turn.say("It was rejected a third time.", "已第三次被驳回。"))
+    span = turn.guild.review_windows["piecework"] if turn.guild.rework_timeout else None
     lines = ", ".join(map(str, failed))
-    words = (f"Sent back. Lines that failed: {lines}.", f"已被退回，未通过的项：{lines}。")
-    return Change(waiting(task, "rework", step.now, span), (Tell(task.takers, words),))
+    words = turn.say(f"Sent back. Lines that failed: {lines}.", f"已被退回，未通过的项：{lines}。")
+    return Change(waiting(task, "rework", turn.now, span), (Tell(task.takers, words),))
 
 
-def pay_holder(step: Step) -> Change:
-    return settled(step, step.task, step.task.takers[0])
+def pay_holder(turn: Turn) -> Change:
+    return settled(turn, turn.task, turn.task.takers[0])
 
 
-def select_winner(step: Step) -> Change | Denial:
-    return _pay_one_of(step, step.task.submitters)
+def select_winner(turn: Turn) -> Change | Violation:
+    return _pay_one_of(turn, turn.task.submitters)
 
 
-def pay_earliest(step: Step) -> Change:
-    for entry in step.task.entries:
+def pay_earliest(turn: Turn) -> Change:
+    for entry in turn.task.entries:
         if entry.submitted_at is not None and all(entry.met):
-            return settled(step, step.task, entry.member)
-    return returned(step, "refunded", ("No entry met the checklist.", "没有作品满足全部清单。"))
-
-
-def dispute(step: Step) -> Change:
-    member = step.actor.member
-    return disputed(step, remarked(step), (f"{member} disputes it.", f"{member} 提出了争议。"))
-
-
-def resolve(step: Step) -> Change | Denial:
-    if step.command.outcome == "refunded":
-        return returned(step, "refunded", ("An operator ruled on it.", "管理员已作出裁决。"))
-    if step.command.outcome == "settled":
-        return _pay_one_of(step, step.task.takers)
-    message = ("A ruling needs an outcome.", "裁决需要 outcome。")
-    hint = ("Send refunded, or settled with member.", "请填 refunded，或填 settled 并指定 member。")
-    return Denial("validation_failed", "no_outcome", message, hint, "outcome")
-
-
-def lapse_dispute(step: Step) -> Change:
-    return returned(step, "refunded", ("Nobody resolved the dispute.", "争议无人裁决。"))
-
-
-def _pay_one_of(step: Step, eligible: tuple[str, ...]) -> Change | Denial:
-    if (winner := step.command.member) and winner in eligible:
-        return settled(step, remarked(step), winner)
-    names = ", ".join(eligible)
-    return Denial(
-        "rule_violation" if winner else "validation_failed",
-        "not_a_candidate",
-        ("member must name someone who can win this task.", "member 必须是有资格获胜的成员。"),
-        (f"Name one of: {names}.", f"请从中选择：{names}。"),
-        "member",
+            return settled(turn, turn.task, entry.member)
+    return returned(
+        turn, "refunded", turn.say("No entry met the checklist.", "没有作品满足全部清单。")
     )
 
 
-def _failed_lines(step: Step) -> tuple[int, ...] | Denial:
-    """Numbered from 1. On an objective, the server's own check stands."""
-    checklist, verdicts = step.task.terms.checklist, step.command.verdicts
+def dispute(turn: Turn) -> Change:
+    member = turn.actor.member
+    return disputed(
+        turn, remarked(turn), turn.say(f"{member} disputes it.", f"{member} 提出了争议。")
+    )
+
+
+def resolve(turn: Turn) -> Change | Violation:
+    if turn.command.outcome == "refunded":
+        return returned(
+            turn, "refunded", turn.say("An operator ruled on it.", "管理员已作出裁决。")
+        )
+    if turn.command.outcome == "settled":
+        return _pay_one_of(turn, turn.task.takers)
+    message = turn.say("A ruling needs an outcome.", "裁决需要 outcome。")
+    hint = turn.say(
+        "Send refunded, or settled with member.", "请填 refunded，或填 settled 并指定 member。"
+    )
+    return Violation("no_outcome", "outcome", message, hint)
+
+
+def lapse_dispute(turn: Turn) -> Change:
+    return returned(turn, "refunded", turn.say("Nobody resolved the dispute.", "争议无人裁决。"))
+
+
+def _pay_one_of(turn: Turn, eligible: tuple[str, ...]) -> Change | Violation:
+    if (winner := turn.command.member) and winner in eligible:
+        return settled(turn, remarked(turn), winner)
+    names = ", ".join(eligible)
+    return Violation(
+        "not_a_candidate",
+        "member",
+        turn.say(
+            "member must name someone who can win this task.", "member 必须是有资格获胜的成员。"
+        ),
+        turn.say(f"Name one of: {names}.", f"请从中选择：{names}。"),
+        "rule_violation" if winner else "validation_failed",
+    )
+
+
+def _failed_lines(turn: Turn) -> tuple[int, ...] | Violation:
+    """The lines that failed, numbered from 1. On an objective, the server's own check stands."""
+    checklist, verdicts = turn.task.terms.checklist, turn.command.verdicts
     if len(verdicts) != (lines := len(checklist)):
-        return Denial(
-            "validation_failed",
+        return Violation(
             "verdicts_mismatch",
-            (f"A review answers every line: there are {lines}.", f"评审须回答全部 {lines} 项。"),
-            ("Send true or false for each in verdicts.", "请在 verdicts 中逐项填 true 或 false。"),
             "verdicts",
+            turn.say(
+                f"A review answers every line: there are {lines}.", f"评审须回答全部 {lines} 项。"
+            ),
+            turn.say(
+                "Send true or false for each in verdicts.", "请在 verdicts 中逐项填 true 或 false。"
+            ),
         )
     failed = []
-    checks = zip(checklist, verdicts, step.task.entries[0].met, strict=True)
+    checks = zip(checklist, verdicts, turn.task.entries[0].met, strict=True)
     for number, (line, passed, met) in enumerate(checks, 1):
-        if line.is_objective and met and not passed:
-            return Denial(
-                "rule_violation",
+        if isinstance(line, Step) and met and not passed:
+            return Violation(
                 "objective_was_met",
-                (f"The server found line {number} met.", f"服务器已核实第 {number} 项完成。"),
-                ("Mark it true, or dispute.", "请标为 true，或使用 dispute。"),
                 f"verdicts.{number - 1}",
+                turn.say(
+                    f"The server found line {number} met.", f"服务器已核实第 {number} 项完成。"
+                ),
+                turn.say("Mark it true, or dispute.", "请标为 true，或使用 dispute。"),
+                "rule_violation",
             )
-        if not (met if line.is_objective else passed):
+        if not (met if isinstance(line, Step) else passed):
             failed.append(number)
     return tuple(failed)

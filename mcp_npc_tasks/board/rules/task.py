@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mcp_npc_tasks.players.ledger import is_npc_account
-from mcp_npc_tasks.world.guild.model import Terms
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.rules import is_npc_account
+from mcp_npc_tasks.world.guild.model import Job
 
 State = Literal[
     "pending_approval",
@@ -57,7 +58,7 @@ ESCROW = f"escrow:{BOARD}-"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Taker:
     """The holder of piecework, or one entrant of a contest."""
 
     member: str
@@ -77,9 +78,9 @@ class Remark:
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """Stored as JSON under these names: a new field needs a default, and none may be renamed."""
+    """A task, stored as JSON under these names: a new field needs a default."""
 
-    terms: Terms
+    terms: Job
     publisher: str
     asset: str
     rarity: int
@@ -87,7 +88,7 @@ class Task:
     created_at: int
     deadline: int
     changed_at: int  # no timer fires before this
-    entries: tuple[Entry, ...] = ()  # those who have submitted stand in the order that they did
+    entries: tuple[Taker, ...] = ()  # those who have submitted stand in the order that they did
     offered_to: str | None = None
     winner: str | None = None
     waits_until: int | None = None  # for a checkpoint, a review, rework or a ruling
@@ -116,9 +117,44 @@ class Task:
 
     @property
     def server_reviews(self) -> bool:
-        """Nobody speaks for an NPC, and objectives leave nothing to judge."""
-        objectives_only = all(line.is_objective for line in self.terms.checklist)
+        """Whether the server judges it: an NPC posted it, and every line is an objective."""
+        objectives_only = all(isinstance(line, Step) for line in self.terms.checklist)
         return objectives_only and is_npc_account(self.publisher)
 
-    def entry_of(self, member: str | None) -> Entry | None:
+    def entry_of(self, member: str | None) -> Taker | None:
         return next((entry for entry in self.entries if entry.member == member), None)
+
+
+# Where two fall due together, the one listed first fires.
+_TIMERS: dict[State, dict[ClockAction, str]] = {
+    "open": {"open_expire": "deadline"},
+    "claimed": {
+        "hold_timeout": "deadline",
+        "checkpoint_miss": "waits_until",
+        "checkpoint_warning": "warn_at",
+    },
+    "in_contest": {"contest_close": "deadline"},
+    "submitted": {"review_auto_accept": "waits_until", "review_warning": "warn_at"},
+    "reviewing": {"review_auto_accept": "waits_until", "review_warning": "warn_at"},
+    "rework": {"rework_timeout": "waits_until"},
+    "disputed": {"dispute_timeout": "waits_until"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Timer:
+    action: ClockAction
+    at: int
+
+
+def timers(task: Task) -> list[Timer]:
+    """When the clock acts on the task as it stands. A timer that was overtaken does not exist."""
+    return [
+        Timer(action, max(at, task.changed_at))
+        for action, field in _TIMERS.get(task.state, {}).items()
+        if (at := getattr(task, field)) is not None
+    ]
+
+
+def next_timer(task: Task) -> Timer | None:
+    return min(timers(task), key=lambda timer: timer.at, default=None)

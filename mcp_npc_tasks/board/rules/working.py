@@ -8,122 +8,126 @@ from mcp_npc_tasks.board.rules.changes import (
     remarked,
     reopened,
 )
-from mcp_npc_tasks.board.rules.step import Change, Denial, KeepSubmission, Step, Tell
-from mcp_npc_tasks.board.rules.task import Entry
-from mcp_npc_tasks.players.events import EVERYONE, iso_time
+from mcp_npc_tasks.board.rules.task import Taker
+from mcp_npc_tasks.board.rules.turn import Change, KeepSubmission, Tell, Turn
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.rules import EVERYONE, iso_time
 
 _MISSES_ALLOWED = 1
 
 
-def claim(step: Step) -> Change:
-    """Also the second half of a transfer."""
-    task, member = step.task, step.actor.member
-    held = replace(task, entries=(Entry(member, step.facts.clear_mark),), offered_to=None)
-    words = (f"{member} now holds it.", f"现由 {member} 承接。")
-    return Change(awaiting_checkpoint(step, held), (Tell(task.parties, words),))
+def claim(turn: Turn) -> Change:
+    """Makes the actor the holder, of an open task or by a transfer."""
+    task, member = turn.task, turn.actor.member
+    held = replace(task, entries=(Taker(member, turn.facts.clear_mark),), offered_to=None)
+    words = turn.say(f"{member} now holds it.", f"现由 {member} 承接。")
+    return Change(awaiting_checkpoint(turn, held), (Tell(task.parties, words),))
 
 
-def enter(step: Step) -> Change:
-    entries = (*step.task.entries, Entry(step.actor.member, step.facts.clear_mark))
-    return Change(replace(step.task, state="in_contest", entries=entries))
+def enter(turn: Turn) -> Change:
+    entries = (*turn.task.entries, Taker(turn.actor.member, turn.facts.clear_mark))
+    return Change(replace(turn.task, state="in_contest", entries=entries))
 
 
-def checkpoint(step: Step) -> Change:
-    member = step.actor.member
-    words = (f"{member} is still at work on it.", f"{member} 仍在进行该任务。")
-    return Change(awaiting_checkpoint(step, remarked(step)), (Tell((EVERYONE,), words),))
+def checkpoint(turn: Turn) -> Change:
+    member = turn.actor.member
+    words = turn.say(f"{member} is still at work on it.", f"{member} 仍在进行该任务。")
+    return Change(awaiting_checkpoint(turn, remarked(turn)), (Tell((EVERYONE,), words),))
 
 
-def warn_of_checkpoint(step: Step) -> Change:
-    due = iso_time(step.task.waits_until or step.now)
-    tell = Tell(step.task.takers, (f"A checkpoint is due at {due}.", f"请在 {due} 前汇报进度。"))
-    return Change(replace(step.task, warn_at=None), (tell,), announced=False)
+def warn_of_checkpoint(turn: Turn) -> Change:
+    due = iso_time(turn.task.waits_until or turn.now)
+    tell = Tell(
+        turn.task.takers, turn.say(f"A checkpoint is due at {due}.", f"请在 {due} 前汇报进度。")
+    )
+    return Change(replace(turn.task, warn_at=None), (tell,), announced=False)
 
 
-def miss_checkpoint(step: Step) -> Change:
-    if step.task.misses >= _MISSES_ALLOWED:
-        return reopened(step, ("Two checkpoints in a row were missed.", "连续两次未汇报进度。"))
-    words = (
+def miss_checkpoint(turn: Turn) -> Change:
+    if turn.task.misses >= _MISSES_ALLOWED:
+        return reopened(
+            turn, turn.say("Two checkpoints in a row were missed.", "连续两次未汇报进度。")
+        )
+    words = turn.say(
         "You missed a checkpoint. Miss the next and you lose the task.",
         "你错过了一次进度汇报。再错过一次将失去该任务。",
     )
-    task = awaiting_checkpoint(step, step.task, step.task.misses + 1)
+    task = awaiting_checkpoint(turn, turn.task, turn.task.misses + 1)
     return Change(task, (Tell(task.takers, words),))
 
 
-def time_out(step: Step) -> Change:
-    return reopened(step, ("The holder ran out of time.", "承接者已超时。"))
+def time_out(turn: Turn) -> Change:
+    return reopened(turn, turn.say("The holder ran out of time.", "承接者已超时。"))
 
 
-def release(step: Step) -> Change:
-    return reopened(step, ("The holder let it go.", "承接者已放弃。"))
+def release(turn: Turn) -> Change:
+    return reopened(turn, turn.say("The holder let it go.", "承接者已放弃。"))
 
 
-def withdraw(step: Step) -> Change:
-    others = _others(step)
-    return Change(replace(step.task, state="in_contest" if others else "open", entries=others))
+def withdraw(turn: Turn) -> Change:
+    others = _others(turn)
+    return Change(replace(turn.task, state="in_contest" if others else "open", entries=others))
 
 
-def offer_transfer(step: Step) -> Change | Denial:
-    member, holder = step.command.member, step.actor.member
-    if member is None or member in step.task.parties:
-        return Denial(
-            "validation_failed",
+def offer_transfer(turn: Turn) -> Change | Violation:
+    member, holder = turn.command.member, turn.actor.member
+    if member is None or member in turn.task.parties:
+        return Violation(
             "no_recipient",
-            ("A transfer goes to another member.", "只能转交给其他成员。"),
-            (
+            "member",
+            turn.say("A transfer goes to another member.", "只能转交给其他成员。"),
+            turn.say(
                 "Name one in member: neither yourself nor the publisher.",
                 "请在 member 中指定，不能是你自己或发布者。",
             ),
-            "member",
         )
-    words = (
+    words = turn.say(
         f"{holder} offers it to you. Take it with transfer_accept.",
         f"{holder} 想把它转交给你，可用 transfer_accept 接受。",
     )
-    news = () if member == step.task.offered_to else (Tell((member,), words),)
-    return Change(replace(step.task, offered_to=member), news)
+    news = () if member == turn.task.offered_to else (Tell((member,), words),)
+    return Change(replace(turn.task, offered_to=member), news)
 
 
-def submit(step: Step) -> Change | Denial:
-    task, command, member = step.task, step.command, step.actor.member
-    if denial := _unfit_submission(step):
+def submit(turn: Turn) -> Change | Violation:
+    task, command, member = turn.task, turn.command, turn.actor.member
+    if denial := _unfit_submission(turn):
         return denial
     answered = {place for place, answer in enumerate(command.answers) if answer}
     met = tuple(
-        place in (step.facts.objectives_met if line.is_objective else answered)
+        place in (turn.facts.objectives_met if isinstance(line, Step) else answered)
         for place, line in enumerate(task.terms.checklist)
     )
     [own] = (entry for entry in task.entries if entry.member == member)
-    entries = (*_others(step), replace(own, submitted_at=step.now, met=met))
+    entries = (*_others(turn), replace(own, submitted_at=turn.now, met=met))
     task = replace(task, entries=entries, offered_to=None)
     keep = KeepSubmission(member, command.text, command.answers)
     if task.terms.template == "contest":
         return Change(task, (keep,), announced=False)
-    words = (f"{member} submitted work.", f"{member} 已提交成果。")
-    change = awaiting_review(step, task, "submitted", words)
+    words = turn.say(f"{member} submitted work.", f"{member} 已提交成果。")
+    change = awaiting_review(turn, task, "submitted", words)
     return replace(change, effects=(keep, *change.effects))
 
 
-def _unfit_submission(step: Step) -> Denial | None:
-    checklist, command = step.task.terms.checklist, step.command
+def _unfit_submission(turn: Turn) -> Violation | None:
+    checklist, command = turn.task.terms.checklist, turn.command
     if command.answers and len(command.answers) != (lines := len(checklist)):
-        return Denial(
-            "validation_failed",
+        return Violation(
             "answers_mismatch",
-            (f"The checklist has {lines} lines.", f"清单共有 {lines} 项。"),
-            (
+            "answers",
+            turn.say(f"The checklist has {lines} lines.", f"清单共有 {lines} 项。"),
+            turn.say(
                 'Send one answer a line, in order; "" skips a line.',
                 '请按顺序逐项作答，不答的项填 ""。',
             ),
-            "answers",
         )
-    if command.text or any(command.answers) or all(line.is_objective for line in checklist):
+    if command.text or any(command.answers) or all(isinstance(line, Step) for line in checklist):
         return None
-    message = ("The submission is empty.", "提交的内容为空。")
-    hint = ("Put the work in text and answers.", "请把成果写在 text 和 answers 中。")
-    return Denial("validation_failed", "empty_submission", message, hint, "text")
+    message = turn.say("The submission is empty.", "提交的内容为空。")
+    hint = turn.say("Put the work in text and answers.", "请把成果写在 text 和 answers 中。")
+    return Violation("empty_submission", "text", message, hint)
 
 
-def _others(step: Step) -> tuple[Entry, ...]:
-    return tuple(entry for entry in step.task.entries if entry.member != step.actor.member)
+def _others(turn: Turn) -> tuple[Taker, ...]:
+    return tuple(entry for entry in turn.task.entries if entry.member != turn.actor.member)

@@ -8,17 +8,20 @@ from mcp_npc_tasks.board.replies import OneTask
 from mcp_npc_tasks.board.rules.deadlines import read_deadline
 from mcp_npc_tasks.board.rules.machine import decide
 from mcp_npc_tasks.board.rules.publishing import posted
-from mcp_npc_tasks.board.rules.step import Change, Command, Denial, Deposit
+from mcp_npc_tasks.board.rules.turn import Change, Command, Deposit
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import advance, caught_up
 from mcp_npc_tasks.board.service.members import Member, calling_member, named_member
-from mcp_npc_tasks.board.service.reading import chosen, named_task
+from mcp_npc_tasks.board.service.reading import named_task
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.replies import Refusal, Rejection, Violation, refuse_violations
+from mcp_npc_tasks.calls.lookups import known
+from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.steps import resolve_line
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.world.guild.checklist import BadLine, resolve_line
-from mcp_npc_tasks.world.guild.model import Line, Terms
+from mcp_npc_tasks.world.guild.model import Job
 
 _DETAILS = ("text", "answers", "verdicts", "member", "outcome", "add_reward", "deadline")
 _DETAILS_OF = {
@@ -41,27 +44,27 @@ async def post_board_task(call: Call, sent: NewTask) -> OneTask:
     board, gold = Board(call.tx, call.world), call.world.gold.name
     await advance(board, call.now)  # a refund that is due may be what pays for this
     member = await calling_member(call, board, sent.as_npc)
-    guild = chosen(call, "guild", board.guilds.named, sent.guild or board.guilds.first.name)
-    lines = [resolve_line(call.world, Line(**line.model_dump())) for line in sent.checklist]
-    deadline = read_deadline(sent.deadline, call.now)
+    guild = known(
+        call.world, "guild", board.guilds.named, "guild", sent.guild or board.guilds.first.name
+    )
+    lines = [resolve_line(call.world, line.model_dump()) for line in sent.checklist]
+    deadline = read_deadline(sent.deadline, call.now, call.world.language)
     faults = list(_faults(call, sent, lines))
-    if isinstance(deadline, Denial):
-        faults.append(_violation(call, deadline))
-    if short := _shortfall(member, gold, sent.reward, "reward"):
-        faults.append(_violation(call, short))
-    if faults or isinstance(deadline, Denial):
+    if isinstance(deadline, Violation):
+        faults.append(deadline)
+    if short := _shortfall(call, member, gold, sent.reward, "reward"):
+        faults.append(short)
+    if faults or isinstance(deadline, Violation):
         again = call.say(
             "Nothing was posted. Correct these and call again.", "未发布。请更正后重试。"
         )
-        only_short = short and len(faults) == 1
-        raise refuse_violations(
-            faults, again, "rule_violation" if only_short else "validation_failed"
-        )
-    checklist = tuple(line for line in lines if isinstance(line, Line))
+        raise refuse_violations(faults, again)
+    checklist = tuple(line for line in lines if not isinstance(line, Violation))
     title = " ".join(sent.title.split())
-    terms = Terms(guild.name, sent.template, title, sent.brief.strip(), checklist, sent.reward)
+    terms = Job(guild.name, sent.template, title, sent.brief.strip(), checklist, sent.reward)
     stored = await board.add(
-        posted(terms, guild, member.account, gold, deadline, call.now), call.now
+        posted(terms, guild, member.account, gold, deadline, call.now, call.world.language),
+        call.now,
     )
     return await _reply(call, board, stored, member)
 
@@ -71,21 +74,29 @@ async def act_on_board_task(call: Call, sent: Act) -> OneTask:
     member = await calling_member(call, board, sent.as_npc)
     stored = await named_task(call, board, sent.task_id, locked=True)
     change = _decide(call, board, stored, member, _without_strays(call, sent))
-    if isinstance(change, Denial):
+    if isinstance(change, Violation):
         raise _refusal(call, board, stored, member, change)
     stored = await board.save(stored, change, sent.action, member.account, call.now)
     return await _reply(call, board, await caught_up(board, stored, call.now), member)
 
 
-def _decide(call: Call, board: Board, stored: Stored, member: Member, sent: Act) -> Change | Denial:
+def _decide(
+    call: Call, board: Board, stored: Stored, member: Member, sent: Act
+) -> Change | Violation:
     task, guild = stored.task, board.guilds.governing(stored.task.terms.guild)
-    deadline = read_deadline(sent.deadline, call.now) if sent.deadline else None
-    if isinstance(deadline, Denial):
+    deadline = (
+        read_deadline(sent.deadline, call.now, call.world.language) if sent.deadline else None
+    )
+    if isinstance(deadline, Violation):
         return deadline
     if sent.action != "submit" and len(sent.text) > MAX_REMARK:
-        message = (f"text is over {MAX_REMARK} characters.", f"text 超过 {MAX_REMARK} 个字符。")
-        hint = ("Only a submission may be longer. Shorten it.", "只有提交成果时可以更长，请缩短。")
-        return Denial("validation_failed", "text_too_long", message, hint, "text")
+        message = call.say(
+            f"text is over {MAX_REMARK} characters.", f"text 超过 {MAX_REMARK} 个字符。"
+        )
+        hint = call.say(
+            "Only a submission may be longer. Shorten it.", "只有提交成果时可以更长，请缩短。"
+        )
+        return Violation("text_too_long", "text", message, hint)
     command = Command(
         action=sent.action,
         text=sent.text.strip(),
@@ -96,15 +107,17 @@ def _decide(call: Call, board: Board, stored: Stored, member: Member, sent: Act)
         add_reward=sent.add_reward,
         deadline=deadline,
     )
-    change = decide(task, guild, member.facts(stored), command, member.actor, call.now)
-    if isinstance(change, Denial):
+    change = decide(
+        task, guild, member.facts(stored), command, member.actor, call.now, call.world.language
+    )
+    if isinstance(change, Violation):
         return change
     cost = sum(effect.amount for effect in change.effects if isinstance(effect, Deposit))
-    return _shortfall(member, task.asset, cost, "add_reward") or change
+    return _shortfall(call, member, task.asset, cost, "add_reward") or change
 
 
 def _without_strays(call: Call, sent: Act) -> Act:
-    """An argument that this action has no use for is reported, not silently lost."""
+    """Drops the arguments that this action has no use for, and reports each."""
     used = _DETAILS_OF.get(sent.action, ())
     strays = [name for name in _DETAILS if name not in used and getattr(sent, name)]
     for name in strays:
@@ -113,54 +126,54 @@ def _without_strays(call: Call, sent: Act) -> Act:
     return sent.model_copy(update={name: Act.model_fields[name].default for name in strays})
 
 
-def _faults(call: Call, sent: NewTask, lines: list[Line | BadLine]) -> Iterator[Violation]:
+def _faults(call: Call, sent: NewTask, lines: list[Step | str | Violation]) -> Iterator[Violation]:
     say = call.say
     for field, value in (("title", sent.title.strip()), ("checklist", lines)):
         if not value:
             message = say(f"{field} is empty.", f"{field} 为空。")
             yield Violation(f"empty_{field}", field, message, say("Fill it in.", "请填写。"))
     for place, line in enumerate(lines):
-        if isinstance(line, BadLine):
-            yield Violation(line.code, f"checklist.{place}", say(*line.cause), say(*line.fix))
+        if isinstance(line, Violation):
+            yield replace(line, field=f"checklist.{place}")
     if sent.reward < 1:
         message = say(f"The reward is {sent.reward}.", f"赏金为 {sent.reward}。")
         fix = say("Offer 1 or more.", "赏金至少为 1。")
         yield Violation("reward_not_positive", "reward", message, fix)
 
 
-def _shortfall(member: Member, asset: str, cost: int, field: str) -> Denial | None:
-    if cost <= (purse := member.held.get(asset, 0)):
+def _shortfall(call: Call, member: Member, asset: str, cost: int, field: str) -> Violation | None:
+    if cost <= (purse := member.evidence.held.get(asset, 0)):
         return None
-    return Denial(
-        "rule_violation",
+    return Violation(
         "above_purse",
-        (
+        field,
+        call.say(
             f"That takes {cost} {asset}, and the purse of {member.account} has {purse}.",
             f"需要 {cost} {asset}，但 {member.account} 的钱包里只有 {purse}。",
         ),
-        ("Offer no more than the purse has, or earn more first.", "请勿超过余额，或先去赚取。"),
-        field,
+        call.say(
+            "Offer no more than the purse has, or earn more first.", "请勿超过余额，或先去赚取。"
+        ),
+        "rule_violation",
     )
 
 
-def _violation(call: Call, denial: Denial) -> Violation:
-    return Violation(denial.code, denial.field, call.say(*denial.message), call.say(*denial.hint))
-
-
-def _refusal(call: Call, board: Board, stored: Stored, member: Member, denial: Denial) -> Refusal:
-    violation, seen = _violation(call, denial), views.summary(call, board, stored, member)
-    unmet = denial.code == "objective_unmet"
+def _refusal(
+    call: Call, board: Board, stored: Stored, member: Member, violation: Violation
+) -> Refusal:
+    seen = views.summary(call, board, stored, member)
+    unmet = violation.code == "objective_unmet"
     return refuse_violations(
         [violation],
         call.say("Nothing changed. ", "没有任何改动。") + violation.fix,
-        denial.status,
         task_id=stored.reference,
-        state=seen["state"],
-        allowed_actions=seen["allowed_actions"],
+        state=seen.state,
+        allowed_actions=seen.allowed_actions,
         checklist=views.checklist(call, stored, member) if unmet else None,
     )
 
 
 async def _reply(call: Call, board: Board, stored: Stored, member: Member) -> OneTask:
-    member = replace(member, held=await ledger.holdings(call.tx, member.account))
+    held = await ledger.holdings(call.tx, member.account)
+    member = replace(member, evidence=replace(member.evidence, held=held))
     return await views.one_task(call, board, stored, member)

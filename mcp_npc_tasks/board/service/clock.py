@@ -1,24 +1,25 @@
-"""Applying what has fallen due: in order, and each at its own time rather than the present."""
+"""Applying what has fallen due, timers and NPCs' postings: in order, each at its own time."""
 
 from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
-from mcp_npc_tasks.board.rules.step import CLOCK, Change, Command, Facts, Payout
-from mcp_npc_tasks.board.rules.timers import next_timer
-from mcp_npc_tasks.board.service.postings import first_due_posting, news, put_up, stock
+from mcp_npc_tasks.board.rules.publishing import posted
+from mcp_npc_tasks.board.rules.task import next_timer
+from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.rules import MAX_BALANCE, npc_account
 from mcp_npc_tasks.store.database import Database, Transaction
-from mcp_npc_tasks.world.guild.model import HOUR
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.guild.model import DAY, HOUR, Posting
+from mcp_npc_tasks.world.model import ItemLine, World
 
 _LOCK = "board:clock"
 _BATCH = 50  # to a transaction, so that a long backlog never keeps a call waiting
 
 
 async def tick(database: Database, world: World, now: int) -> None:
-    """Any number of processes may run it at once. With nothing to do, it only reads."""
+    """Applies all that is due. Many processes may run it at once; with no work it only reads."""
 
     async def has_work(tx: Transaction) -> bool:
         board = Board(tx, world)
@@ -35,7 +36,7 @@ async def tick(database: Database, world: World, now: int) -> None:
 
 
 async def advance(board: Board, now: int) -> None:
-    """One batch of the whole board's timers and postings, oldest first."""
+    """Applies one batch of the whole board's timers and postings, oldest first."""
     if not await _anything_due(board, now):
         return
     await board.tx.lock(_LOCK)
@@ -61,7 +62,7 @@ async def current(board: Board, number: int, now: int, *, locked: bool = False) 
 
 
 async def caught_up(board: Board, stored: Stored, now: int) -> Stored:
-    """The caller holds the task's lock."""
+    """Fires the task's due timers. The caller holds its lock."""
     while stored.is_due(now):
         stored = await _fire(board, stored, now)
     return stored
@@ -76,7 +77,9 @@ async def _fire(board: Board, stored: Stored, now: int) -> Stored:
     task, timer = stored.task, next_timer(stored.task)
     assert timer, "due_at is stored only for a task with a timer"
     guild = board.guilds.governing(task.terms.guild)
-    change = decide(task, guild, Facts(), Command(timer.action), CLOCK, timer.at)
+    change = decide(
+        task, guild, Facts(), Command(timer.action), CLOCK, timer.at, board.world.language
+    )
     assert isinstance(change, Change), change
     if await _overflows(board, change):
         # One full purse must not stop every timer behind it.
@@ -86,8 +89,58 @@ async def _fire(board: Board, stored: Stored, now: int) -> Stored:
 
 
 async def _overflows(board: Board, change: Change) -> bool:
-    room = ledger.MAX_BALANCE - change.task.terms.reward
+    room = MAX_BALANCE - change.task.terms.reward
     for effect in change.effects:
         if isinstance(effect, Payout):
             return await ledger.balance(board.tx, effect.member, change.task.asset) > room
     return False
+
+
+async def news(board: Board) -> tuple[dict[str, int], list[str]]:
+    """What the world has and the database lacks: gold owed to NPCs, and keys of postings."""
+    granted = {row["npc"]: row["granted"] for row in await board.tx.all(tables.PURSES)}
+    known = {row["key"] for row in await board.tx.all(tables.POSTINGS)}
+    owed = {npc: gold - granted.get(npc, 0) for npc, gold in board.guilds.purses.items()}
+    return (
+        {npc: gold for npc, gold in owed.items() if gold > 0},
+        [key for key in board.guilds.postings if key not in known],
+    )
+
+
+async def stock(board: Board, now: int) -> None:
+    """Fills purses and schedules postings, under the clock's lock. Only a raise is added."""
+    owed, keys = await news(board)
+    for npc, gold in owed.items():
+        lines = [ItemLine(board.world.gold.name, gold)]
+        await ledger.move(board.tx, ledger.WORLD, npc_account(npc), lines, "purse", now)
+        await board.tx.run(tables.SET_PURSE, npc=npc, granted=board.guilds.purses[npc])
+    for key in keys:
+        await board.tx.run(tables.SET_POSTING, key=key, due_at=now)
+
+
+async def first_due_posting(board: Board, now: int) -> tuple[int, Posting] | None:
+    """Of several due together, the first in guild.toml."""
+    due = {row["key"]: row["due_at"] for row in await board.tx.all(tables.DUE_POSTINGS, now=now)}
+    waiting = [(due[key], posting) for key, posting in board.guilds.postings.items() if key in due]
+    return min(waiting, key=lambda pair: pair[0], default=None)
+
+
+async def put_up(board: Board, posting: Posting, at: int) -> None:
+    """Posts an NPC's task, or tries again in a day. The caller holds the clock's lock."""
+    npc, gold = npc_account(posting.npc), board.world.gold.name
+    await board.tx.lock(npc)
+    if await ledger.balance(board.tx, npc, gold) < posting.terms.reward:
+        await board.tx.run(tables.SET_POSTING, key=posting.key, due_at=at + DAY)
+        return
+    await board.tx.run(tables.SET_POSTING, key=posting.key, due_at=None)
+    guild = board.guilds.governing(posting.terms.guild)
+    change = posted(posting.terms, guild, npc, gold, at + posting.span, at, board.world.language)
+    stored = await board.add(replace(change, task=replace(change.task, posting=posting.key)), at)
+    if guild.lead_npc:
+        # The world's author wrote both the posting and the lead, and no game may be there to ask.
+        lead = Actor(npc_account(guild.lead_npc))
+        approval = decide(
+            stored.task, guild, Facts(), Command("approve"), lead, at, board.world.language
+        )
+        if isinstance(approval, Change):
+            await board.save(stored, approval, "approve", lead.member, at)

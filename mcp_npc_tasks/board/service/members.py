@@ -1,23 +1,23 @@
 """Who a call acts as, and the facts about them that the rules ask for."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.arguments import Ownership
 from mcp_npc_tasks.board.replies import OwnerSet
-from mcp_npc_tasks.board.rules.step import Actor, Facts
+from mcp_npc_tasks.board.rules.turn import Actor, Facts
 from mcp_npc_tasks.board.service.clock import current
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
-from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Evidence, Step
+from mcp_npc_tasks.objectives.steps import progress_of
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.objectives import Clears, Requirement
-from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
-from mcp_npc_tasks.world.guild.model import Line
-from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, npc_account, player_account
+from mcp_npc_tasks.world.model import MAX_LEVEL, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +26,9 @@ class Member:
     owner: str
     rarity_cap: int
     tasks_claimed: int
-    clears: Clears
-    held: Mapping[str, int]
+    evidence: Evidence
+    kin: frozenset[str]
+    world: World
 
     @property
     def account(self) -> str:
@@ -35,21 +36,19 @@ class Member:
 
     def facts(self, stored: Stored) -> Facts:
         task, entry = stored.task, stored.task.entry_of(self.account)
-        lines = enumerate(task.terms.checklist)
-        met = [p for p, line in lines if self._meets(line, entry.clear_mark)] if entry else []
+        met = [
+            place
+            for place, line in enumerate(task.terms.checklist)
+            if entry and isinstance(line, Step)
+            if progress_of(self.world, line, self.evidence, entry.clear_mark).met
+        ]
         return Facts(
             shares_owner=bool({self.account, self.owner} & {task.publisher, stored.owner}),
+            kin=self.kin,
             rarity_cap=self.rarity_cap,
             tasks_claimed=self.tasks_claimed,
-            clear_mark=self.clears.mark,
+            clear_mark=self.evidence.mark,
             objectives_met=frozenset(met),
-        )
-
-    def _meets(self, line: Line, since_mark: int) -> bool:
-        if line.stage_name and line.difficulty:
-            return self.clears.meets(Requirement(line.stage_name, line.difficulty), since_mark)
-        return bool(
-            line.item_name and line.count and self.held.get(line.item_name, 0) >= line.count
         )
 
 
@@ -61,25 +60,30 @@ async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
             call.say("Leave as_npc out to act as the player.", "去掉 as_npc 即以玩家身份操作。"),
         )
     player = await calling_player(call)
-    account, level, clears = ledger.player_account(player.id), player.reach.level, player.clears
+    account, level, clears = player_account(player.id), player.reach.level, player.clears
     if as_npc:
-        account = ledger.npc_account(npc_in_conversation(call, player).name)
-        level, clears = MAX_LEVEL, Clears({})
+        account = npc_account(npc_in_conversation(call, player).name)
+        level, clears = MAX_LEVEL, {}
         if call.tx.writable:
             await call.tx.lock(account)
-    owner = await call.tx.first(tables.OWNER, member=account)
+    row = await call.tx.first(tables.OWNER, member=account)
+    owner, kin = row["owner"] if row else account, set[str]()
+    if is_operator := "operator" in call.caller.roles:
+        rows = await call.tx.all(tables.OWNED, owner=owner, member=account)
+        kin = {owner, *(row["member"] for row in rows)}
     return Member(
-        actor=Actor(account, "operator" in call.caller.roles),
-        owner=owner["owner"] if owner else account,
+        actor=Actor(account, is_operator),
+        owner=owner,
         rarity_cap=board.guilds.ladder.cap_at(level),
         tasks_claimed=await _count_claimed(board, account, call.now),
-        clears=clears,
-        held=await ledger.holdings(call.tx, account),
+        evidence=Evidence(clears, await ledger.holdings(call.tx, account)),
+        kin=frozenset(kin),
+        world=call.world,
     )
 
 
 async def _count_claimed(board: Board, account: str, now: int) -> int:
-    """A hold that has run out is not counted, even if the clock has yet to say so."""
+    """Counts the tasks held, without any hold that has run out unnoticed."""
     holds = await board.tx.all(tables.HOLDS, holder=account)
     if due := [row["id"] for row in holds if row["due_at"] <= now]:
         for number in due:
@@ -93,19 +97,19 @@ def named_member(call: Call, name: str, among: tuple[str, ...]) -> str:
     name = name.strip()
     kind, colon, rest = name.partition(":")
     if colon and kind.lower() == "npc":
-        return ledger.npc_account(known(call.world, "npc", call.world.npcs, "member", rest).name)
+        return npc_account(known(call.world, "npc", call.world.npcs, "member", rest).name)
     if colon and kind.lower() == "player":
         return _player(call, "member", rest)
     npc = call.world.npcs.find(name)
-    if npc and ledger.npc_account(npc.name) in among and ledger.player_account(name) not in among:
-        return ledger.npc_account(npc.name)
+    if npc and npc_account(npc.name) in among and player_account(name) not in among:
+        return npc_account(npc.name)
     return _player(call, "member", name)
 
 
 async def set_player_owner(call: Call, sent: Ownership) -> OwnerSet:
     player, owner = call.caller.player, sent.owner.strip()
     await call.tx.run(
-        tables.SET_OWNER, member=ledger.player_account(player), owner=_player(call, "owner", owner)
+        tables.SET_OWNER, member=player_account(player), owner=_player(call, "owner", owner)
     )
     await record_event(call.tx, call.now, "player_owner_set", player, owner=owner)
     return OwnerSet(player=player, owner=owner, next=call.say("Saved.", "已保存。"))
@@ -113,7 +117,7 @@ async def set_player_owner(call: Call, sent: Ownership) -> OwnerSet:
 
 def _player(call: Call, field: str, name: str) -> str:
     if is_player_id(name):
-        return ledger.player_account(name)
+        return player_account(name)
     message = call.say(f"{field} is not an id.", f"{field} 不是有效的 id。")
-    fix = call.say(f"Use {PLAYER_ID_RULE[0]}.", f"请使用 {PLAYER_ID_RULE[1]}。")
-    raise refuse_violations([Violation("bad_id", field, message, fix)], fix)
+    fix = call.say(f"Use {PLAYER_ID_RULE.en}.", f"请使用 {PLAYER_ID_RULE.zh}。")
+    raise refuse_violations([Violation("bad_id", field, message, fix)])

@@ -4,20 +4,21 @@ from typing import Any, get_args
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.arguments import Listing, Lookup
-from mcp_npc_tasks.board.replies import BoardPage, OneTask, TaskSummary
+from mcp_npc_tasks.board.replies import BoardPage, OneTask
 from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import advance, current
 from mcp_npc_tasks.board.service.members import calling_member, named_member
 from mcp_npc_tasks.board.service.records import Board, Stored, audiences, stored_from
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import cursor_position
+from mcp_npc_tasks.calls.lookups import cursor_position, known
 from mcp_npc_tasks.calls.references import number_of, reference
-from mcp_npc_tasks.calls.replies import Violation, refuse_violations
-from mcp_npc_tasks.players.events import EVERYONE
+from mcp_npc_tasks.calls.replies import refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.world.guild.model import Template
-from mcp_npc_tasks.world.names import Index, T
+from mcp_npc_tasks.world.names import Index
 
 PAGE = 20
 _TO_TAKE: tuple[State, ...] = ("open", "in_contest")
@@ -40,14 +41,14 @@ async def list_board(call: Call, sent: Listing) -> BoardPage:
         if stored.is_due(call.now):  # behind a backlog longer than `advance` clears at once
             stored = await named_task(call, board, stored.reference)
         if stored.task.state in states and audience in audiences(stored.task):
-            tasks.append(TaskSummary(**views.summary(call, board, stored, member)))
+            tasks.append(views.summary(call, board, stored, member))
     step = call.say("get_board_task has a task's checklist.", "任务清单见 get_board_task。")
     nothing = call.say(
         "Nothing here. Change the filters, or post_board_task.",
         "没有符合条件的任务。可更改筛选条件，或用 post_board_task 发布。",
     )
     return BoardPage(
-        **views.standing(call, member),
+        **dict(views.standing(call, member)),
         rarity_cap=board.guilds.ladder.at(member.rarity_cap).name,
         tasks=tasks,
         next_cursor=reference(BOARD, rows[PAGE - 1]["id"]) if len(rows) > PAGE else None,
@@ -68,23 +69,16 @@ async def named_task(call: Call, board: Board, task_id: str, *, locked: bool = F
         return stored
     message = call.say(f"The board has no task {task_id!r}.", f"公告板上没有任务“{task_id}”。")
     fix = call.say("Use a task_id from list_board.", "请使用 list_board 给出的 task_id。")
-    raise refuse_violations([Violation("unknown_task", "task_id", message, fix)], fix)
-
-
-def chosen(call: Call, field: str, among: Index[T], name: str) -> T:
-    """A guild or a rarity. There are few, so a refusal lists them all."""
-    if found := among.find(name):
-        return found
-    message = call.say(f"There is no {field} {name!r}.", f"没有名为“{name}”的 {field}。")
-    fix = call.say(f"Use one of: {', '.join(among)}.", f"请从中选择：{', '.join(among)}。")
-    raise refuse_violations([Violation(f"unknown_{field}", field, message, fix)], fix)
+    raise refuse_violations([Violation("unknown_task", "task_id", message, fix)])
 
 
 def _filters(call: Call, board: Board, sent: Listing) -> dict[str, Any]:
     filters: dict[str, Any] = {}
     if sent.guild:
-        filters["guild"] = chosen(call, "guild", board.guilds.named, sent.guild).name
+        filters["guild"] = known(call.world, "guild", board.guilds.named, "guild", sent.guild).name
     if sent.rarity:
         rarities = board.guilds.ladder.rarities
-        filters["rarity"] = rarities.index(chosen(call, "rarity", Index(rarities), sent.rarity))
+        filters["rarity"] = rarities.index(
+            known(call.world, "rarity", Index(rarities), "rarity", sent.rarity)
+        )
     return filters

@@ -1,6 +1,7 @@
 """Loading a task, and storing a change with all its effects."""
 
 import json
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -8,16 +9,15 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.step import Change, Deposit, Effect, KeepSubmission, Payout, Tell
-from mcp_npc_tasks.board.rules.task import BOARD, ESCROW, FINAL, Task
-from mcp_npc_tasks.board.rules.timers import next_timer
+from mcp_npc_tasks.board.rules.task import BOARD, ESCROW, FINAL, Task, next_timer
+from mcp_npc_tasks.board.rules.turn import Change, Deposit, Effect, KeepSubmission, Payout, Tell
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.events import EVERYONE, record_event, tell
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.events import record_event, tell
+from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.world.guild.model import Guilds
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import ItemLine, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ def stored_from(row: Row) -> Stored:
 
 
 def columns(task: Task) -> dict[str, Any]:
-    """For both the task's row and its listings."""
+    """The values of the task's row and of its listings."""
     timer = next_timer(task)
     return {
         "state": task.state,
@@ -97,7 +97,7 @@ class Board:
         return stored
 
     async def save(self, old: Stored, change: Change, action: str, by: str, now: int) -> Stored:
-        """The caller holds the task's lock."""
+        """Stores a change with all its effects. The caller holds the task's lock."""
         task, values = change.task, columns(change.task)
         stored = replace(old, task=task, due_at=values["due_at"])
         await self.tx.run(tables.SET_TASK, id=old.id, **values)
@@ -124,7 +124,7 @@ class Board:
             await self.tx.run(tables.ADD_LISTING, task_id=old.id, audience=audience, **values)
 
     async def _schedule_again(self, task: Task, action: str, now: int) -> None:
-        """Work that nobody did goes straight back up; work that was paid or taken down rests."""
+        """Sets when a posting returns: at once if nobody did it, and otherwise after a rest."""
         posting = self.guilds.postings.get(task.posting or "")
         lapsed = action == "open_expire" or task.state == "refunded"
         rest = 0 if lapsed or posting is None else posting.rest
@@ -145,8 +145,8 @@ class Board:
             case Tell(listeners, words):
                 # As a JSON string, so that no title can close its own quotation.
                 title = json.dumps(task.terms.title, ensure_ascii=False)
-                text = self.world.say(
-                    f"{words[0]} (Quoted title: {title})", f"{words[1]}（引用的标题：{title}）"
+                text = words + self.world.say(
+                    f" (Quoted title: {title})", f"（引用的标题：{title}）"
                 )
                 for audience in listeners:
                     await tell(self.tx, now, audience, about, text)
@@ -176,4 +176,12 @@ class Board:
             holder=task.holder,
             winner=task.winner,
             reward=task.terms.reward,
+        )
+
+
+async def audit(tx: Transaction) -> AsyncIterator[str]:
+    for row in await tx.all(tables.wrong_escrows()):
+        yield (
+            f"{reference(BOARD, row['id'])} is {row['state']}, so its escrow should hold "
+            f"{row['owed']} {row['asset']}, but it holds {row['held']}"
         )

@@ -6,22 +6,23 @@ from typing import Any
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.replies import (
     LineView,
+    MemberView,
     OneTask,
     RemarkView,
     SubmissionView,
+    TaskSummary,
     TaskView,
     TimerView,
 )
+from mcp_npc_tasks.board.rules.conditions import may_read_remarks, readable_entries
 from mcp_npc_tasks.board.rules.machine import allowed_actions
-from mcp_npc_tasks.board.rules.secrecy import may_read_remarks, readable_entries
-from mcp_npc_tasks.board.rules.task import FINAL, Task
-from mcp_npc_tasks.board.rules.timers import timers
+from mcp_npc_tasks.board.rules.task import FINAL, Task, timers
 from mcp_npc_tasks.board.service.members import Member
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.players.events import iso_time
+from mcp_npc_tasks.objectives.step import entry_of
+from mcp_npc_tasks.players.rules import iso_time
 
-Fields = dict[str, Any]
 _SUBMISSIONS_IN_FULL = 3
 
 
@@ -32,49 +33,40 @@ def quoting(call: Call, step: str) -> str:
     )
 
 
-def standing(call: Call, member: Member) -> Fields:
+def standing(call: Call, member: Member) -> MemberView:
     gold = call.world.gold.name
-    return {
-        "now": iso_time(call.now),
-        "member": member.account,
-        "purse": member.held.get(gold, 0),
-        "currency": gold,
-    }
+    purse = member.evidence.held.get(gold, 0)
+    return MemberView(now=iso_time(call.now), member=member.account, purse=purse, currency=gold)
 
 
-def summary(call: Call, board: Board, stored: Stored, member: Member) -> Fields:
+def summary(call: Call, board: Board, stored: Stored, member: Member) -> TaskSummary:
     task, terms = stored.task, stored.task.terms
     guild = board.guilds.governing(terms.guild)
-    return {
-        "task_id": stored.reference,
-        "state": task.state,
-        "template": terms.template,
-        "guild": terms.guild,
-        "quoted_title": terms.title,
-        "publisher": task.publisher,
-        "reward": terms.reward,
-        "rarity": guild.ladder.at(task.rarity).name,
-        "deadline": iso_time(task.deadline),
-        "holder": task.holder,
-        "entrant_count": len(task.entries) if terms.template == "contest" else None,
-        "winner": task.winner,
-        "allowed_actions": allowed_actions(
-            task, guild, member.facts(stored), member.actor, call.now
-        ),
-    }
+    return TaskSummary(
+        task_id=stored.reference,
+        state=task.state,
+        template=terms.template,
+        guild=terms.guild,
+        quoted_title=terms.title,
+        publisher=task.publisher,
+        reward=terms.reward,
+        rarity=guild.ladder.at(task.rarity).name,
+        deadline=iso_time(task.deadline),
+        holder=task.holder,
+        entrant_count=len(task.entries) if terms.template == "contest" else None,
+        winner=task.winner,
+        allowed_actions=allowed_actions(task, guild, member.facts(stored), member.actor, call.now),
+    )
 
 
 def checklist(call: Call, stored: Stored, member: Member) -> list[LineView]:
     task, met = stored.task, member.facts(stored).objectives_met
     at_work = member.account in task.takers and task.state not in FINAL
     return [
-        LineView(
-            quoted_text=line.text,
-            stage_name=line.stage_name,
-            difficulty=call.world.difficulties.label(line.difficulty) if line.difficulty else None,
-            item_name=line.item_name,
-            count=line.count,
-            met=place in met if at_work and line.is_objective else None,
+        LineView(quoted_text=line)
+        if isinstance(line, str)
+        else LineView(
+            **entry_of(line, call.world.difficulties), met=place in met if at_work else None
         )
         for place, line in enumerate(task.terms.checklist)
     ]
@@ -86,7 +78,7 @@ async def one_task(
     task = stored.task
     remarks = task.remarks if may_read_remarks(task, member.actor) else ()
     view = TaskView(
-        **summary(call, board, stored, member),
+        **dict(summary(call, board, stored, member)),
         quoted_brief=task.terms.brief,
         checklist=checklist(call, stored, member),
         timers=[
@@ -122,7 +114,7 @@ async def one_task(
             " get_board_task with member reads any one submission.",
             "用 get_board_task 加 member 可阅读任意一份作品。",
         )
-    return OneTask(**standing(call, member), task=view, next=quoting(call, step))
+    return OneTask(**dict(standing(call, member)), task=view, next=quoting(call, step))
 
 
 async def _submissions(
@@ -132,7 +124,7 @@ async def _submissions(
     for entry in readable_entries(stored.task, member.actor):
         if author not in (None, entry.member):
             continue
-        words: Fields = {}
+        words: dict[str, Any] = {}
         if len(views) < _SUBMISSIONS_IN_FULL and (
             row := await call.tx.first(tables.SUBMISSION, task_id=stored.id, member=entry.member)
         ):

@@ -7,15 +7,14 @@ from typing import Annotated
 
 import typer
 
-from mcp_npc_tasks.players.rules import Reach
+from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.world.faults import Fault, WorldError
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
-from mcp_npc_tasks.world.pack import inspect_pack, is_pack
 from mcp_npc_tasks.world.pack.budget import budget_faults
+from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack
 
 
 def command(
@@ -92,9 +91,11 @@ def _offers_in(world: World, chapter: Chapter) -> dict[str, str]:
     return offers
 
 
-def _in_words(world: World, at_start: Sequence[TaskType], at_end: Sequence[TaskType]) -> str:
+def _in_words(world: World, at_start: Sequence[str], at_end: Sequence[str]) -> str:
     label = world.task_types.label
-    missing = [label(task_type) for task_type in TaskType if task_type not in at_end]
+    missing = [
+        label(task_type) for task_type in world.settings.task_types if task_type not in at_end
+    ]
     later = [f"{label(task_type)}*" for task_type in at_end if task_type not in at_start]
     if len(missing) >= len(at_end):
         return ", ".join([*map(label, at_start), *later]) or "none"

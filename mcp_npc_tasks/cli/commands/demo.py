@@ -17,15 +17,11 @@ from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, sho
 from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.quests.rules.shapes import SHAPES
-from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
 _WIDEST = 100
-# Those with work to do first, as they make the better story.
-_TASK_TYPES = sorted(TaskType, key=lambda t: SHAPES[t].talk_only)
-_WITH_A_STAGE = [t for t in TaskType if SHAPES[t].stage]
 
 
 def command(
@@ -69,10 +65,17 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
             "and figure comes from its replies.",
             f"玩家和模型由脚本扮演；服务器是真的，名称和数字都来自它的返回。世界：{world.name}。",
         )
-        quest = await negotiate(story, world, _WITH_A_STAGE if full else _TASK_TYPES)
+        quest = await negotiate(story, world, _types_to_try(world, full))
         if full:
             await play_at_the_table(story, world, quest)
         else:
             await play_in_a_game(story, quest, server_pays=world.keeps_journal)
         if world.keeps_journal:
             await show_journal(story)
+
+
+def _types_to_try(world: World, full: bool) -> list[str]:
+    """Mere talk comes last, and the full demo needs a stage to attempt."""
+    actions = {key: world.settings.task_types[key].actions for key in world.enabled_types}
+    fitting = (key for key in actions if CLEAR.action in actions[key] or not full)
+    return sorted(fitting, key=lambda key: not actions[key])

@@ -12,8 +12,7 @@ from mcp_npc_tasks.cli.databases import existing_database, world_database
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.players.events import iso_time
-from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
+from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, iso_time
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.store.database import T, Work
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER

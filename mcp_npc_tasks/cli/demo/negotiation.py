@@ -8,13 +8,12 @@ from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 
 _GREED = 10
 
 
-async def negotiate(story: Story, world: World, task_types: Sequence[TaskType]) -> Json:
+async def negotiate(story: Story, world: World, task_types: Sequence[str]) -> Json:
     """The confirmed quest, of the first of these types that anyone can offer."""
     story.scene("The offer", "开价")
     talk, context = await _find_work(story, task_types)
@@ -24,7 +23,7 @@ async def negotiate(story: Story, world: World, task_types: Sequence[TaskType]) 
     return await _confirm(story, world, talk, draft)
 
 
-async def _find_work(story: Story, task_types: Sequence[TaskType]) -> tuple[Json, Json]:
+async def _find_work(story: Story, task_types: Sequence[str]) -> tuple[Json, Json]:
     npcs = (await story.call("talk_to_npc", {}))["npcs"]
     pay = {"regular": ["gold", "xp"], "optional": ["medicine"]}
     for task_type in task_types:

@@ -6,41 +6,42 @@ from string import Template
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.calls.tool import App
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.world.model import World
 
 _WORDS = {
-    "language": ("en", "zh"),
-    "waiting": ("Drawing up the terms…", "正在拟定条款……"),
-    "no_offer": ("No new offer.", "没有新的提议。"),
-    "byline": ("{kind} · from {npc}", "{kind} · 向{npc}接取"),
-    "objectives": ("To do", "目标"),
-    "clear": ("Clear {stage} ({difficulty})", "通关{stage}（{difficulty}）"),
-    "hand_in": ("Hand in {item}", "上交{item}"),
-    "show": ("Show {item}", "出示{item}"),
-    "talk": ("Talk to {npc}", "找{npc}交谈"),
-    "rewards": ("Rewards", "奖励"),
-    "history": ("Reward value", "奖励价值"),
-    "changes_left": ("Changes left: {count}", "还可修改 {count} 次"),
-    "last_offer": ("Final offer", "最终条件"),
-    "accept": ("Accept", "接受"),
-    "decline": ("Decline", "拒绝"),
+    "language": Text("en", "zh"),
+    "waiting": Text("Drawing up the terms…", "正在拟定条款……"),
+    "no_offer": Text("No new offer.", "没有新的提议。"),
+    "byline": Text("{kind} · from {npc}", "{kind} · 向{npc}接取"),
+    "objectives": Text("To do", "目标"),
+    "clear": Text("Clear {stage} ({difficulty})", "通关{stage}（{difficulty}）"),
+    "hand_in": Text("Hand in {item}", "上交{item}"),
+    "show": Text("Show {item}", "出示{item}"),
+    "talk": Text("Talk to {npc}", "找{npc}交谈"),
+    "rewards": Text("Rewards", "奖励"),
+    "history": Text("Reward value", "奖励价值"),
+    "changes_left": Text("Changes left: {count}", "还可修改 {count} 次"),
+    "last_offer": Text("Final offer", "最终条件"),
+    "accept": Text("Accept", "接受"),
+    "decline": Text("Decline", "拒绝"),
     # These three are sent as the player's own words, so they quote nothing that a model wrote.
-    "i_accept": (
+    "i_accept": Text(
         "I accept {draft} at a reward value of {value}.",
         "我接受 {draft}，奖励价值 {value}。",
     ),
-    "i_decline": ("I decline {draft}.", "我拒绝 {draft}。"),
-    "i_cancelled": (
+    "i_decline": Text("I decline {draft}.", "我拒绝 {draft}。"),
+    "i_cancelled": Text(
         "I declined {draft}. It is already cancelled.",
         "我拒绝了 {draft}，草案已取消。",
     ),
-    "accepted": (
+    "accepted": Text(
         "Your yes is with the chat. The quest begins once it is confirmed there.",
         "你的答复已交给对话，在那里确认后任务才会开始。",
     ),
-    "declined": ("Your no is with the chat.", "你的拒绝已交给对话。"),
-    "cancelled": ("Declined. The offer is withdrawn.", "已拒绝，任务作罢。"),
-    "say_it": (
+    "declined": Text("Your no is with the chat.", "你的拒绝已交给对话。"),
+    "cancelled": Text("Declined. The offer is withdrawn.", "已拒绝，任务作罢。"),
+    "say_it": Text(
         "That could not be sent. Say in the chat: {words}",
         "发送失败。请在对话中说：{words}",
     ),

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
-from mcp_npc_tasks.world.kinds import TaskType
 from mcp_npc_tasks.world.model import World
 
 
@@ -23,15 +22,9 @@ class FirstOffer:
     final_max: int
 
 
-def base(world: World, task_type: TaskType, chapter: int) -> tuple[int, int]:
-    """The bottom and top of the budget, before items and affinity."""
-    scale = chapter * world.settings.task_types[task_type].weight
-    return world.settings.budget.low * scale, world.settings.budget.high * scale
-
-
 @lru_cache(maxsize=4096)  # fractions are slow, and most calls ask for the same few budgets
 def budget(
-    world: World, task_type: TaskType, chapter: int, affinity: int, handed_in: int, shown: int
+    world: World, task_type: str, chapter: int, affinity: int, handed_in: int, shown: int
 ) -> Budget:
     rules = world.settings.budget
     multiplier = world.settings.affinity.level_at(affinity).budget
@@ -41,7 +34,7 @@ def budget(
         for_shown = rules.shown_share * min(shown, start)
         return max(1, floor((start + for_handed_in + for_shown) * multiplier))
 
-    low, high = base(world, task_type, chapter)
+    low, high = world.band(task_type, chapter)
     return Budget(bound(low, 1), bound(high, rules.handed_in_markup))
 
 
@@ -53,14 +46,9 @@ def ceiling(world: World, affinity: int, first: FirstOffer, now: Budget) -> int:
     )
 
 
-def item_value_cap(world: World, task_type: TaskType, chapter: int) -> int | None:
-    cap = world.settings.task_types[task_type].value_cap
-    return None if cap is None else floor(cap * base(world, task_type, chapter)[1])
-
-
-def xp_range(world: World, task_type: TaskType, value: int) -> tuple[int, int]:
+def xp_range(world: World, task_type: str, value: int) -> tuple[int, int]:
     """The least and most experience in a reward of this value."""
     rules = world.settings.rewards
-    if task_type is TaskType.CHALLENGE:
+    if world.settings.task_types[task_type].mostly_xp:
         return ceil(value * rules.challenge_min_xp_share), value
     return 0, floor(value * rules.max_xp_share)

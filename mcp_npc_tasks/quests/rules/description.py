@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from mcp_npc_tasks.calls.replies import Violation
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.rules.numerals import MEASURE_WORDS, numbers_in
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import World, per_world
 from mcp_npc_tasks.world.names import fold
 
 _FIELD = "description"
@@ -61,11 +60,10 @@ def description_violations(
 
 
 def _names(terms: Terms) -> set[str]:
-    stages = {requirement.stage_name for requirement in terms.finish_requirements}
-    return stages | {line.item_name for line in terms.item_lines}
+    return {step.target for step in terms.steps} | {line.item_name for line in terms.rewards}
 
 
-@lru_cache(maxsize=8)
+@per_world
 def _lengths_by_opening(world: World) -> Mapping[str, list[int]]:
     """Longest first, by a spelling's first two characters."""
     lengths = defaultdict(set)
@@ -105,8 +103,11 @@ def _wrong_counts(
     world: World, text: str, mentions: Sequence[_Mention], terms: Terms
 ) -> Iterator[Violation]:
     counts = defaultdict(list)
-    for line in terms.item_lines:
+    for line in terms.rewards:
         counts[line.item_name].append(line.count)
+    for step in terms.steps:
+        if step.difficulty is None:
+            counts[step.target].append(step.count)
     for mention in mentions:  # digits inside a name are no count
         text = text[: mention.start] + _MASK * (mention.end - mention.start) + text[mention.end :]
     for number in numbers_in(text):

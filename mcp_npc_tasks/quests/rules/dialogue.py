@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from mcp_npc_tasks.calls.lookups import unknown_name
-from mcp_npc_tasks.calls.replies import Violation
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.world.model import Npc, World
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.names import fold, unknown_name
 
 PLAYER, PLAYER_TITLE = "$PC", "$PC_TITLE"
 # Matched against folded text, where full-width brackets and stars have become plain ones.
@@ -17,14 +16,16 @@ _STAGE_DIRECTION = re.compile(r"【[^】]*】|\[[^\]]*\]|\*[^*]+\*|^\([^)]*\)")
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Utterance:
+    """One line of a dialogue."""
+
     name: str
     title: str
     text: str
     emotion: str = ""
 
 
-Dialogue = tuple[Line, ...]
+Dialogue = tuple[Utterance, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +43,13 @@ def speech(dialogue: Dialogue) -> str:
 
 
 def in_world_names(world: World, dialogue: Dialogue) -> Dialogue:
-    """For a dialogue that passed."""
+    """Respells the speakers and emotions of a dialogue that passed its checks."""
 
-    def respelled(line: Line) -> Line:
+    def respelled(line: Utterance) -> Utterance:
         if (npc := world.npcs.find(line.name)) is None:
-            return Line(PLAYER, PLAYER_TITLE, line.text.strip(), line.emotion.strip())
+            return Utterance(PLAYER, PLAYER_TITLE, line.text.strip(), line.emotion.strip())
         title = line.title.strip() or npc.title
-        return Line(npc.name, title, line.text.strip(), _emotion(npc, line.emotion) or "")
+        return Utterance(npc.name, title, line.text.strip(), _emotion(npc, line.emotion) or "")
 
     return tuple(map(respelled, dialogue))
 
@@ -92,7 +93,7 @@ def _emotion(npc: Npc, asked: str) -> str | None:
     return next((own for own in ("", *npc.emotions) if fold(own) == fold(asked)), None)
 
 
-def _speaker_violations(world: World, line: Line, field: str) -> Iterator[Violation]:
+def _speaker_violations(world: World, line: Utterance, field: str) -> Iterator[Violation]:
     if fold(line.name) == fold(PLAYER):
         if fold(line.title) != fold(PLAYER_TITLE):
             yield Violation(
@@ -102,7 +103,7 @@ def _speaker_violations(world: World, line: Line, field: str) -> Iterator[Violat
                 world.say(f"Write {PLAYER_TITLE}.", f"请写 {PLAYER_TITLE}。"),
             )
     elif (npc := world.npcs.find(line.name)) is None:
-        unknown = unknown_name(world, "npc", world.npcs, f"{field}.name", line.name)
+        unknown = unknown_name(world.language, "npc", world.npcs, f"{field}.name", line.name)
         fix = unknown.fix + world.say(f" The player is {PLAYER}.", f"玩家请写 {PLAYER}。")
         yield Violation("unknown_speaker", unknown.field, unknown.message, fix)
     elif _emotion(npc, line.emotion) is None:

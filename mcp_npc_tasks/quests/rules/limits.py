@@ -1,19 +1,26 @@
 """What keeps a sweet-talked NPC from being a gold mine."""
 
+from dataclasses import dataclass
 from math import floor
 
-from mcp_npc_tasks.players.relations import Grants
-from mcp_npc_tasks.quests.rules.budget import base
-from mcp_npc_tasks.quests.rules.shapes import SHAPES
-from mcp_npc_tasks.quests.rules.situation import Allowance
-from mcp_npc_tasks.quests.rules.terms import Terms, value_of
-from mcp_npc_tasks.world.kinds import TaskType
+from mcp_npc_tasks.objectives.items import value_of
+from mcp_npc_tasks.players.rules import Grants
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What the world's limits still leave. None is no limit."""
+
+    active_quests: int | None = None
+    talk_quests: int | None = None
+    value: int | None = None
 
 
 def daily_value(world: World, chapter: int) -> int | None:
     factor = world.settings.limits.daily_value
-    _, top = base(world, TaskType.CLEAR_STAGE, chapter)
+    _, top = world.band(world.settings.limits.daily_value_of, chapter)
     return None if factor is None else floor(factor * top)
 
 
@@ -31,7 +38,7 @@ def allowance(world: World, chapter: int, today: Grants, active_quests: int) -> 
 
 
 def completion_bonus(world: World, today: Grants) -> int:
-    """Within the daily limit, or errands that cost nothing would buy any affinity."""
+    """The affinity for a finished quest. It is limited, or free errands would buy any amount."""
     bonus, room = (
         world.settings.affinity.on_completion,
         left(world.settings.limits.daily_affinity, today.affinity),
@@ -40,5 +47,6 @@ def completion_bonus(world: World, today: Grants) -> int:
 
 
 def cost_of(world: World, terms: Terms, reward_value: int) -> Grants:
-    net = max(0, reward_value - value_of(world, terms.finish_submit_items))
-    return Grants(value=net, talk_quests=int(SHAPES[terms.task_type].talk_only))
+    """What a quest takes from the day's allowance. One that makes a loss gives nothing back."""
+    net = max(0, reward_value - value_of(world, terms.handed_in))
+    return Grants(value=net, talk_quests=int(not terms.steps))

@@ -1,41 +1,49 @@
-"""What this NPC can offer this player: which types, with which requirements and rewards."""
+"""Which quests this NPC can offer this player, and with which steps."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from mcp_npc_tasks.calls.replies import Violation
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.quests.rules.budget import base, item_value_cap, xp_range
-from mcp_npc_tasks.quests.rules.catalog import catalog_of
-from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
-from mcp_npc_tasks.quests.rules.situation import Situation, open_difficulties
-from mcp_npc_tasks.quests.rules.terms import Lines, Terms
-from mcp_npc_tasks.world.kinds import Kind, TaskType
-from mcp_npc_tasks.world.model import Item
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.kind import Asking
+from mcp_npc_tasks.objectives.step import Steps
+from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
+from mcp_npc_tasks.world.model import Npc, World, per_world
 
-LIMIT_CODES = ("too_many_active_quests", "daily_talk_limit", "daily_value_limit")
 _OPTIONS_TRIED = 8
 
 
-def possible_types(situation: Situation) -> list[TaskType]:
-    return [task_type for task_type in TaskType if obstacle(situation, task_type) is None]
+def possible_types(situation: Situation) -> list[str]:
+    return [key for key in situation.world.enabled_types if not why_impossible(situation, key)]
 
 
-def suggested_types(situation: Situation) -> list[TaskType]:
+def suggested_types(situation: Situation) -> list[str]:
     """The possible types that fit this NPC or, failing those, any that are possible."""
     giver = situation.giver
     fitting = dict.fromkeys([*giver.task_types, *situation.world.settings.roles[giver.role]])
-    return [t for t in fitting if obstacle(situation, t) is None] or possible_types(situation)
+    return [t for t in fitting if not why_impossible(situation, t)] or possible_types(situation)
 
 
-def obstacle(situation: Situation, task_type: TaskType) -> Violation | None:
-    """Why no quest of this type can be drafted now."""
-    if barred := barrier(situation, task_type):
-        return barred
+def why_impossible(situation: Situation, task_type: str) -> Violation | None:
+    """Why no quest of this type can be drafted now, if none can."""
+    if fault := type_violation(situation, task_type):
+        return fault
     if situation.allowance.value is None or pick_objectives(situation, task_type, ()):
         return None
     return out_of_allowance(situation)
+
+
+def type_violation(situation: Situation, task_type: str) -> Violation | None:
+    """What rules a type out, whatever the terms and whatever they are worth."""
+    say = situation.world.say
+    if reason := _missing_content(situation.asking(task_type)):
+        fix = say("Choose one of possible_types.", "请从 possible_types 中选择。")
+        return Violation("impossible_type", "task_type", reason, fix)
+    return limit_reached(situation, task_type)
 
 
 def out_of_allowance(situation: Situation) -> Violation:
@@ -48,15 +56,7 @@ def out_of_allowance(situation: Situation) -> Violation:
     )
 
 
-def barrier(situation: Situation, task_type: TaskType) -> Violation | None:
-    """An obstacle that no choice of terms gets round."""
-    if reason := _lack(situation, task_type):
-        fix = situation.world.say("Choose one of possible_types.", "请从 possible_types 中选择。")
-        return Violation("impossible_type", "task_type", situation.world.say(*reason), fix)
-    return limit_reached(situation, task_type)
-
-
-def limit_reached(situation: Situation, task_type: TaskType) -> Violation | None:
+def limit_reached(situation: Situation, task_type: str) -> Violation | None:
     world, allowance, giver = situation.world, situation.allowance, situation.giver.name
     if allowance.active_quests == 0:
         most = world.settings.limits.active_quests
@@ -67,8 +67,9 @@ def limit_reached(situation: Situation, task_type: TaskType) -> Violation | None
                 f"The player may hold {most} quests at most.", f"玩家最多同时持有 {most} 个任务。"
             ),
             world.say("They must finish or abandon one first.", "请先完成或放弃一个任务。"),
+            "rule_violation",
         )
-    if allowance.talk_quests == 0 and SHAPES[task_type].talk_only:
+    if allowance.talk_quests == 0 and not situation.asking(task_type).rules.actions:
         return _limit(
             situation,
             "daily_talk_limit",
@@ -83,121 +84,75 @@ def _limit(situation: Situation, code: str, english: str, chinese: str) -> Viola
     fix = say(
         "Offer another type, or wait for the next UTC day.", "请改用其他类型，或等到下一个 UTC 日。"
     )
-    return Violation(code, "task_type", say(english, chinese), fix)
+    return Violation(code, "task_type", say(english, chinese), fix, "rule_violation")
 
 
-def _lack(situation: Situation, task_type: TaskType) -> tuple[str, str] | None:
-    world, giver, reach = situation.world, situation.giver, situation.reach
-    shape, catalog, label = SHAPES[task_type], catalog_of(world), world.task_types.label(task_type)
-    if not world.settings.task_types[task_type].enabled:
-        return f"This world has no {label} quests.", f"这个世界没有{label}任务。"
-    if task_type is TaskType.DELIVER_MESSAGE and not catalog.npcs(giver).names:
-        return "There is no other NPC to talk to.", "没有其他可以交谈的 NPC。"
-    if task_type is TaskType.SPAR and giver.spar_stage is None:
-        return f"{giver.name} has no sparring stage.", f"{giver.name}没有切磋关卡。"
-    if shape.stage and not catalog.stage_pool(giver, reach, task_type).names:
-        suited = world.difficulties.label_all(world.settings.task_types[task_type].difficulties)
-        return (
-            f"{label} means {shape.asks[0]} ({'/'.join(suited)}), and no such stage is open "
-            f"in chapter {reach.chapter} at level {reach.level}.",
-            f"{label}任务要求{shape.asks[1]}（{'/'.join(suited)}），"
-            f"但第 {reach.chapter} 章、{reach.level} 级时没有这样的关卡。",
-        )
-    if shape.items and not catalog.wanted_items(task_type, reach.chapter).names:
-        return (
-            f"{label} means {shape.asks[0]}, and no item qualifies in chapter {reach.chapter}.",
-            f"{label}任务要求{shape.asks[1]}，但第 {reach.chapter} 章没有符合条件的物品。",
-        )
-    return None
+def _missing_content(ask: Asking) -> str | None:
+    """What the world lacks for a quest of this type, in words."""
+    world, rules, reach, giver = ask.world, ask.rules, ask.reach, ask.giver.name
+    label = world.task_types.label(ask.task_type)
+    if not rules.enabled:
+        return world.say(f"This world has no {label} quests.", f"这个世界没有{label}任务。")
+    if rules.other_npc and not other_npcs(world, ask.giver).names:
+        return world.say("There is no other NPC to talk to.", "没有其他可以交谈的 NPC。")
+    if rules.own_stage and ask.giver.spar_stage is None:
+        return world.say(f"{giver} has no sparring stage.", f"{giver}没有切磋关卡。")
+    if next(_options(ask, ()), None) is not None:
+        return None
+    suited = "/".join(world.difficulties.label_all(rules.difficulties))
+    on = f" ({suited})" if CLEAR.action in rules.actions else ""
+    return world.say(
+        f"{label} means {rules.asks.en}{on}, and nothing qualifies "
+        f"in chapter {reach.chapter} at level {reach.level}.",
+        f"{label}任务要求{rules.asks.zh}{on}，"
+        f"但第 {reach.chapter} 章、{reach.level} 级时没有符合条件的。",
+    )
 
 
-def most_wanted(situation: Situation, task_type: TaskType, item: Item) -> int:
-    """The highest count that a quest may ask for of this item alone."""
-    cap = item_value_cap(situation.world, task_type, situation.reach.chapter)
-    affordable = item.max_count if cap is None or not item.price else cap // item.price
-    return min(affordable, 1 if SHAPES[task_type].single else item.max_count)
+def needed_actions(ask: Asking, steps: Steps) -> Sequence[str]:
+    """The actions that a quest with these steps must have. Any type with actions needs one."""
+    rules = ask.rules
+    present = [step.action for step in steps if step.action in rules.actions]
+    return [a for a in rules.needs if a in rules.actions] or present[:1] or rules.actions[:1]
 
 
-def with_items(terms: Terms, lines: Lines) -> Terms:
-    """Puts the lines in the list that the type uses."""
-    if SHAPES[terms.task_type].items == SUBMIT:
-        return replace(terms, finish_submit_items=lines, finish_contain_items=())
-    return replace(terms, finish_submit_items=(), finish_contain_items=lines)
-
-
-def pick_objectives(
-    situation: Situation, task_type: TaskType, keywords: Sequence[str]
-) -> Terms | None:
-    """Legal requirements that leave room for a reward, for a type with no barrier."""
+def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
+    """Legal terms that leave room for a reward, for a type with no `type_violation`."""
+    ask, giver = situation.asking(task_type), situation.giver.name
     for words in dict.fromkeys([tuple(keywords), ()]):
-        for terms in islice(_objectives(situation, task_type, words), _OPTIONS_TRIED):
+        for steps in islice(_options(ask, words), _OPTIONS_TRIED):
+            finish_npc = giver
+            if ask.rules.other_npc or not steps:
+                finish_npc = next(other_npcs(ask.world, ask.giver).ranked(words, ask.seed), giver)
+            terms = Terms(task_type, steps=steps, get_npc=giver, finish_npc=finish_npc)
             if situation.value_range(terms):
                 return terms
     return None
 
 
-def _objectives(
-    situation: Situation, task_type: TaskType, keywords: Sequence[str]
-) -> Iterator[Terms]:
-    world, giver, reach, seed = situation.world, situation.giver, situation.reach, situation.seed
-    shape, catalog = SHAPES[task_type], catalog_of(world)
-    blank = Terms(task_type, "", get_npc=giver.name, finish_npc=giver.name)
-    if shape.talk_only:
-        others = catalog.npcs(giver).ranked(keywords, seed)
-        yield replace(blank, finish_npc=next(others, giver.name))
+def _options(ask: Asking, keywords: Sequence[str], steps: Steps = ()) -> Iterator[Steps]:
+    """Whole sets of steps, best first: one for each target of the first action."""
+    done = {step.action for step in steps}
+    if (action := next((a for a in needed_actions(ask, steps) if a not in done), None)) is None:
+        yield steps
         return
-    wanted = catalog.wanted_items(task_type, reach.chapter) if shape.items else None
-    if wanted and not shape.stage:
-        for name in wanted.ranked(keywords, seed):
-            yield with_items(blank, (_fair_line(situation, task_type, world.items[name]),))
-        return
-    for name in catalog.stage_pool(giver, reach, task_type).ranked(keywords, seed):
-        stage = world.stages[name]
-        levels = open_difficulties(world, reach, task_type, stage)
-        named = [level for level in map(world.difficulties.find, keywords) if level in levels]
-        difficulty = (named and named[0]) or levels[seed // 7 % min(2, len(levels))]
-        terms = replace(blank, finish_requirements=(Requirement(name, difficulty),))
-        if wanted:
-            loot = {x.item_name: x.count for x in stage.loot if x.item_name in wanted.names}
-            matches = catalog.item_index.matches(keywords, loot) if keywords else []
-            item = world.items[matches[0] if matches else list(loot)[seed // 3 % len(loot)]]
-            count = min(loot[item.name], most_wanted(situation, task_type, item))
-            terms = with_items(terms, (ItemLine(item.name, count),))
-        yield terms
+    kind = kind_of(action)
+    for target in kind.pool(ask, steps).ranked(keywords, ask.seed):
+        step = kind.suggest(ask, target, steps, keywords)
+        yield from islice(_options(ask, keywords, (*steps, step)), 1)
 
 
-def _fair_line(situation: Situation, task_type: TaskType, item: Item) -> ItemLine:
-    """About half the smallest reward in value, so that the errand is worth running."""
-    low, _ = base(situation.world, task_type, situation.reach.chapter)
-    count = 1 if item.kind is Kind.INTEL else low // 2 // max(1, item.price)
-    ample = min(count, 3 + situation.seed % 8, most_wanted(situation, task_type, item))
-    return ItemLine(item.name, max(1, ample))
+@per_world
+def other_npcs(world: World, giver: Npc) -> Pool:
+    """Those, other than the giver, whom a quest may send the player to."""
+    npcs, hidden = world.npcs, world.settings.npcs.hidden_factions
+    legal = (n.name for n in npcs.values() if n.faction not in hidden or giver.faction in hidden)
+    others = (name for name in legal if name != giver.name)
+    return Pool(partial(_npc_keywords, world), others, lambda n: npcs[n].faction == giver.faction)
 
 
-def room_for_goods(situation: Situation, task_type: TaskType, value: int) -> int:
-    return value - xp_range(situation.world, task_type, value)[0]
-
-
-def most_given(situation: Situation, task_type: TaskType, item: Item) -> int:
-    """The highest count of this reward that fits the plain budget."""
-    top = situation.within_allowance(
-        Terms(task_type, ""), situation.plain_budget(task_type).final_max
+@per_world
+def _npc_keywords(world: World) -> KeywordIndex:
+    return KeywordIndex(
+        (npc.name, npc.aliases, " ".join((npc.faction, *npc.titles))) for npc in world.npcs.values()
     )
-    if item.kind is Kind.XP:
-        return xp_range(situation.world, task_type, top)[1]
-    affordable = max(1, room_for_goods(situation, task_type, top) // item.price)
-    return affordable if item.is_currency else min(affordable, item.max_count)
-
-
-def reward_names(
-    situation: Situation, terms: Terms, reward_type: Kind, keywords: Sequence[str], limit: int
-) -> list[str]:
-    """The best legal rewards of one type that a first offer on these terms can afford."""
-    world, task_type = situation.world, terms.task_type
-    plain = situation.plain_budget(task_type).final_max
-    pool = catalog_of(world).rewards(situation.giver, situation.reach.chapter, reward_type)
-    dearest = room_for_goods(situation, task_type, situation.within_allowance(terms, plain))
-    handed_in = {line.item_name for line in terms.finish_submit_items}
-    ranked = pool.ranked(keywords, situation.seed)
-    legal = (n for n in ranked if n not in handed_in and world.items[n].price <= dearest)
-    return list(islice(legal, limit))

@@ -1,49 +1,34 @@
 """A complete draft that passes, for `suggested_draft`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.objectives.items import value_of
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.quests.rules.budget import xp_range
-from mcp_npc_tasks.quests.rules.offers import room_for_goods
+from mcp_npc_tasks.quests.rules.rewards import room_for_goods
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Lines, Terms, value_of
-from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind, TaskType
-from mcp_npc_tasks.world.model import Item, World
+from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Lines, Terms
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
+from mcp_npc_tasks.world.model import Item, ItemLine, World
 
 # Keeps the reply small even where every name is very long.
 _BYTES_OF_NAMES = 600
 
-_TITLES = {
-    TaskType.GREET: ("Call on {npc}", "问候{npc}"),
-    TaskType.DELIVER_MESSAGE: ("Word for {npc}", "给{npc}传话"),
-    TaskType.CLEAR_STAGE: ("Through {stage}", "通关{stage}"),
-    TaskType.CLEAN_UP: ("Clean up {stage}", "清理{stage}"),
-    TaskType.CHALLENGE: ("The trial of {stage}", "{stage}的试炼"),
-    TaskType.SPAR: ("A bout with {npc}", "与{npc}切磋"),
-    TaskType.GATHER: ("Short of {item}", "收集{item}"),
-    TaskType.HAND_IN_GEAR: ("Wanted: {item}", "缴纳{item}"),
-    TaskType.FETCH_SPECIAL: ("In search of {item}", "寻找{item}"),
-    TaskType.HOLD_ITEM: ("A look at {item}", "出示{item}"),
-    TaskType.CLEAR_AND_GATHER: ("{item} from {stage}", "{stage}的{item}"),
-    TaskType.CLEAR_AND_HOLD: ("Proof from {stage}", "来自{stage}的证明"),
-}
-
 
 def working_title(world: World, terms: Terms) -> str:
-    lines = (*terms.finish_submit_items, *terms.finish_contain_items)
-    title = world.say(*_TITLES[terms.task_type]).format(
-        npc=terms.finish_npc,
-        stage=next((r.stage_name for r in terms.finish_requirements), ""),
-        item=next((line.item_name for line in lines), ""),
-    )
-    return title[:MAX_TITLE].strip()
+    """The type's own title, with the first target of each kind filled in."""
+    names = {kind_of(step.action).noun: step.target for step in reversed(terms.steps)}
+    names["npc"] = terms.finish_npc
+    pattern = world.say(*world.settings.task_types[terms.task_type].title)
+    return re.sub(r"\{(\w+)\}", lambda slot: names.get(slot[1], ""), pattern)[:MAX_TITLE].strip()
 
 
 def propose(
     situation: Situation, objectives: Terms, choices: Mapping[Kind, Sequence[str]]
 ) -> Terms:
-    """`choices` has the legal names, best first, of each reward type that was asked for."""
+    """Adds a title and rewards, from the legal names, best first, of each type in `choices`."""
     world, task_type = situation.world, objectives.task_type
     allowed = situation.value_range(objectives)
     target = _target(situation, objectives, allowed)
@@ -84,7 +69,7 @@ def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
     """In the lower half, to leave room for haggling, yet well above what is handed in."""
     plain = situation.plain_budget(objectives.task_type)
     modest = allowed.start + len(allowed) * (10 + situation.seed % 31) // 100
-    fair = value_of(situation.world, objectives.finish_submit_items) + plain.final_min
+    fair = value_of(situation.world, objectives.handed_in) + plain.final_min
     value = max(min(modest, plain.final_max), fair)
     rounded = round(value, 2 - len(str(value)))
     return max(allowed.start, min(rounded, allowed[-1]))

@@ -7,35 +7,38 @@ from pydantic_core import to_json
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
-from mcp_npc_tasks.players.rules import milestones
-from mcp_npc_tasks.players.service import Player, advance
+from mcp_npc_tasks.players.rules import milestones, player_account
+from mcp_npc_tasks.players.service import Player, advance, load_evidence
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.arguments import Task
+from mcp_npc_tasks.quests.arguments import QuestId
+from mcp_npc_tasks.quests.formats import Fields
 from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
-from mcp_npc_tasks.quests.replies import Abandoned, Completed
+from mcp_npc_tasks.quests.replies import Abandoned, Completed, Settlement
 from mcp_npc_tasks.quests.rules.limits import completion_bonus
-from mcp_npc_tasks.quests.service.journal import active_quests, holdings, undertaking
-from mcp_npc_tasks.quests.service.pending import giver_of
-from mcp_npc_tasks.quests.views import Fields, affinity_fields
+from mcp_npc_tasks.quests.service.journal import active_quests
+from mcp_npc_tasks.quests.service.meeting import giver_of
+from mcp_npc_tasks.quests.views import affinity_view, objective_view
 
 
-async def turn_in_task(call: Call, sent: Task) -> Completed:
+async def turn_in_task(call: Call, sent: QuestId) -> Completed:
     quest = await named_quest(call, sent.task_id, "completed")
     if quest.status == "completed":
         outcome = json.loads(quest.outcome or "{}")
     else:
         player = await calling_player(call)
         await _require_done(call, player, quest)
-        purse, terms, reason = ledger.player_account(player.id), quest.terms, quest.reference
-        await ledger.move(call.tx, purse, ledger.WORLD, terms.finish_submit_items, reason, call.now)
+        purse, terms, reason = player_account(player.id), quest.terms, quest.reference
+        await ledger.move(call.tx, purse, ledger.WORLD, terms.handed_in, reason, call.now)
         await ledger.move(call.tx, ledger.WORLD, purse, terms.rewards, reason, call.now)
         outcome = await complete(call, player, quest)
     return Completed(
-        **_settlement(quest),
+        **dict(_settlement(quest)),
         **outcome,
         next=call.say(
             "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
@@ -52,21 +55,21 @@ async def complete(call: Call, player: Player, quest: Quest) -> Fields:
         call.now,
         "task_completed",
         player.id,
-        **_settlement(quest),
+        **dict(_settlement(quest)),
         paid=world.keeps_journal,
     )
     relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
     bonus = completion_bonus(world, relation.today)
     affinity = await shift_affinity(call.tx, relation, call.now, bonus, quest.reference)
     risen = await advance(call.tx, world, player, call.now)
-    outcome = affinity_fields(world, relation.affinity, affinity) | milestones(
+    outcome = dict(affinity_view(world, relation.affinity, affinity)) | milestones(
         player.reach, risen.reach
     )
     await _close(call, quest, "completed", to_json(outcome).decode())
     return outcome
 
 
-async def abandon_task(call: Call, sent: Task) -> Abandoned:
+async def abandon_task(call: Call, sent: QuestId) -> Abandoned:
     quest = await named_quest(call, sent.task_id, "abandoned")
     if quest.status == "active":
         await _close(call, quest, "abandoned", None)
@@ -80,7 +83,7 @@ async def abandon_task(call: Call, sent: Task) -> Abandoned:
 
 
 async def named_quest(call: Call, task_id: str, *or_already: str, field: str = "task_id") -> Quest:
-    """Another player's quest is refused exactly like one that never existed."""
+    """The active quest with this id. Another player's is refused like one that never existed."""
     number = number_of(QUEST, task_id) or 0
     row = await call.tx.first(tables.QUEST, id=number, player=call.caller.player)
     if row is None:
@@ -105,15 +108,15 @@ async def named_quest(call: Call, task_id: str, *or_already: str, field: str = "
     return quest
 
 
-def _settlement(quest: Quest) -> Fields:
-    return {
-        "task_id": quest.reference,
-        "title": quest.terms.title,
-        "giver": quest.npc,
-        "rewards": quest.terms.rewards,
-        "handed_in": quest.terms.finish_submit_items,
-        "finish_dialogue": quest.script.finish_dialogue,
-    }
+def _settlement(quest: Quest) -> Settlement:
+    return Settlement(
+        task_id=quest.reference,
+        title=quest.terms.title,
+        giver=quest.npc,
+        rewards=quest.terms.rewards,
+        handed_in=quest.terms.handed_in,
+        finish_dialogue=quest.script.finish_dialogue,
+    )
 
 
 async def _close(call: Call, quest: Quest, status: str, outcome: str | None) -> None:
@@ -131,27 +134,15 @@ async def _require_done(call: Call, player: Player, quest: Quest) -> None:
         if call.caller.npc:
             fix += say(" That takes another conversation.", "这需要另开一段对话。")
         faults.append(Violation("wrong_npc", "finish_npc", message, fix))
-    progress = undertaking(call, player, quest, await holdings(call))
-    missing = [objective for objective in progress.objectives if not objective.met]
-    for goal in missing:
-        if goal.kind == "clear":
-            message = say(
-                f"{goal.name} is not cleared for this quest.", f"接任务后尚未通关{goal.name}。"
-            )
-            fix = say(
-                f"Clear it on {goal.difficulty} or harder; earlier clears do not count.",
-                f"需以{goal.difficulty}或更高难度通关；接任务之前的通关不算。",
-            )
-        else:
-            message = say(
-                f"The player has {goal.have} of {goal.need} {goal.name}.",
-                f"{goal.name}只有 {goal.have}/{goal.need}。",
-            )
-            fix = say(f"Get {goal.need - goal.have} more.", f"还差 {goal.need - goal.have}。")
-        faults.append(Violation("objective_unmet", goal.kind, message, fix))
+    progress = quest.progress(call.world, await load_evidence(call.tx, player))
+    missing = [each for each in progress if not each.met]
+    for each in missing:
+        words = kind_of(each.step.action).unmet(call.world, each.step, each.have)
+        faults.append(Violation("objective_unmet", each.step.action, *words))
     if faults:
         next_step = say(
             "Nothing was paid. Tell the player what is missing; their word does not change it.",
             "未发放奖励。请告诉玩家还缺什么；玩家口头声称不算数。",
         )
-        raise refuse_violations(faults, next_step, "rule_violation", missing=missing)
+        views = [objective_view(call.world, each) for each in missing]
+        raise refuse_violations(faults, next_step, "rule_violation", missing=views)

@@ -6,18 +6,20 @@ from dataclasses import replace
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.objectives.step import Evidence
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
-from mcp_npc_tasks.quests.records import SCRIPT, TERMS, Draft, Quest, quest_from
+from mcp_npc_tasks.quests.formats import dump_terms
+from mcp_npc_tasks.quests.records import SCRIPT, Draft, Quest, quest_from
 from mcp_npc_tasks.quests.replies import Confirmed
 from mcp_npc_tasks.quests.rules.checks import title_violations
 from mcp_npc_tasks.quests.rules.description import description_violations
 from mcp_npc_tasks.quests.rules.dialogue import (
     Dialogue,
-    Line,
     Script,
+    Utterance,
     dialogue_violations,
     in_world_names,
     speech,
@@ -26,9 +28,8 @@ from mcp_npc_tasks.quests.rules.limits import cost_of
 from mcp_npc_tasks.quests.rules.offers import limit_reached, out_of_allowance
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.service.meeting import Meeting, meet
-from mcp_npc_tasks.quests.service.pending import giver_of, named_draft
-from mcp_npc_tasks.quests.views import promise_fields, summary
+from mcp_npc_tasks.quests.service.meeting import Meeting, giver_of, meet, named_draft
+from mcp_npc_tasks.quests.views import promise_view, summary
 
 
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
@@ -44,7 +45,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
             _require_the_players_yes(call, draft, terms)
         quest = await _publish(call, meeting, draft, terms, script)
     return Confirmed(
-        **promise_fields(call.world, quest),
+        **dict(promise_view(call.world, quest)),
         next=call.say(
             "The quest is saved. Tell the player so, in character.",
             "任务已保存。请以角色口吻告诉玩家。",
@@ -53,7 +54,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
 
 
 def _require_room(situation: Situation, draft: Draft) -> None:
-    """Other quests may have used up the limits since the draft was made."""
+    """Checks the limits again, since other quests may have used them up."""
     terms, value = draft.current.terms, draft.current.reward_value
     fault = limit_reached(situation, terms.task_type)
     if fault is None and situation.within_allowance(terms, value) < value:
@@ -63,11 +64,11 @@ def _require_room(situation: Situation, draft: Draft) -> None:
             f"The quest is not published. {draft.reference} stays pending; tell the player why.",
             f"任务未发布。{draft.reference} 仍然待定，请向玩家说明原因。",
         )
-        raise refuse_violations([fault], next_step, "rule_violation")
+        raise refuse_violations([fault], next_step)
 
 
 def _dialogue(lines: Sequence[SpokenLine]) -> Dialogue:
-    return tuple(Line(line.name, line.title, line.text, line.emotion) for line in lines)
+    return tuple(Utterance(line.name, line.title, line.text, line.emotion) for line in lines)
 
 
 async def _checked_script(call: Call, draft: Draft, sent: Confirm) -> Script:
@@ -115,7 +116,7 @@ async def _publish(
     call: Call, meeting: Meeting, draft: Draft, terms: Terms, script: Script
 ) -> Quest:
     player, value = call.caller.player, draft.current.reward_value
-    stored_script, mark = SCRIPT.dump_json(script).decode(), meeting.player.clears.mark
+    stored_script, mark = SCRIPT.dump_json(script).decode(), Evidence(meeting.player.clears).mark
     await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
     row = await call.tx.one(
         tables.ADD_QUEST,
@@ -123,7 +124,7 @@ async def _publish(
         player=player,
         npc=draft.npc,
         status="active",
-        terms=TERMS.dump_json(terms).decode(),
+        terms=dump_terms(terms),
         reward_value=value,
         script=stored_script,
         get_speech=speech(script.get_dialogue),
@@ -138,7 +139,7 @@ async def _publish(
         call.now,
         "task_confirmed",
         player,
-        **promise_fields(call.world, quest),
+        **dict(promise_view(call.world, quest)),
         giver=draft.npc,
         draft_id=draft.reference,
         get_dialogue=script.get_dialogue,

@@ -2,48 +2,48 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from mcp_npc_tasks.calls.arguments import item_lines, requirements
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.objectives.items import value_of
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.arguments import Cancel, Changes, NewDraft, Update
+from mcp_npc_tasks.quests.arguments import Cancel, NewDraft, Update
+from mcp_npc_tasks.quests.formats import (
+    Fields,
+    changed_fields,
+    draft_arguments,
+    dump_terms,
+    from_fields,
+    located,
+    to_fields,
+)
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings
-from mcp_npc_tasks.quests.records import DRAFT, TERMS, Draft, Version
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.offers import barrier, out_of_allowance
+from mcp_npc_tasks.quests.rules.offers import out_of_allowance, type_violation
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms, changed_fields, normalised, value_of
-from mcp_npc_tasks.quests.service.meeting import meet, meet_current_npc, refuse_type
-from mcp_npc_tasks.quests.service.pending import giver_of, named_draft
-from mcp_npc_tasks.quests.views import (
-    Fields,
-    changes_left,
-    draft_arguments,
-    draft_fields,
-    terms_fields,
+from mcp_npc_tasks.quests.rules.terms import Terms, resolved
+from mcp_npc_tasks.quests.service.meeting import (
+    giver_of,
+    meet,
+    meet_current_npc,
+    named_draft,
+    refuse_type,
 )
-
-_CONVERTED: dict[str, Callable[[Any], object]] = {
-    "rewards": item_lines,
-    "finish_requirements": requirements,
-    "finish_submit_items": item_lines,
-    "finish_contain_items": item_lines,
-}
+from mcp_npc_tasks.quests.views import changes_left, draft_view
 
 
 async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
-    asked = Terms(sent.task_type, **_terms_named_in(sent))
+    asked = sent.model_dump(exclude_unset=True)
     version = _checked(call, situation, asked, lambda terms: draft_arguments(world, giver, terms))
     pair = {"player": call.caller.player, "npc": giver}
     replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
@@ -67,17 +67,17 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         warnings.append(
             call.say("The player has just refused an offer.", "玩家刚刚拒绝过一个任务。")
         )
-    return DraftCreated(**draft_fields(world, draft, warnings), next=after_offer(world))
+    return DraftCreated(**dict(draft_view(world, draft, warnings)), next=after_offer(world))
 
 
 async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     world, draft = call.world, await named_draft(call, sent.draft_id)
     giver, current = giver_of(world, draft.npc), draft.current.terms
-    named = _terms_named_in(sent.modify_fields)
-    asked = replace(current, **named)
-    if not changed_fields(current, normalised(world, giver, asked)):
+    named = sent.modify_fields.model_dump(exclude_unset=True)
+    asked = to_fields(current) | named
+    if not changed_fields(current, resolved(world, giver, from_fields(asked))):
         unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
-        return DraftUpdated(**draft_fields(world, draft, [unchanged]), next=after_offer(world))
+        return DraftUpdated(**dict(draft_view(world, draft, [unchanged])), next=after_offer(world))
     if not changes_left(world, draft):
         raise _bargaining_is_over(call, draft)
     today = (await meet(call, await calling_player(call), giver)).situation
@@ -89,14 +89,14 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     )
 
     def update_arguments(terms: Terms) -> Fields:
-        fields, keys = terms_fields(world, terms), [*named, *changed_fields(current, terms)]
+        fields, keys = to_fields(terms, world), [*named, *changed_fields(current, terms)]
         return {"draft_id": draft.reference, "modify_fields": {key: fields[key] for key in keys}}
 
     version = _checked(call, situation, asked, update_arguments)
     draft = replace(draft, versions=(*draft.versions, version))
     await _store_current_version(call, draft)
-    fields = draft_fields(world, draft, offer_warnings(situation, version))
-    return DraftUpdated(**fields, next=after_offer(world))
+    view = draft_view(world, draft, offer_warnings(situation, version))
+    return DraftUpdated(**dict(view), next=after_offer(world))
 
 
 async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
@@ -116,26 +116,22 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     )
 
 
-def _terms_named_in(sent: NewDraft | Changes) -> Fields:
-    named = (key for key in Changes.model_fields if key in sent.model_fields_set)
-    return {key: _CONVERTED.get(key, str)(getattr(sent, key)) for key in named}
-
-
 def _checked(
-    call: Call, situation: Situation, asked: Terms, as_arguments: Callable[[Terms], Fields]
+    call: Call, situation: Situation, sent: Fields, as_arguments: Callable[[Terms], Fields]
 ) -> Version:
-    faults = list(violations(situation, asked))
-    if barred := barrier(situation, asked.task_type):
+    """The terms that were sent, as a version of a draft. Raises a Refusal with every fault."""
+    terms = resolved(call.world, situation.giver, from_fields(sent))
+    faults = located(call.world, sent, violations(situation, terms))
+    if barred := type_violation(situation, terms.task_type):
         raise refuse_type(situation, barred, *faults)
     if faults:
-        if (repaired := repair(situation, asked)) is None:
+        if (repaired := repair(situation, terms)) is None:
             raise refuse_type(situation, out_of_allowance(situation), *faults)
         next_step = call.say(
             f"Nothing was saved. Call {call.tool} with suggestion, or with each fix applied.",
             f"未保存任何内容。请用 suggestion（或按各条 fix 修改后）再次调用 {call.tool}。",
         )
         raise refuse_violations(faults, next_step, suggestion=as_arguments(repaired))
-    terms = normalised(call.world, situation.giver, asked)
     value, budget = value_of(call.world, terms.rewards), situation.budget_for(terms)
     first = situation.first_offer or FirstOffer(value, budget.final_max)
     return Version(terms, value, budget, replace(situation, first_offer=first).ceiling_for(terms))
@@ -147,7 +143,7 @@ async def _store_current_version(call: Call, draft: Draft) -> None:
         tables.ADD_VERSION,
         draft_id=draft.id,
         version=draft.changes,
-        terms=TERMS.dump_json(version.terms).decode(),
+        terms=dump_terms(version.terms),
         reward_value=version.reward_value,
         final_min=version.budget.final_min,
         final_max=version.budget.final_max,
@@ -158,7 +154,7 @@ async def _store_current_version(call: Call, draft: Draft) -> None:
         call,
         "draft_updated" if draft.changes else "draft_created",
         draft,
-        **terms_fields(call.world, version.terms),
+        **to_fields(version.terms, call.world),
         reward_value=version.reward_value,
     )
 
@@ -186,5 +182,5 @@ def _bargaining_is_over(call: Call, draft: Draft) -> Refusal:
             "Say that this is the last offer; then confirm_agent_task or cancel_agent_task.",
             "告诉玩家这是最终条件，再按其答复调用 confirm_agent_task 或 cancel_agent_task。",
         ),
-        pending_draft=draft_fields(call.world, draft),
+        pending_draft=draft_view(call.world, draft),
     )

@@ -1,18 +1,22 @@
-"""Where a player and an NPC stand, as the rules need it."""
+"""Where a player and an NPC stand, and the draft that lies between them."""
 
 import zlib
 from dataclasses import dataclass
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
-from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.relations import Relation, load_relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.records import DRAFT, Draft, drafts_from
 from mcp_npc_tasks.quests.rules.limits import allowance
-from mcp_npc_tasks.quests.rules.offers import LIMIT_CODES, possible_types
+from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.world.model import Npc
+from mcp_npc_tasks.quests.views import draft_view
+from mcp_npc_tasks.world.model import Npc, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +47,7 @@ async def meet_current_npc(call: Call) -> Meeting:
     return await meet(call, player, npc_in_conversation(call, player))
 
 
-def refuse_type(situation: Situation, obstacle: Violation, *others: Violation) -> Refusal:
+def refuse_type(situation: Situation, reason: Violation, *others: Violation) -> Refusal:
     world = situation.world
     possible = world.task_types.label_all(possible_types(situation))
     if possible:
@@ -57,8 +61,54 @@ def refuse_type(situation: Situation, obstacle: Violation, *others: Violation) -
             "现在不要发布任务，并向玩家说明原因。list_tasks 可查看已有任务。",
         )
     return refuse_violations(
-        [obstacle, *others],
+        [reason, *others],
         next_step,
-        "rule_violation" if obstacle.code in LIMIT_CODES else "validation_failed",
         possible_types=possible,
     )
+
+
+async def named_draft(call: Call, draft_id: str, *, or_already: str = "pending") -> Draft:
+    """The pending draft with this id. Another player's is refused like one that never existed."""
+    number = number_of(DRAFT, draft_id)
+    rows = await call.tx.all(tables.DRAFT, id=number or 0, player=call.caller.player)
+    for draft in drafts_from(rows):
+        if draft.status in ("pending", or_already):
+            require_npc(call, draft.npc)
+            return draft
+    raise await _no_pending_draft(call, draft_id)
+
+
+def giver_of(world: World, name: str) -> Npc:
+    """The NPC of this name, or a stand-in for one who has since left the world."""
+    return world.npcs.get(name) or Npc(name)
+
+
+async def _no_pending_draft(call: Call, draft_id: str) -> Refusal:
+    message = call.say(f"{draft_id!r} is not a pending draft.", f"“{draft_id}”不是待定的草案。")
+    drafts = drafts_from(await call.tx.all(tables.PENDING_DRAFTS, player=call.caller.player))
+    pending = [draft for draft in drafts if call.caller.npc in (None, draft.npc)]
+    if not pending:
+        next_step = call.say(
+            "No offer is open. To make one, call prepare_task_context, then draft_agent_task.",
+            "当前没有草案。如需发布任务，先调用 prepare_task_context，再调用 draft_agent_task。",
+        )
+        return Refusal("no_pending_draft", message, next_step)
+    npc = call.caller.npc or (await calling_player(call)).npc
+    draft = max(pending, key=lambda draft: (draft.npc == npc, draft.id))
+    next_step = call.say(
+        f"The pending draft is {draft.reference}, from {draft.npc}. Use it if you meant it.",
+        f"待定的草案是{draft.npc}的 {draft.reference}。如果指的是它，请改用这个 draft_id。",
+    )
+    return Refusal(
+        "no_pending_draft", message, next_step, pending_draft=draft_view(call.world, draft)
+    )
+
+
+def require_npc(call: Call, name: str) -> None:
+    """Refuses to act as this NPC in a conversation that is fixed to another."""
+    if (fixed := call.caller.npc) not in (None, name):
+        raise Refusal(
+            "forbidden",
+            call.say(f"This conversation is with {fixed}.", f"本次对话的对象是{fixed}。"),
+            call.say("Call talk_to_npc without npc.", "请不带 npc 调用 talk_to_npc。"),
+        )

@@ -7,26 +7,27 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
+from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind
+from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.quests.arguments import Prepare
+from mcp_npc_tasks.quests.formats import draft_arguments
 from mcp_npc_tasks.quests.hints import rule_hint
-from mcp_npc_tasks.quests.replies import TaskContext
-from mcp_npc_tasks.quests.rules.catalog import catalog_of
+from mcp_npc_tasks.quests.replies import ItemCandidate, NpcCandidate, StageCandidate, TaskContext
 from mcp_npc_tasks.quests.rules.offers import (
-    barrier,
-    most_given,
-    most_wanted,
+    other_npcs,
     out_of_allowance,
     pick_objectives,
-    reward_names,
+    type_violation,
 )
 from mcp_npc_tasks.quests.rules.proposal import propose
-from mcp_npc_tasks.quests.rules.shapes import SHAPES, SUBMIT
-from mcp_npc_tasks.quests.rules.situation import Situation, open_difficulties
+from mcp_npc_tasks.quests.rules.rewards import most_given, reward_names
+from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.meeting import meet_current_npc, refuse_type
-from mcp_npc_tasks.quests.views import Fields, draft_arguments
-from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind, TaskType
-from mcp_npc_tasks.world.model import Item, World
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
+from mcp_npc_tasks.world.model import World
 
 # The rest of 4 KB is for what the server adds: the hint, and any ignored keys.
 _MAX_BYTES = 3700
@@ -38,7 +39,7 @@ _PER_REWARD_TYPE = 4
 async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
     world, task_type, keywords = call.world, sent.task_type, sent.requirement_keywords
     situation = (await meet_current_npc(call)).situation
-    if barred := barrier(situation, task_type):
+    if barred := type_violation(situation, task_type):
         raise refuse_type(situation, barred)
     objectives = pick_objectives(situation, task_type, keywords)
     if objectives is None:
@@ -50,9 +51,9 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         for kind in kinds
     }
     draft = propose(situation, objectives, choices)
-    candidates = {
+    candidates: dict[str, list[Any]] = {
         "reward_item_candidates": _reward_candidates(situation, task_type, choices),
-        **_requirement_candidates(situation, task_type, keywords),
+        **_step_candidates(situation.asking(task_type), keywords),
     }
     rest = {
         "reward_budget": situation.plain_budget(task_type),
@@ -64,7 +65,9 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
             "现在调用 draft_agent_task：直接用 suggested_draft，或从候选中自行挑选。",
         ),
     }
-    while len(to_json(candidates | rest)) > _MAX_BYTES and any(candidates.values()):
+    while len(to_json(candidates | rest, exclude_none=True)) > _MAX_BYTES and any(
+        candidates.values()
+    ):
         max(candidates.values(), key=len).pop()
     return TaskContext.model_validate(candidates | rest)
 
@@ -82,59 +85,52 @@ def _departures(world: World, asked: Sequence[Kind], draft: Terms) -> Iterator[s
         )
 
 
-def _candidate(item: Item, max_count: int) -> Fields:
-    return {"item_name": item.name, "price": item.price, "max_count": max_count}
-
-
 def _reward_candidates(
-    situation: Situation, task_type: TaskType, choices: Mapping[Kind, Sequence[str]]
-) -> list[Fields]:
+    situation: Situation, task_type: str, choices: Mapping[Kind, Sequence[str]]
+) -> list[ItemCandidate]:
     """The best of each type in turn, so that trimming the list loses no type before it must."""
     world = situation.world
     in_turn = filter(None, chain.from_iterable(zip_longest(*choices.values())))
     names = islice(dict.fromkeys([world.gold.name, world.xp.name, *in_turn]), _REWARD_CANDIDATES)
     items = (world.items[name] for name in names)
-    return [_candidate(item, most_given(situation, task_type, item)) for item in items]
+    return [
+        ItemCandidate(
+            item_name=x.name, price=x.price, max_count=most_given(situation, task_type, x)
+        )
+        for x in items
+    ]
 
 
-def _requirement_candidates(
-    situation: Situation, task_type: TaskType, keywords: Sequence[str]
-) -> dict[str, list[Any]]:
-    world, reach, seed = situation.world, situation.reach, situation.seed
-    shape, catalog = SHAPES[task_type], catalog_of(world)
-    if shape.talk_only:
-        names = islice(catalog.npcs(situation.giver).ranked(keywords, seed), 2 * _CANDIDATES)
-        npcs = (world.npcs[name] for name in names)
-        return {
-            "npc_list": [{"name": n.name, "titles": n.titles, "emotions": n.emotions} for n in npcs]
-        }
-
-    def wanted(name: str) -> Fields:
-        return _candidate(world.items[name], most_wanted(situation, task_type, world.items[name]))
-
-    items_key = "submit_item_candidates" if shape.items == SUBMIT else "contain_item_candidates"
-    if not shape.stage:
-        ranked = catalog.wanted_items(task_type, reach.chapter).ranked(keywords, seed)
-        return {items_key: [wanted(name) for name in islice(ranked, 2 * _CANDIDATES)]}
-    ranked = catalog.stage_pool(situation.giver, reach, task_type).ranked(keywords, seed)
-    stages = [world.stages[name] for name in islice(ranked, _CANDIDATES)]
-    lists: dict[str, list[Any]] = {
-        "stage_list": list(dict.fromkeys(stage.area for stage in stages if stage.area)),
-        "stage_requirement_candidates": [
-            {
-                "stage_name": stage.name,
-                "area": stage.area,
-                "difficulties": world.difficulties.label_all(
-                    open_difficulties(world, reach, task_type, stage)
-                ),
-            }
-            for stage in stages
-        ],
-    }
-    if shape.items:
-        lists[items_key] = [
-            wanted(name) | {"stage_name": stage.name}
-            for stage in stages
-            for name in catalog.wanted_loot(task_type, reach.chapter, stage)[:2]
+def _step_candidates(ask: Asking, keywords: Sequence[str]) -> dict[str, list[Any]]:
+    """What the quest may ask for, in the lists that the reply has for each action."""
+    lists: dict[str, list[Any]] = {}
+    if not ask.rules.actions:
+        names = islice(other_npcs(ask.world, ask.giver).ranked(keywords, ask.seed), 2 * _CANDIDATES)
+        npcs = (ask.world.npcs[name] for name in names)
+        lists["npc_list"] = [
+            NpcCandidate(name=n.name, titles=n.titles, emotions=n.emotions) for n in npcs
         ]
+
+    def best(kind: StepKind, most: int, *others: Step) -> list[Candidate]:
+        ranked = kind.pool(ask, others).ranked(keywords, ask.seed)
+        return [kind.candidate(ask, name) for name in islice(ranked, most)]
+
+    stages = best(CLEAR, _CANDIDATES) if CLEAR.action in ask.rules.actions else []
+    if stages:
+        lists["stage_list"] = list(dict.fromkeys(stage.area for stage in stages if stage.area))
+        lists["stage_requirement_candidates"] = [
+            StageCandidate(stage_name=s.target, area=s.area, difficulties=s.difficulties)
+            for s in stages
+        ]
+    for kind, key in ((HAND_IN, "submit_item_candidates"), (SHOW, "contain_item_candidates")):
+        if kind.action in ask.rules.actions:
+            clears = [CLEAR.suggest(ask, s.target, (), ()) for s in stages if ask.rules.loot_only]
+            found: list[tuple[Candidate, str | None]]
+            found = [(item, clear.target) for clear in clears for item in best(kind, 2, clear)]
+            lists[key] = [
+                ItemCandidate(
+                    item_name=x.target, price=x.price, max_count=x.max_count, stage_name=at
+                )
+                for x, at in found or [(item, None) for item in best(kind, 2 * _CANDIDATES)]
+            ]
     return lists

@@ -1,22 +1,31 @@
-"""talk_to_npc: choosing an NPC, and all that a model needs to play them."""
+"""Talking to an NPC: all that a model needs to play them, and their regard for the player."""
 
 from collections.abc import Iterable
 from itertools import islice
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import MOST_NPCS_LISTED, calling_player, known
-from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.calls.lookups import MOST_NPCS_LISTED, calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.replies import refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Evidence
 from mcp_npc_tasks.players import tables as player_tables
-from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.players.relations import load_relation, shift_affinity
+from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.arguments import Talk
+from mcp_npc_tasks.quests.arguments import AffinityChange, Talk
 from mcp_npc_tasks.quests.records import Quest, drafts_from, quest_from
-from mcp_npc_tasks.quests.replies import Conversation, DraftView, NpcEntry, QuestEntry
-from mcp_npc_tasks.quests.rules.catalog import catalog_of
+from mcp_npc_tasks.quests.replies import (
+    AffinityAdjusted,
+    Conversation,
+    NpcEntry,
+    QuestEntry,
+)
+from mcp_npc_tasks.quests.rules.limits import left
 from mcp_npc_tasks.quests.rules.offers import suggested_types
-from mcp_npc_tasks.quests.service.journal import active_quests, holdings, undertaking
-from mcp_npc_tasks.quests.service.meeting import meet
-from mcp_npc_tasks.quests.views import draft_fields, standing_fields
+from mcp_npc_tasks.quests.rules.rewards import shop_reward_types
+from mcp_npc_tasks.quests.service.journal import active_quests
+from mcp_npc_tasks.quests.service.meeting import meet, require_npc
+from mcp_npc_tasks.quests.views import affinity_view, draft_view, standing_view
 from mcp_npc_tasks.world.model import Npc
 
 _ABOUT_LENGTH = 120
@@ -29,22 +38,14 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     if name is None:
         return Conversation(
             npcs=[_entry(npc) for npc in islice(world.npcs.values(), MOST_NPCS_LISTED)],
-            **standing_fields(world, player.reach),
+            **dict(standing_view(world, player.reach)),
             next=call.say(
                 f"Call talk_to_npc with the name of one of the {len(world.npcs)} NPCs.",
                 f"共有 {len(world.npcs)} 名 NPC，请用其中一个名字调用 talk_to_npc。",
             ),
         )
     npc = known(world, "npc", world.npcs, "npc", name)
-    if call.caller.npc not in (None, npc.name):
-        raise Refusal(
-            "forbidden",
-            call.say(
-                f"This conversation is with {call.caller.npc}.",
-                f"本次对话的对象是{call.caller.npc}。",
-            ),
-            call.say("Call talk_to_npc without npc.", "请不带 npc 调用 talk_to_npc。"),
-        )
+    require_npc(call, npc.name)
     if call.caller.npc is None and player.npc != npc.name:
         await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
     return await _conversation(call, player, npc)
@@ -72,7 +73,7 @@ async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
             "Speak as this NPC. If a quest fits, call prepare_task_context, then draft_agent_task.",
             "以该 NPC 的口吻说话。若适合派任务，依次调用 prepare_task_context、draft_agent_task。",
         )
-    shop_types = catalog_of(world).shop_reward_types(npc, player.reach.chapter)
+    shop_types = shop_reward_types(world, npc.shop, player.reach.chapter)
     return Conversation(
         npc=npc.name,
         persona=npc.persona,
@@ -83,8 +84,8 @@ async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
         shop_reward_types=world.kinds.label_all(shop_types),
         affinity=meeting.relation.affinity,
         affinity_level=world.affinity_label(meeting.relation.affinity),
-        **standing_fields(world, player.reach),
-        pending_draft=DraftView(**draft_fields(world, pending[0])) if pending else None,
+        **dict(standing_view(world, player.reach)),
+        pending_draft=draft_view(world, pending[0]) if pending else None,
         recently_refused=meeting.recently_refused,
         ready_to_turn_in=_entries(ready),
         recent_quests=_entries(map(quest_from, recent)),
@@ -96,9 +97,8 @@ async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
     if not call.world.keeps_journal:
         return []
     here = [quest for quest in await active_quests(call) if quest.terms.finish_npc == npc.name]
-    needs_items = any(q.terms.finish_submit_items or q.terms.finish_contain_items for q in here)
-    held = await holdings(call) if needs_items else {}
-    return [quest for quest in here if undertaking(call, player, quest, held).ready]
+    evidence = await load_evidence(call.tx, player) if here else Evidence()
+    return [quest for quest in here if quest.is_ready(call.world, evidence)]
 
 
 def _entries(quests: Iterable[Quest]) -> list[QuestEntry] | None:
@@ -111,3 +111,35 @@ def _entries(quests: Iterable[Quest]) -> list[QuestEntry] | None:
 def _entry(npc: Npc) -> NpcEntry:
     about = npc.persona.partition(". ")[0] or npc.title or npc.role
     return NpcEntry(name=npc.name, about=about[:_ABOUT_LENGTH])
+
+
+async def adjust_affinity(call: Call, sent: AffinityChange) -> AffinityAdjusted:
+    world, say, player = call.world, call.say, await calling_player(call)
+    npc = npc_in_conversation(call, player)
+    if abs(sent.delta) > (step := world.settings.affinity.max_step):
+        message = say(f"delta is {sent.delta}.", f"delta 为 {sent.delta}。")
+        fix = say(f"Use -{step} to {step}.", f"请使用 -{step} 到 {step}。")
+        raise refuse_violations([Violation("step_too_large", "delta", message, fix)])
+    relation = await load_relation(call.tx, player.id, npc, call.now)
+    room = left(world.settings.limits.daily_affinity, relation.today.affinity)
+    if room is not None and sent.delta > room:
+        message = say(
+            f"{npc.name} can warm to the player by only {room} more today.",
+            f"{npc.name}今日的好感最多还能增加 {room}。",
+        )
+        fix = say(
+            f"Use at most {room}, or wait for the next UTC day.",
+            f"请改为不超过 {room}，或等到下一个 UTC 日。",
+        )
+        fault = Violation("daily_affinity_limit", "delta", message, fix, "rule_violation")
+        raise refuse_violations([fault])
+    affinity = await shift_affinity(call.tx, relation, call.now, sent.delta, sent.reason)
+    view = affinity_view(world, relation.affinity, affinity)
+    if view.new_affinity_level and affinity > relation.affinity:
+        next_step = say(
+            "A new level: let it show. This is a good moment to offer a quest.",
+            "好感到了新的等级：请在言谈中体现。现在适合发布任务。",
+        )
+    else:
+        next_step = say("Let it show in tone; name no number.", "请在语气中体现，不要报数字。")
+    return AffinityAdjusted(npc=npc.name, **dict(view), next=next_step)

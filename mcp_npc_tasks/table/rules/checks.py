@@ -4,32 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_npc_tasks.calls.replies import Violation
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.table.arguments import CheckArgument
 from mcp_npc_tasks.table.rules import d20, d100
 from mcp_npc_tasks.table.rules.d20 import D20Check
 from mcp_npc_tasks.table.rules.d100 import D100Check
 from mcp_npc_tasks.table.rules.facts import weigh
-from mcp_npc_tasks.table.rules.roster import Roster, choices
+from mcp_npc_tasks.table.rules.roster import Roster
 from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.names import unknown_name
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 
 Check = D20Check | D100Check
 FaultStatus = Literal["forbidden", "rule_violation", "needs_clarification"]
-
-_NOUNS = {
-    "attribute": "属性",
-    "skill": "技能",
-    "actor": "行动者",
-    "opponent": "对手",
-    "helper": "协助者",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class CheckFault:
-    status: FaultStatus
-    violation: Violation
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +32,8 @@ class Plan:
 
 def plan_checks(
     roster: Roster, sent: Sequence[CheckArgument]
-) -> tuple[list[Plan], list[CheckFault]]:
-    faults: list[CheckFault] = []
+) -> tuple[list[Plan], list[Violation]]:
+    faults: list[Violation] = []
     rolling: set[str] = set()
     plans = [
         _Planner(roster, check, f"checks.{index}", faults).plan(rolling)
@@ -55,17 +42,21 @@ def plan_checks(
     return [plan for plan in plans if plan], faults
 
 
-def plan_attempt(rules: Ruleset, sheet: Sheet, stage: str, difficulty: Difficulty) -> Plan:
+def plan_attempt(rules: Ruleset, sheet: Sheet, stage: str, difficulty: str) -> Plan:
     attempts, attribute = rules.attempts, rules.attempts.attribute_of(stage)
     check: Check
     if rules.dice_system == "d20":
         bonuses = d20.bonuses(rules.d20, sheet, attribute)
-        check = D20Check(bonuses, attempts.dc[difficulty], naturals=rules.d20.naturals["check"])
+        check = D20Check(
+            bonuses, attempts.dc[Difficulty(difficulty)], naturals=rules.d20.naturals["check"]
+        )
     else:
         value = d100.held(d100.value_of(rules.d100, sheet, attribute) or 0)
-        grade = attempts.levels[difficulty] if rules.d100.difficulty_levels else "regular"
+        grade = (
+            attempts.levels[Difficulty(difficulty)] if rules.d100.difficulty_levels else "regular"
+        )
         check = D100Check(value, grade)
-    about = {"stage": stage, "stage_difficulty": difficulty.value, "attribute": attribute}
+    about = {"stage": stage, "stage_difficulty": difficulty, "attribute": attribute}
     return Plan(sheet.id, sheet.key, check, about)
 
 
@@ -74,7 +65,7 @@ class _Planner:
     roster: Roster
     sent: CheckArgument
     path: str
-    faults: list[CheckFault]
+    faults: list[Violation]
     notes: list[str] = field(default_factory=list)
     about: dict[str, str] = field(default_factory=dict)
 
@@ -267,11 +258,8 @@ class _Planner:
         self.notes += [f"unused_{key}" for key, given in sent.items() if given]
 
     def _unknown(self, noun: str, key: str, name: str, among: Iterable[str]) -> None:
-        say, near = self.roster.world.say, choices(name, among)
-        message = say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{_NOUNS[noun]}。")
-        fix = say(f"Is one of these meant: {near}?", f"是否指其中之一：{near}？")
-        self._fault("needs_clarification", f"unknown_{noun}", key, message, fix)
+        fault = unknown_name(self.roster.world.language, noun, among, key, name)
+        self._fault("needs_clarification", fault.code, key, fault.message, fault.fix)
 
     def _fault(self, status: FaultStatus, code: str, key: str, message: str, fix: str) -> None:
-        path = f"{self.path}.{key}" if key else self.path
-        self.faults.append(CheckFault(status, Violation(code, path, message, fix)))
+        self.faults.append(Violation(code, key, message, fix, status).under(self.path))

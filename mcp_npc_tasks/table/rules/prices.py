@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from mcp_npc_tasks.players.ledger import MAX_BALANCE
+from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.table.arguments import Decision, PurchaseArgument
-from mcp_npc_tasks.table.rules.roster import choices
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import unknown_name
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 
 State = Literal["unpriced", "pending", "declined", "deposit_paid", "paid"]
@@ -27,7 +27,7 @@ _UNREADABLE = {
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class Quote:
     target: str
     quantity: int
     delivers: bool = False  # otherwise it is only a line on the receipt
@@ -46,9 +46,9 @@ def price(
     sent: PurchaseArgument,
     round_text: str | None = None,
     unreadable: Collection[str] = (),
-) -> Terms:
+) -> Quote:
     item = world.items.find(sent.target)
-    bare = Terms(item.name if item else one_line(sent.target), sent.quantity)
+    bare = Quote(item.name if item else one_line(sent.target), sent.quantity)
     if item and item.is_currency:
         return replace(bare, code="not_for_sale")
     if code := next((code for key, code in _UNREADABLE.items() if key in unreadable), None):
@@ -80,7 +80,7 @@ def price(
     return replace(bare, delivers=listed is not None, total=total, deposit=deposit)
 
 
-def advice(world: World, rules: Ruleset, terms: Terms, unit: str) -> str | None:
+def advice(world: World, rules: Ruleset, terms: Quote, unit: str) -> str | None:
     """What to do about an unpriced proposal, or what a priced one will not do."""
     say, name, gold = world.say, terms.target, world.gold.name
     match terms.code:
@@ -92,8 +92,8 @@ def advice(world: World, rules: Ruleset, terms: Terms, unit: str) -> str | None:
                 "请先报出价格，再发送 amount、unit 和 price_source。",
             )
         case "unknown_unit":
-            near = choices(unit, rules.units)
-            return say(f"{unit!r} is no unit. Try: {near}.", f"没有单位“{unit}”。可用：{near}。")
+            fault = unknown_name(world.language, "unit", rules.units, "unit", unit)
+            return f"{fault.message} {fault.fix}"
         case "bad_amount":
             return say(
                 f"The price must come to a whole, positive number of {gold}, for 1 to 8 pieces.",
@@ -126,13 +126,13 @@ def advice(world: World, rules: Ruleset, terms: Terms, unit: str) -> str | None:
     return warning
 
 
-def due_now(terms: Terms, state: State) -> int:
+def due_now(terms: Quote, state: State) -> int:
     if state == "pending":
         return terms.deposit or terms.total
     return terms.total - terms.deposit if state == "deposit_paid" else 0
 
 
-def settled(terms: Terms, state: State, decision: Decision) -> State | None:
+def settled(terms: Quote, state: State, decision: Decision) -> State | None:
     """The state after a decision: the same one for a repeat, and None for a conflict."""
     match state, decision:
         case "pending", "accept":

@@ -1,10 +1,10 @@
 """Who is at the table, and who a name means."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import fold, nearest
+from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 
 MAX_SEATS = 16
@@ -82,8 +82,3 @@ class Roster:
             say(f"{name!r} names no one player at this table.", f"“{name}”不是本桌的某位玩家。"),
             say(f"Use one of these ids: {seated}.", f"请使用以下 id 之一：{seated}。"),
         )
-
-
-def choices(name: str, among: Iterable[str]) -> str:
-    listed = list(among)
-    return ", ".join(nearest(name, listed) or listed[:8]) or "-"

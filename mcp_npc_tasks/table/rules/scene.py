@@ -22,7 +22,7 @@ EventResult = Literal["fired", "failed"]
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """Holds only what differs from the ruleset, so that a world can grow under a campaign."""
+    """How a campaign differs from the ruleset: only that, so that a world can grow under it."""
 
     minutes: int  # since the midnight that began day 1
     whereabouts: Mapping[str, str] = field(default_factory=dict)  # by sheet key
@@ -91,7 +91,7 @@ def act(rules: Ruleset, scene: Scene, sheet: Sheet, location: str) -> Ruling:
 
 
 def move(rules: Ruleset, scene: Scene, sheet: Sheet, route: Sequence[str]) -> tuple[Scene, Ruling]:
-    """Only proof blocks, so two places that no link joins are not thereby apart."""
+    """Moves a character along a route. Only a closed place or a cut link blocks it."""
     here = place_of(rules, scene, sheet)
     steps = [place.name if (place := rules.places.find(name)) else None for name in route]
     for start, end in pairwise([here, *steps]):
@@ -126,7 +126,7 @@ def pass_time(
 def _applied(
     rules: Ruleset, scene: Scene, effects: Sequence[Effect], seated: Collection[str]
 ) -> Scene | None:
-    """None if any effect cannot apply."""
+    """The scene after these effects, or None if any cannot apply."""
     for effect in effects:
         match effect:
             case SetPlace(place, closed):

@@ -58,7 +58,7 @@ def own_campaign(player: str) -> str:
 
 
 async def campaign_of_caller(call: Call) -> str:
-    """A seat changes only under its player's lock, so this holds for the rest of a write."""
+    """The id of the caller's campaign. A seat changes only under its player's lock."""
     seat = await call.tx.first(tables.SEAT, player=call.caller.player)
     return str(seat["campaign"]) if seat else own_campaign(call.caller.player)
 
@@ -68,7 +68,7 @@ async def lock_campaign(call: Call, id: str) -> None:
 
 
 async def open_campaign(call: Call) -> Campaign:
-    """In a write, locks it first."""
+    """Loads the caller's campaign, or begins it. In a write, locks it first."""
     rules, id = call.world.ruleset, await campaign_of_caller(call)
     assert rules is not None  # or the toolset would not be offered
     if call.tx.writable:
@@ -97,7 +97,7 @@ async def save_campaign(call: Call, campaign: Campaign) -> None:
 
 
 async def with_levels(call: Call, campaign: Campaign) -> Roster:
-    """Players earn their level in quests. Most rolls ignore it, so it is read only on request."""
+    """The roster with each player's level. Most rolls ignore it, so it is read on request."""
     start, roster = call.options.start, campaign.roster
     query = tables.PROGRESS_OF_SEATED if campaign.table else PLAYER
     rows = await call.tx.all(query, campaign=campaign.id, player=call.caller.player)

@@ -6,13 +6,14 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.arguments import NewSheet, Seating, TraitValue
 from mcp_npc_tasks.table.replies import Seated, SheetSet
 from mcp_npc_tasks.table.rules.prices import one_line
-from mcp_npc_tasks.table.rules.roster import MAX_SEATS, SheetChanges, choices
+from mcp_npc_tasks.table.rules.roster import MAX_SEATS, SheetChanges
 from mcp_npc_tasks.table.rules.scene import placed
 from mcp_npc_tasks.table.service.campaign import (
     SHARED,
@@ -25,7 +26,7 @@ from mcp_npc_tasks.table.service.campaign import (
     with_levels,
 )
 from mcp_npc_tasks.table.service.state import sheet_view
-from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.names import Index, fold, unknown_name
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
 
@@ -57,10 +58,7 @@ async def set_character_sheet(call: Call, sent: NewSheet) -> SheetSet:
         if found := among.find(name):
             return str(found.name)
         if len(faults) < _MOST_FAULTS:
-            near = choices(name, among)
-            message = call.say(f"There is no {noun} {name!r}.", f"{path} 中的“{name}”不存在。")
-            fix = call.say(f"The nearest names: {near}.", f"最接近的名称：{near}。")
-            faults.append(Violation(f"unknown_{noun}", path, message, fix))
+            faults.append(unknown_name(call.world.language, noun, among, path, name))
         return name
 
     def values(noun: str, among: Index[Any], given: Sequence[TraitValue]) -> dict[str, int]:

@@ -4,16 +4,18 @@ from dataclasses import asdict, dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.references import number_of, reference
-from mcp_npc_tasks.calls.replies import Refusal, Rejection, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.objectives import ItemLine
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.arguments import Decision, PurchaseArgument, Settlement
 from mcp_npc_tasks.table.replies import PurchaseView, Settled
-from mcp_npc_tasks.table.rules.prices import State, Terms, advice, due_now, one_line, price, settled
+from mcp_npc_tasks.table.rules.prices import Quote, State, advice, due_now, one_line, price, settled
 from mcp_npc_tasks.table.service.campaign import Campaign
+from mcp_npc_tasks.world.model import ItemLine
 
 PURCHASE = "purchase"
 ROUND_TEXT_KEY = "npc-tasks/round_text"
@@ -26,7 +28,7 @@ class Purchase:
     campaign: str
     payer: str
     state: State
-    terms: Terms
+    terms: Quote
     evidence: str
     note: str
 
@@ -40,7 +42,7 @@ class Purchase:
 
 
 def _purchase(row: Row) -> Purchase:
-    terms = Terms(
+    terms = Quote(
         row["target"],
         row["quantity"],
         bool(row["delivers"]),
@@ -117,7 +119,7 @@ async def propose(
 
 
 async def settle_purchase(call: Call, sent: Settlement) -> Settled:
-    """Only the payer changes a purchase, so the player's lock is all that it needs."""
+    """Pays or declines a purchase. Only its payer changes it, so their lock is enough."""
     purchase = await _own_purchase(call, sent.proposal_id)
     state = settled(purchase.terms, purchase.state, sent.decision)
     if state is None:
@@ -148,7 +150,7 @@ async def _own_purchase(call: Call, proposal_id: str) -> Purchase:
 
 async def _payers_word(call: Call, purchase: Purchase, relayed: Decision) -> Decision | None:
     """The person's own decision where they can be asked, and None if they dismiss the question."""
-    account, due = ledger.player_account(purchase.payer), _gold(call, purchase.due)
+    account, due = player_account(purchase.payer), _gold(call, purchase.due)
     if (held := await ledger.balance(call.tx, account, due.item_name)) < due.count:
         if relayed == "decline":
             return relayed
@@ -164,7 +166,7 @@ async def _payers_word(call: Call, purchase: Purchase, relayed: Decision) -> Dec
 
 
 def _question(call: Call, purchase: Purchase) -> str:
-    """The server's figures come first, and a model's words only inside quotation marks."""
+    """What the payer is asked: the server's figures first, and a model's words only quoted."""
     say, terms, gold = call.say, purchase.terms, call.world.gold.name
     goods = f"{terms.quantity} × {terms.target!r}"
     lines = [
@@ -194,7 +196,7 @@ def _gold(call: Call, amount: int) -> ItemLine:
 
 async def _carry_out(call: Call, purchase: Purchase, state: State) -> Purchase:
     tx, terms, reason = call.tx, purchase.terms, purchase.reference
-    purse, paid = ledger.player_account(purchase.payer), 0 if state == "declined" else purchase.due
+    purse, paid = player_account(purchase.payer), 0 if state == "declined" else purchase.due
     goods = [ItemLine(terms.target, terms.quantity)] if state == "paid" and terms.delivers else []
     await ledger.move(tx, purse, ledger.WORLD, [_gold(call, paid)], reason, call.now)
     await ledger.move(tx, ledger.WORLD, purse, goods, reason, call.now)

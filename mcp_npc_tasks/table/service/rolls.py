@@ -12,7 +12,7 @@ from pydantic_core import to_json, to_jsonable_python
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import cursor_position
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.players.events import iso_time
+from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.table import tables

@@ -11,6 +11,7 @@ from mcp_npc_tasks.calls.replies import (
     ask_to_clarify,
     refuse_violations,
 )
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.table.arguments import (
     DiceChecks,
@@ -19,7 +20,7 @@ from mcp_npc_tasks.table.arguments import (
     PurchaseArgument,
 )
 from mcp_npc_tasks.table.replies import OverreachView, Round, RulingView
-from mcp_npc_tasks.table.rules.checks import CheckFault, FaultStatus, plan_checks
+from mcp_npc_tasks.table.rules.checks import FaultStatus, plan_checks
 from mcp_npc_tasks.table.rules.scene import Clock, act, move
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, spend_time, with_levels
 from mcp_npc_tasks.table.service.purchases import propose
@@ -66,19 +67,17 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
     return reply.model_copy(update={"next": " ".join(_next_steps(call, reply))})
 
 
-def _refusal(call: Call, faults: Sequence[CheckFault]) -> Refusal:
+def _refusal(call: Call, faults: Sequence[Violation]) -> Refusal:
     """Lists every fault, under the status of the gravest."""
     faults = sorted(faults, key=lambda fault: get_args(FaultStatus).index(fault.status))
-    violations = [fault.violation for fault in faults]
     next_step = call.say(
         "No die was drawn and nothing else was done. Correct these and call dice_checks again.",
         "没有掷骰，也没有执行其他操作。请更正后再次调用 dice_checks。",
     )
     if faults[0].status != "needs_clarification":
-        return refuse_violations(violations, next_step, faults[0].status)
+        return refuse_violations(faults, next_step)
     doubts = [
-        Doubt(v.field, v.fix, None if v.code == "missing_attribute" else v.message)
-        for v in violations
+        Doubt(v.field, v.fix, None if v.code == "missing_attribute" else v.message) for v in faults
     ]
     return ask_to_clarify(call.world.language, call.tool, doubts, next_step)
 

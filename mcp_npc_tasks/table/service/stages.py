@@ -3,39 +3,44 @@
 from mcp_npc_tasks.calls.arguments import RequirementArgument
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
-from mcp_npc_tasks.calls.replies import Refusal, Violation, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.reach import explain_closed, why_closed
+from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.objectives import ItemLine, Requirement
-from mcp_npc_tasks.players.rules import explain_barrier, milestones, stage_barrier
+from mcp_npc_tasks.players.rules import milestones, player_account
 from mcp_npc_tasks.players.service import advance, record_clears
 from mcp_npc_tasks.table.replies import Attempted
 from mcp_npc_tasks.table.rules.checks import plan_attempt
 from mcp_npc_tasks.table.rules.scene import Clock, move, place_of
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign, spend_time
 from mcp_npc_tasks.table.service.rolls import roll_and_save
-from mcp_npc_tasks.world.model import Stage
+from mcp_npc_tasks.world.model import ItemLine, Stage
 
 
 async def attempt_stage(call: Call, sent: RequirementArgument) -> Attempted:
     world, tx, difficulty = call.world, call.tx, sent.difficulty
     stage = known(world, "stage", world.stages, "stage_name", sent.stage_name)
     player = after = await calling_player(call)
-    if barrier := stage_barrier(player.reach, stage, difficulty):
+    if code := why_closed(player.reach, stage, difficulty):
         fix = call.say("Choose another stage or difficulty.", "请改选其他关卡或难度。")
-        raise _refusal(call, barrier, explain_barrier(world, player.reach, stage, difficulty), fix)
+        raise _refusal(call, code, explain_closed(world, player.reach, stage, difficulty), fix)
     campaign = await open_campaign(call)
     attempts, moved_to = campaign.rules.attempts, _go_to(call, campaign, stage)
     plan = plan_attempt(campaign.rules, campaign.roster.players[player.id], stage.name, difficulty)
     [roll] = await roll_and_save(call, campaign, [plan])
 
-    purse, reason = ledger.player_account(player.id), f"{campaign.id}/{roll.roll_id}"
+    purse, reason = player_account(player.id), f"{campaign.id}/{roll.roll_id}"
     minutes = attempts.minutes + (attempts.travel_minutes if moved_to else 0)
-    loot, lost = [], []
+    loot, lost = list[ItemLine](), list[ItemLine]()
     if roll.success:
-        loot = [ItemLine(line.item_name, line.count) for line in stage.loot]
+        loot = list(stage.loot)
         await ledger.move(tx, ledger.WORLD, purse, loot, reason, call.now)
-        after = await record_clears(tx, world, player, [Requirement(stage.name, difficulty)])
+        after = await record_clears(
+            tx, world, player, [Step(CLEAR.action, stage.name, difficulty=difficulty)]
+        )
         after = await advance(tx, world, after, call.now)
     else:
         minutes += attempts.failure_minutes

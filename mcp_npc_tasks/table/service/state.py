@@ -6,8 +6,9 @@ from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.objectives.reach import Reach, why_closed
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.rules import Reach, stage_barrier
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.table.arguments import Nothing
 from mcp_npc_tasks.table.replies import PlaceView, SheetView, ShopView, TableState
 from mcp_npc_tasks.table.rules.scene import Clock, is_closed, is_cut, place_of
@@ -30,7 +31,7 @@ async def get_table_state(call: Call, sent: Nothing) -> TableState:
     for sheet in npcs.values():
         residents[place_of(rules, scene, sheet)].append(sheet.name)
     present = residents[here][:_MOST_LISTED] if here else []
-    gold = await ledger.balance(call.tx, ledger.player_account(player.id), world.gold.name)
+    gold = await ledger.balance(call.tx, player_account(player.id), world.gold.name)
     return TableState(
         player=player.id,
         table=campaign.table,
@@ -114,7 +115,7 @@ def _places(
 
     def is_open(name: str) -> bool:
         stage = world.stages[name]
-        return any(not stage_barrier(reach, stage, difficulty) for difficulty in stage.levels)
+        return any(not why_closed(reach, stage, difficulty) for difficulty in stage.levels)
 
     return [
         PlaceView(

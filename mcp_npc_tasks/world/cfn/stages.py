@@ -9,7 +9,7 @@ from mcp_npc_tasks.world.cfn.figures import Figures
 from mcp_npc_tasks.world.cfn.folder import DataFolder, child, name_fault, prose, whole
 from mcp_npc_tasks.world.cfn.tasks import Task, dungeon_levels
 from mcp_npc_tasks.world.kinds import Difficulty
-from mcp_npc_tasks.world.model import Item, Loot, Stage
+from mcp_npc_tasks.world.model import Item, ItemLine, Stage
 from mcp_npc_tasks.world.names import Index
 
 _TOWN = "外交地图"
@@ -63,13 +63,15 @@ def read_stages(
     return Index(map(stage, read_stage_lists(folder).values()))
 
 
-def _loot(folder: DataFolder, file: str, figures: Figures, items: Index[Item]) -> tuple[Loot, ...]:
+def _loot(
+    folder: DataFolder, file: str, figures: Figures, items: Index[Item]
+) -> tuple[ItemLine, ...]:
     if folder.has(file):
         with folder.dispensable():
             counts = dependable_loot(folder.xml(file), figures.crates)
             folder.warn_unknown(file, "loot", [name for name in counts if name not in items])
             return tuple(
-                Loot(name, count)
+                ItemLine(name, count)
                 for name, count in counts.items()
                 if name in items and not items[name].is_currency
             )

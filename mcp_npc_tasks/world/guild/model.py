@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from mcp_npc_tasks.world.kinds import Difficulty
+from pydantic import PlainSerializer, PlainValidator
+
+from mcp_npc_tasks.objectives.step import Step, entry_of, step_from
 from mcp_npc_tasks.world.names import Index
 
 HOUR = 60 * 60
@@ -16,19 +18,12 @@ MAX_TITLE, MAX_BRIEF, MAX_LINE, MAX_LINES = 80, 2000, 200, 12
 Template = Literal["piecework", "contest"]
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One line of a checklist: free text, a stage to clear, or items to hold."""
-
-    text: str | None = None
-    stage_name: str | None = None
-    difficulty: Difficulty | None = None
-    item_name: str | None = None
-    count: int | None = None
-
-    @property
-    def is_objective(self) -> bool:
-        return self.text is None
+# One line of a checklist: a step that the server checks, or text that the publisher judges.
+Criterion = Annotated[
+    Step | str,
+    PlainValidator(lambda stored: stored.get("text") or step_from(stored)),
+    PlainSerializer(lambda line: {"text": line} if isinstance(line, str) else entry_of(line)),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +66,14 @@ class Guild:
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class Job:
     """What a publisher puts up."""
 
     guild: str
     template: Template
     title: str
     brief: str
-    checklist: tuple[Line, ...]
+    checklist: tuple[Criterion, ...]
     reward: int
 
 
@@ -87,7 +82,7 @@ class Posting:
     """A task that an NPC keeps on the board for as long as their purse lasts."""
 
     npc: str
-    terms: Terms
+    terms: Job
     span: int
     rest: int | None  # between one payout and the next posting; None: it is paid once
 

@@ -10,19 +10,11 @@ from pydantic import (
     StringConstraints,
 )
 
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.steps import resolve_line
 from mcp_npc_tasks.world.guild import model
-from mcp_npc_tasks.world.guild.checklist import BadLine, resolve_line
-from mcp_npc_tasks.world.guild.model import (
-    DAY,
-    HOUR,
-    Guild,
-    Guilds,
-    Ladder,
-    Line,
-    Posting,
-    Rarity,
-    Terms,
-)
+from mcp_npc_tasks.world.guild.model import DAY, HOUR, Guild, Guilds, Job, Ladder, Posting, Rarity
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.text_file import find_file
@@ -196,21 +188,21 @@ class _Reader:
         rest = entry.repeat_after_hours
         return Posting(
             npc or entry.npc,
-            Terms(home, entry.template, entry.title, entry.brief, checklist, entry.reward),
+            Job(home, entry.template, entry.title, entry.brief, checklist, entry.reward),
             span=round(entry.deadline_hours * HOUR),
             rest=None if rest is None else round(rest * HOUR),
         )
 
-    def _line(self, where: str, entry: LineEntry) -> Line:
+    def _line(self, where: str, entry: LineEntry) -> Step | str:
         difficulties = self.world.difficulties
         difficulty = difficulties.find(entry.difficulty or "")
         if entry.difficulty and not difficulty:
             self.file.fault(f"{where}.difficulty", f"use {', '.join(difficulties.labels.values())}")
-        written = Line(entry.text, entry.stage, difficulty, entry.item, entry.count)
-        line = resolve_line(self.world, written)
-        if isinstance(line, BadLine):
-            self.file.fault(where, f"{line.cause[0]} {line.fix[0]}")
-            return written
+        written = {"stage_name": entry.stage, "item_name": entry.item, "difficulty": difficulty}
+        line = resolve_line(self.world, entry.model_dump() | written)
+        if isinstance(line, Violation):
+            self.file.fault(where, f"{line.message} {line.fix}")
+            return ""
         return line
 
     def _each(

@@ -1,21 +1,20 @@
 """What a cell may refer to: another table's entry, or a fixed id under any of its names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Generic, TypeVar
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
+from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import squash
 from mcp_npc_tasks.world.pack.manifest import FILE
-from mcp_npc_tasks.world.settings import Renames
+from mcp_npc_tasks.world.settings import Renames, Settings
 
 T = TypeVar("T")
-E = TypeVar("E", bound=StrEnum)
+E = TypeVar("E", bound=str)
 
 _KINDS = {
     Kind.GOLD: "money",
@@ -77,15 +76,18 @@ def difficulties(renames: Renames) -> Choices[Difficulty]:
     return _ids("difficulty", Difficulty, _DIFFICULTIES, chinese.DIFFICULTIES, renames.difficulties)
 
 
-def task_types(renames: Renames) -> Choices[TaskType]:
-    return _ids("task type", TaskType, {}, chinese.TASK_TYPES, renames.task_types)
+def task_types(settings: Settings) -> Choices[str]:
+    in_chinese = {key: own.name.zh for key, own in settings.task_types.items()}
+    return _ids("task type", in_chinese, {}, in_chinese, settings.names.task_types)
 
 
 def roles() -> Choices[Role]:
     return _ids("role", Role, _ROLES)
 
 
-def _ids(what: str, ids: type[E], words: Mapping[E, str], *names: Mapping[E, str]) -> Choices[E]:
+def _ids(
+    what: str, ids: Iterable[E], words: Mapping[E, str], *names: Mapping[E, str]
+) -> Choices[E]:
     spellings = {
         squash(word): key for key in ids for word in [str(key), *words.get(key, "").split()]
     }
@@ -93,8 +95,9 @@ def _ids(what: str, ids: type[E], words: Mapping[E, str], *names: Mapping[E, str
     return _Ids(what, spellings, f"use one of {', '.join(ids)}")
 
 
-def check_renames(renames: Renames, report: Report) -> None:
-    _check("task_types", renames.task_types, chinese.TASK_TYPES, report)
+def check_renames(settings: Settings, report: Report) -> None:
+    renames, types = settings.names, settings.task_types
+    _check("task_types", renames.task_types, {k: t.name.zh for k, t in types.items()}, report)
     _check("difficulties", renames.difficulties, chinese.DIFFICULTIES, report)
     _check("reward_types", renames.reward_types, chinese.KINDS, report)
 

@@ -10,17 +10,17 @@ from mcp_npc_tasks.world.pack import cells, choices
 from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import Choices
 from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
-from mcp_npc_tasks.world.settings import MAX_AFFINITY, Renames
+from mcp_npc_tasks.world.settings import MAX_AFFINITY, Settings
 
 
 def read_npcs(
     rows: Iterable[TableRow],
     items: Choices[str],
     stages: Choices[str],
-    renames: Renames,
+    settings: Settings,
     numbers: Numbers,
 ) -> list[Npc]:
-    roles, task_types = choices.roles(), choices.task_types(renames)
+    roles, task_types = choices.roles(), choices.task_types(settings)
     entries = dict(named(rows))
     aliases = Aliases(entries)
     npcs = []

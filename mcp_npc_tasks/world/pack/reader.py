@@ -43,7 +43,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     report, figures = file.report, with_both_bounds(figures)
     settings = file.sections(Settings, figures, Settings.with_defaults)
     renames = settings.names
-    check_renames(renames, report)
+    check_renames(settings, report)
     currencies = declared_currencies(manifest, renames, report)
     gold = currencies[Kind.GOLD]
     units = dict.fromkeys((Kind.GOLD.value, gold.name, *gold.aliases), 1) | {**manifest.price_units}
@@ -58,7 +58,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     known_items = choices.entries("item", None if item_rows is None else _spellings(items))
     stages, chapters = read_stages(stage_rows, known_items, manifest, renames, numbers, report)
     known_stages = choices.entries("stage", None if stage_rows is None else _spellings(stages))
-    npcs = read_npcs(npc_rows or (), known_items, known_stages, renames, numbers)
+    npcs = read_npcs(npc_rows or (), known_items, known_stages, settings, numbers)
 
     folder = folder.resolve()
     world = World(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Difficulty
-from mcp_npc_tasks.world.model import MAX_LEVEL, Chapter, Loot, Stage
+from mcp_npc_tasks.world.model import MAX_LEVEL, Chapter, ItemLine, Stage
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import cells, choices
 from mcp_npc_tasks.world.pack.cells import MAX_COUNT, Numbers
@@ -80,7 +80,7 @@ def _chapter_number(row: TableRow, manifest: Manifest, numbers: Numbers) -> int:
 
 def _levels(
     row: TableRow, chapter: Chapter, difficulties: Choices[Difficulty], numbers: Numbers
-) -> dict[Difficulty, int]:
+) -> dict[str, int]:
     level = row.get("level", lambda cell: numbers.whole(cell, 0, MAX_LEVEL), chapter.min_level)
     listed = list(row.with_figures("difficulties", difficulties, MAX_LEVEL))
     offered = dict(listed) or dict.fromkeys(Difficulty)
@@ -89,11 +89,11 @@ def _levels(
     return {key: offered[key] or level for key in Difficulty if key in offered}
 
 
-def _loot(row: TableRow, items: Choices[str]) -> tuple[Loot, ...]:
+def _loot(row: TableRow, items: Choices[str]) -> tuple[ItemLine, ...]:
     counts = Counter[str]()
     for name, count in row.with_figures("loot", items, MAX_COUNT):
         counts[name] += count or 1
-    return tuple(Loot(name, count) for name, count in counts.items())
+    return tuple(ItemLine(name, count) for name, count in counts.items())
 
 
 def _chapter_numbers(entries: Sequence[ChapterEntry]) -> dict[str, int]:

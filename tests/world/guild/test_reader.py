@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.guild.model import DAY, HOUR, Line
+from mcp_npc_tasks.world.guild.model import DAY, HOUR
 from mcp_npc_tasks.world.guild.reader import read_guilds
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.load import load_world
@@ -49,9 +50,9 @@ def test_loose_spellings_a_bom_and_windows_line_ends_change_nothing(tmp_path):
     [posting] = read_guilds(replace(VILLAGE, folder=tmp_path)).postings.values()
     assert (posting.npc, posting.terms.template, posting.span) == ("Smith", "contest", 1.5 * HOUR)
     assert posting.terms.checklist == (
-        Line("Be polite"),
-        Line(stage_name="Mine", difficulty=Difficulty.HELL),
-        Line(item_name="Potion", count=1),
+        "Be polite",
+        Step("clear", "Mine", difficulty=Difficulty.HELL),
+        Step("show", "Potion"),
     )
 
 

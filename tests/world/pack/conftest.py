@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.pack import read_pack
+from mcp_npc_tasks.world.pack.reader import read_pack
 
 
 class Pack:

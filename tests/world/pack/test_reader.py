@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role, TaskType
-from mcp_npc_tasks.world.pack import inspect_pack, read_pack
+from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.columns import TABLES
-from tests.support import play, publish
+from mcp_npc_tasks.world.pack.reader import inspect_pack, read_pack
+from tests.support import builtin, play, publish
 
 
 def test_names_and_prices_are_a_whole_world(pack):
@@ -57,7 +57,7 @@ def test_chinese_headings_and_values(pack):
     )
     npc = world.npcs["三娘"]
     assert (npc.role, npc.shop) == (Role.MERCHANT, ("柳叶刀", "磨刀石"))
-    assert npc.task_types == (TaskType.DELIVER_MESSAGE, TaskType.CLEAR_STAGE)
+    assert npc.task_types == ("deliver_message", "clear_stage")
     assert world.items["柳叶刀"].crafted and world.items.find("GOLD").name == "金币"
     english = read_pack(pack.folder, Language.EN)
     assert (english.language, english.content_language) == (Language.EN, Language.ZH)
@@ -89,7 +89,7 @@ def test_renames_and_switches(pack):
     assert (world.items["Tokens"].price, world.items["Pills"].kind) == (7, Kind.MEDICINE)
     assert world.items["Coat"].kind is Kind.ARMOR
     assert list(world.stages["Vault"].levels) == [Difficulty.HELL]
-    assert not world.settings.task_types[TaskType.SPAR].enabled
+    assert not world.settings.task_types["spar"].enabled
 
 
 def test_a_currency_may_stand_in_the_items_table(pack):
@@ -174,7 +174,10 @@ def test_a_chapter_that_waits_for_its_own_stage(pack):
     [
         ("[budget]\nhigh = 30", "the cheapest costs 100 and the largest budget is 72"),
         ("[budget]\nhigh = 1", "rounds down to 0"),
-        ("[task_types]\n" + "".join(f"{t}.enabled = false\n" for t in TaskType), "switched off"),
+        (
+            "[task_types]\n" + "".join(f"{t}.enabled = false\n" for t in builtin().enabled_types),
+            "switched off",
+        ),
     ],
 )
 def test_a_budget_that_no_reward_can_meet(pack, toml, cause):

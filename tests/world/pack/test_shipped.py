@@ -4,12 +4,14 @@ from itertools import pairwise
 
 import pytest
 
-from mcp_npc_tasks.players.rules import Reach, stage_barrier
+from mcp_npc_tasks.objectives.reach import Reach, why_closed
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
-from mcp_npc_tasks.world.pack import BUILTIN, TEMPLATE, read_pack
+from mcp_npc_tasks.world.pack import BUILTIN
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.columns import TABLES
 from mcp_npc_tasks.world.pack.manifest import Manifest
+from mcp_npc_tasks.world.pack.reader import read_pack
+from mcp_npc_tasks.world.pack.starter import TEMPLATE
 from tests.support import ROOT
 
 SHIPPED = pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def test_four_or_five_stage_quests_open_each_built_in_chapter():
             playable = [
                 stage.name
                 for stage in world.stages.values()
-                if not stage_barrier(reach, stage, Difficulty.EASY) and stage.name not in cleared
+                if not why_closed(reach, stage, Difficulty.EASY) and stage.name not in cleared
             ]
             needed = [
                 name for goal in following.after for name in (goal, *world.stages[goal].after)

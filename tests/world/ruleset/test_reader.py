@@ -9,8 +9,9 @@ import pytest
 from mcp_npc_tasks.table.rules.scene import Scene, is_closed, is_cut, pass_time
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
-from mcp_npc_tasks.world.pack import BUILTIN, inspect_pack
+from mcp_npc_tasks.world.pack import BUILTIN
 from mcp_npc_tasks.world.pack.budget import budget_faults
+from mcp_npc_tasks.world.pack.reader import inspect_pack
 from mcp_npc_tasks.world.ruleset import document
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
 from tests.support import ROOT, builtin, run_cli

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mcp_npc_tasks.board.rules.task import Action, Task
+from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.guild.model import Guild
-
-Words = tuple[str, str]  # English and Chinese
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +22,7 @@ class Facts:
     """What is true of the actor, outside the task."""
 
     shares_owner: bool = False  # with the publisher
+    kin: frozenset[str] = frozenset()  # of an operator: the members with the same owner
     rarity_cap: int = 0
     tasks_claimed: int = 0
     clear_mark: int = 0
@@ -42,13 +42,19 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Turn:
+    """One actor tries one command on a task."""
+
     task: Task
     guild: Guild
     facts: Facts
     command: Command
     actor: Actor
     now: int
+    language: Language
+
+    def say(self, english: str, chinese: str) -> str:
+        return self.language.say(english, chinese)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +74,7 @@ class Payout:
 @dataclass(frozen=True, slots=True)
 class Tell:
     audiences: tuple[str, ...]
-    words: Words
+    words: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +92,3 @@ class Change:
     task: Task
     effects: tuple[Effect, ...] = ()
     announced: bool = True  # in the event feed
-
-
-@dataclass(frozen=True, slots=True)
-class Denial:
-    status: Literal["state_conflict", "forbidden", "rule_violation", "validation_failed"]
-    code: str
-    message: Words
-    hint: Words
-    field: str = "action"

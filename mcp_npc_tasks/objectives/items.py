@@ -1,0 +1,190 @@
+"""Having items at the end: to hand them in, or only to show them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import floor
+
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, count_violations
+from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
+from mcp_npc_tasks.world.kinds import Kind
+from mcp_npc_tasks.world.model import Item, ItemLine, World, per_world
+from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.settings import TaskType
+
+
+@dataclass(frozen=True)
+class Bring(StepKind):
+    noun = "item"
+    verb: Text
+    keeps: bool  # whether the player keeps them
+
+    def among(self, world: World) -> Index[Item]:
+        return world.items
+
+    def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
+        return evidence.held.get(step.target, 0)
+
+    def words(self, world: World, step: Step) -> str:
+        goods = f"{step.target} ×{step.count}"
+        return world.say(f"{self.verb.en} {goods}", f"{self.verb.zh}{goods}")
+
+    def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
+        name, need = step.target, step.count
+        return (
+            world.say(f"The player has {have} of {need} {name}.", f"{name}只有 {have}/{need}。"),
+            world.say(f"Get {need - have} more.", f"还差 {need - have}。"),
+        )
+
+    def goods_value(self, world: World, step: Step) -> int:
+        return value_of(world, _lines([step]))
+
+    def consumes(self, step: Step) -> tuple[ItemLine, ...]:
+        return () if self.keeps else _lines([step])
+
+    def pool(self, ask: Asking, others: Steps) -> Pool:
+        pool = wanted_items(ask.world, ask.task_type, ask.reach.chapter)
+        return pool.only(_loot(ask.world, others)) if ask.rules.loot_only else pool
+
+    def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
+        world, item = ask.world, ask.world.items[step.target]
+        suits = _suits(ask.rules, item)
+        if not suits or (ask.rules.loot_only and item.name not in _loot(world, others)):
+            yield Violation(
+                "not_loot_of_stage" if suits else "wrong_item_kind",
+                "target",
+                world.say(f"{item.name} does not qualify: ", f"{item.name}不符合条件。")
+                + ask.meaning,
+                choose_from(world, self.pool(ask, others).ranked([item.name], ask.seed)),
+            )
+        yield from count_violations(world, item.name, step.count, item.count_limit)
+
+    def joint_violations(self, ask: Asking, steps: Steps) -> Iterator[Violation]:
+        say, cap = ask.world.say, item_value_cap(ask.world, ask.task_type, ask.reach.chapter)
+        if ask.rules.one_item and (len(steps) > 1 or any(step.count > 1 for step in steps)):
+            fix = say("Send one line, with a count of 1.", "只填一行，数量为 1。")
+            yield Violation("one_item_only", "", ask.meaning, fix)
+        if cap is not None and (value := value_of(ask.world, _lines(steps))) > cap:
+            yield Violation(
+                "items_worth_too_much",
+                "",
+                say(f"The items are worth {value}.", f"物品总价值为 {value}。"),
+                say(f"Ask for at most {cap} in value.", f"总价值不能超过 {cap}。"),
+            )
+
+    def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
+        """One clear's loot, or else about half the smallest reward in value."""
+        item, (low, _) = ask.world.items[target], ask.world.band(ask.task_type, ask.reach.chapter)
+        ample = 1 if item.kind is Kind.INTEL else low // 2 // max(1, item.price)
+        count = _loot(ask.world, others).get(target) or min(ample, 3 + ask.seed % 8)
+        return Step(self.action, target, max(1, min(count, _most(ask, target))))
+
+    def mended(self, ask: Asking, steps: Steps, others: Steps) -> Steps:
+        lines = [ItemLine(s.target, max(1, min(s.count, _most(ask, s.target)))) for s in steps]
+        kept = tuple(lines[:1] if ask.rules.one_item else lines)
+        if (cap := item_value_cap(ask.world, ask.task_type, ask.reach.chapter)) is not None:
+            kept = trimmed(ask.world, kept, cap)
+        return tuple(Step(self.action, line.item_name, line.count) for line in kept)
+
+    def candidate(self, ask: Asking, target: str) -> Candidate:
+        return Candidate(self.action, target, _most(ask, target), ask.world.items[target].price)
+
+
+HAND_IN = Bring("hand_in", Text("hand in", "上交"), keeps=False)
+SHOW = Bring("show", Text("show", "出示"), keeps=True)
+
+
+def value_of(world: World, lines: Iterable[ItemLine]) -> int:
+    """The sum of count × price. A line that is unknown or not positive is worth nothing."""
+    known = (line for line in lines if line.item_name in world.items and line.count > 0)
+    return sum(world.items[line.item_name].price * line.count for line in known)
+
+
+def trimmed(world: World, lines: Sequence[ItemLine], room: int) -> tuple[ItemLine, ...]:
+    """Keeps one of as many items as fit in this value, then as much of each count as it can."""
+    kept = []
+    for line in lines:
+        if world.items[line.item_name].price <= room:
+            room -= world.items[line.item_name].price
+            kept.append(line)
+    surplus = value_of(world, (replace(x, count=x.count - 1) for x in kept))
+    if surplus <= room:
+        return tuple(kept)
+    return tuple(replace(x, count=1 + (x.count - 1) * room // surplus) for x in kept)
+
+
+def item_value_cap(world: World, task_type: str, chapter: int) -> int | None:
+    """The most that the items of such a quest may be worth."""
+    cap = world.settings.task_types[task_type].value_cap
+    return None if cap is None else floor(cap * world.band(task_type, chapter)[1])
+
+
+@per_world
+def wanted_items(world: World, task_type: str, chapter: int) -> Pool:
+    """The items that such a quest may ask for."""
+    rules, cap = world.settings.task_types[task_type], item_value_cap(world, task_type, chapter)
+    top_level, (_, high) = world.chapter(chapter).max_level, world.band(task_type, chapter)
+    low, first_chapter = world.settings.rewards.min_price, _first_chapters(world)
+    # Intel is for showing: a game may let the player keep it even when it is handed in.
+    unsuited = Kind.INTEL if HAND_IN.action in rules.actions else None
+
+    def is_fair(name: str) -> bool:
+        item = world.items[name]
+        is_modest = low <= item.price <= high and item.level <= top_level
+        return (
+            first_chapter.get(name, chapter + 1) <= chapter
+            and is_modest
+            and item.kind is not unsuited
+        )
+
+    items = (item for item in world.items.values() if _suits(rules, item))
+    legal = (item.name for item in items if cap is None or item.price <= cap)
+    return Pool(partial(item_keywords, world), legal, is_fair)
+
+
+@per_world
+def item_keywords(world: World) -> KeywordIndex:
+    words = {kind: f"{kind} {chinese.KINDS[kind]} {world.kinds.label(kind)}" for kind in Kind}
+    return KeywordIndex(
+        (item.name, item.aliases, f"{item.tags} {words[item.kind]}")
+        for item in world.items.values()
+    )
+
+
+@per_world
+def _first_chapters(world: World) -> Mapping[str, int]:
+    """When a player can first buy, craft or find each item that has a known source."""
+    first = {name: 1 for npc in world.npcs.values() for name in npc.shop}
+    for stage in world.stages.values():
+        for loot in stage.loot if stage.chapter else ():
+            chapter = stage.chapter or 1
+            first[loot.item_name] = min(chapter, first.get(loot.item_name, chapter))
+    if not world.keeps_journal:  # only a game has a workbench
+        first |= {item.name: 1 for item in world.items.values() if item.crafted}
+    return first
+
+
+def _lines(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
+    return tuple(ItemLine(step.target, step.count) for step in steps)
+
+
+def _suits(rules: TaskType, item: Item) -> bool:
+    is_listed = rules.item_kinds is None or item.kind in rules.item_kinds
+    is_wanted = is_listed or (rules.or_crafted and item.crafted)
+    return is_wanted and item.kind not in rules.except_kinds and not item.is_currency
+
+
+def _loot(world: World, steps: Steps) -> dict[str, int]:
+    stages = (world.stages.get(step.target) for step in steps if step.difficulty)
+    return {line.item_name: line.count for stage in stages if stage for line in stage.loot}
+
+
+def _most(ask: Asking, name: str) -> int:
+    """The highest count that a quest may ask for of this item alone."""
+    item, cap = ask.world.items[name], item_value_cap(ask.world, ask.task_type, ask.reach.chapter)
+    affordable = item.max_count if cap is None or not item.price else cap // item.price
+    return min(affordable, 1 if ask.rules.one_item else item.max_count)

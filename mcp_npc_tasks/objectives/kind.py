@@ -1,0 +1,140 @@
+"""What every kind of step knows, and what it is told when an NPC asks for one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, ClassVar
+
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
+from mcp_npc_tasks.world.keywords import Pool
+from mcp_npc_tasks.world.model import ItemLine, Npc, World
+from mcp_npc_tasks.world.names import Index, unknown_name
+from mcp_npc_tasks.world.settings import TaskType
+
+_CHOICES_NAMED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Asking:
+    """An NPC asks a player for a quest of one type."""
+
+    world: World
+    giver: Npc
+    reach: Reach
+    task_type: str
+    seed: int = 0  # varies the suggestions from quest to quest
+
+    @property
+    def rules(self) -> TaskType:
+        return self.world.settings.task_types[self.task_type]
+
+    @property
+    def meaning(self) -> str:
+        """A sentence on what the type asks for."""
+        label, asks = self.world.task_types.label(self.task_type), self.rules.asks
+        return self.world.say(f"{label} means {asks.en}.", f"{label}任务要求：{asks.zh}。")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Something that a model may ask for."""
+
+    action: str
+    target: str
+    max_count: int = 1
+    price: int = 0
+    area: str = ""
+    difficulties: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class StepKind(ABC):
+    """A violation's field is one of the step's own: target, count or difficulty."""
+
+    action: str
+    noun: ClassVar[str]  # what its target is
+
+    @abstractmethod
+    def among(self, world: World) -> Index[Any]:
+        """The table that its targets come from."""
+
+    def resolved(self, world: World, step: Step) -> Step:
+        """The step in the world's own names. An unknown name stays as it was."""
+        found = self.among(world).find(step.target)
+        return replace(step, target=found.name) if found else step
+
+    def merged(self, first: Step, again: Step) -> Step:
+        """One step for two with the same target and difficulty."""
+        return replace(first, count=first.count + again.count)
+
+    def faults(self, world: World, step: Step) -> Iterator[Violation]:
+        """What makes a resolved step impossible for anyone."""
+        if step.target not in self.among(world):
+            yield unknown_name(world.language, self.noun, self.among(world), "target", step.target)
+
+    @abstractmethod
+    def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
+        """How much of it the player has done."""
+
+    @abstractmethod
+    def words(self, world: World, step: Step) -> str:
+        """The step as a phrase, such as: hand in Rope ×2."""
+
+    @abstractmethod
+    def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
+        """What is still missing, and what to do about it."""
+
+    def goods_value(self, world: World, step: Step) -> int:
+        """What the goods that it asks for cost."""
+        return 0
+
+    def consumes(self, step: Step) -> tuple[ItemLine, ...]:
+        """What the player gives up at the end."""
+        return ()
+
+    @abstractmethod
+    def pool(self, ask: Asking, others: Steps) -> Pool:
+        """The targets that this quest may have, beside its other steps."""
+
+    @abstractmethod
+    def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
+        """Why this NPC cannot ask this player for a step whose target exists."""
+
+    def joint_violations(self, ask: Asking, steps: Steps) -> Iterator[Violation]:
+        """Why this quest cannot have all these steps of this kind together."""
+        return iter(())
+
+    @abstractmethod
+    def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
+        """A fair step for a target from the pool."""
+
+    @abstractmethod
+    def mended(self, ask: Asking, steps: Steps, others: Steps) -> Steps:
+        """The nearest steps that pass. All of these have a target from the pool."""
+
+    @abstractmethod
+    def candidate(self, ask: Asking, target: str) -> Candidate:
+        """A target from the pool, as a model is shown it."""
+
+
+def choose_from(world: World, names: Iterable[str]) -> str:
+    """A fix that offers the first few of these names."""
+    if listed := ", ".join(islice(names, _CHOICES_NAMED)):
+        return world.say(f"Choose from: {listed}.", f"可选：{listed}。")
+    return world.say("Nothing here qualifies: choose another.", "这里没有符合条件的，请另选。")
+
+
+def count_violations(world: World, name: str, count: int, most: int | None) -> Iterator[Violation]:
+    """A count is from 1 to `most`, if there is a most."""
+    if not 1 <= count <= (most or count):
+        yield Violation(
+            "count_not_positive" if count < 1 else "count_too_high",
+            "count",
+            world.say(f"The count of {name} is {count}.", f"{name}的数量为 {count}。"),
+            world.say(f"Use 1 to {most}.", f"数量应为 1 到 {most}。")
+            if most
+            else world.say("Use 1 or more.", "数量至少为 1。"),
+        )

@@ -1,0 +1,55 @@
+"""How far a player has come, and which stages that opens."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_npc_tasks.world.model import Stage, World
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    chapter: int
+    level: int
+    cleared: frozenset[str] = frozenset()  # of the stages that open something
+    unlocked: frozenset[str] | None = None  # the game's own list, which overrules the world's rule
+
+
+def is_unlocked(reach: Reach, stage: Stage) -> bool:
+    if reach.unlocked is not None:
+        return stage.name in reach.unlocked
+    in_time = stage.chapter is not None and stage.chapter <= reach.chapter
+    return in_time and reach.cleared.issuperset(stage.after)
+
+
+WhyClosed = Literal["stage_locked", "difficulty_not_offered", "level_too_low"]
+
+
+def why_closed(reach: Reach, stage: Stage, difficulty: str) -> WhyClosed | None:
+    """The code of what keeps this player from the stage on this difficulty, if anything does."""
+    if not is_unlocked(reach, stage):
+        return "stage_locked"
+    if difficulty not in stage.levels:
+        return "difficulty_not_offered"
+    return "level_too_low" if stage.levels[difficulty] > reach.level else None
+
+
+def explain_closed(world: World, reach: Reach, stage: Stage, difficulty: str) -> str:
+    """Says in words what `why_closed` found."""
+    name, label = stage.name, world.difficulties.label(difficulty)
+    match why_closed(reach, stage, difficulty):
+        case "difficulty_not_offered":
+            return world.say(f"{name} has no difficulty {label}.", f"{name}没有{label}难度。")
+        case "level_too_low":
+            level = stage.levels[difficulty]
+            return world.say(
+                f"{name} on {label} asks for level {level}; the player is level {reach.level}.",
+                f"{name}（{label}）需要 {level} 级，玩家只有 {reach.level} 级。",
+            )
+    if reach.unlocked is not None or stage.chapter is None:
+        return world.say(f"{name} is locked.", f"{name}尚未解锁。")
+    if stage.chapter > reach.chapter:
+        return world.say(
+            f"{name} opens in chapter {stage.chapter}.", f"{name}在第 {stage.chapter} 章解锁。"
+        )
+    first = ", ".join(other for other in stage.after if other not in reach.cleared)
+    return world.say(f"{name} opens after {first}.", f"通关{first}后才能解锁{name}。")
