@@ -10,7 +10,7 @@ from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault
 from mcp_npc_tasks.world.guild.model import Guilds
-from mcp_npc_tasks.world.kinds import CURRENCIES, Kind, Role
+from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import Settings
@@ -32,10 +32,20 @@ class Item:
     tags: str = ""  # type, use and the like, for keywords to match
     description: str = ""
     aliases: tuple[str, ...] = ()
+    id: str = ""
+    own_kind: str = ""  # a kind or currency that the world has named; `kind` says how it behaves
+    own_currency: bool = False
+    spendable: bool = True  # a standing is earned and never spent
 
     @property
     def is_currency(self) -> bool:
-        return self.kind in CURRENCIES
+        return self.own_currency or self.kind in CURRENCIES
+
+    @property
+    def reward_type(self) -> str | None:
+        """Its id among `World.kinds`, if it can be a reward."""
+        usual = self.kind.reward_type
+        return (self.own_kind or usual) if usual or self.own_currency else None
 
     @property
     def count_limit(self) -> int | None:
@@ -58,6 +68,25 @@ class Stage:
     after: tuple[str, ...] = ()  # stages to clear first
     description: str = ""
     aliases: tuple[str, ...] = ()
+    id: str = ""
+    targets: Mapping[str, int] = field(default_factory=dict)  # met in one clear
+    worth: int | None = None  # of one clear on its easiest difficulty
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Something that a deed is done to: a foe, a place, a lever."""
+
+    name: str
+    actions: tuple[str, ...]  # a stage that lists it counts the first
+    level: int = 0
+    worth: int | None = None  # of one deed
+    area: str = ""
+    chapter: int = 1
+    max_count: int = 20  # in one step
+    description: str = ""
+    aliases: tuple[str, ...] = ()
+    id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +102,9 @@ class Npc:
     spar_stage: str | None = None
     task_types: tuple[str, ...] = ()  # suggested before those of the role
     aliases: tuple[str, ...] = ()
+    id: str = ""
+    area: str = ""
+    chapter: int = 1  # from which a player can be sent to them, and use their shop
 
     @property
     def title(self) -> str:
@@ -88,9 +120,6 @@ class Chapter:
     min_level: int
     max_level: int
     after: tuple[str, ...] = ()
-
-
-K = TypeVar("K", bound=str)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +140,7 @@ class World:
     chapters: tuple[Chapter, ...]
     description: str = ""
     warnings: tuple[Fault, ...] = ()
+    targets: Index[Target] = field(default_factory=lambda: Index(()))
     guilds: Guilds | None = None
     ruleset: Ruleset | None = None
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -143,8 +173,20 @@ class World:
         return frozenset().union(*lists)
 
     @cached_property
-    def currencies(self) -> Mapping[Kind, Item]:
-        return {item.kind: item for item in self.items.values() if item.is_currency}
+    def currencies(self) -> Mapping[str, Item]:
+        return {x.own_kind or x.kind: x for x in self.items.values() if x.is_currency}
+
+    @cached_property
+    def optional_rewards(self) -> list[str]:
+        """The types of reward that the world has, beside gold and xp."""
+        used = dict.fromkeys(item.reward_type for item in self.items.values())
+        own = (kind for kind in used if kind and kind not in tuple(Kind))
+        return [*(kind for kind in OPTIONAL_REWARDS if kind in used), *own]
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """The verbs of the world's own targets."""
+        return list(dict.fromkeys(a for target in self.targets.values() for a in target.actions))
 
     @property
     def gold(self) -> Item:
@@ -168,10 +210,11 @@ class World:
         return self._vocabulary(chinese.DIFFICULTIES, self.settings.names.difficulties)
 
     @cached_property
-    def kinds(self) -> Vocabulary[Kind]:
-        return self._vocabulary(chinese.KINDS, self.settings.names.reward_types)
+    def kinds(self) -> Vocabulary[str]:
+        own = {item.own_kind: item.own_kind for item in self.items.values() if item.own_kind}
+        return self._vocabulary({**chinese.KINDS, **own}, self.settings.names.reward_types)
 
-    def _vocabulary(self, in_chinese: Mapping[K, str], own: Mapping[K, str]) -> Vocabulary[Any]:
+    def _vocabulary(self, in_chinese: Mapping[Any, str], own: Mapping[Any, str]) -> Vocabulary[str]:
         return Vocabulary(
             {
                 key: (own.get(key) or self.say(str(key), name), name)

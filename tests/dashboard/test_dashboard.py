@@ -30,7 +30,7 @@ async def logged(game):
     """The game with its calls logged, as under `serve`."""
     credentials = Credentials(Caller("player", None, frozenset({"player", "host"})))
     async with (
-        logging_calls(game.dispatcher) as dispatcher,
+        logging_calls(game.engine) as dispatcher,
         Client(build_server(dispatcher, lambda ctx: credentials)) as client,
     ):
         yield Game(client, dispatcher)
@@ -48,7 +48,7 @@ async def test_every_text_stays_text_and_no_secret_shows(db, tmp_path):
     async with play(db, world, toolsets=ALL_TOOLSETS) as game:
         async with logged(game) as playing:
             await play_with_markup(playing)
-        read = game.dispatcher.database.read
+        read = game.engine.database.read
         html = (await get(world, read)).text
         [campaign] = await read(lambda tx: tx.all(CAMPAIGNS))
     assert "<script" not in html and "<img" not in html and "'\">" not in html
@@ -72,7 +72,7 @@ async def test_calls_are_sorted_into_their_negotiations(db):
             await ann.call("update_task_draft", **haggle(draft, 900_000))
             await ann.ok("confirm_agent_task", **handshake(draft))
             await ann.ok("draft_agent_task", **errand(title="More"))
-        overview = await game.dispatcher.database.read(reading.read_overview)
+        overview = await game.engine.database.read(reading.read_overview)
     assert [
         (each.player, each.npc, each.outcome, len(each.calls), each.refusals)
         for each in overview.negotiations
@@ -91,7 +91,7 @@ async def test_only_the_newest_drafts_and_purses_are_read(sqlite_db):
             player = game.acting(player=f"p{number}")
             await player.ok("draft_agent_task", **errand())
             await player.host.ok("report_progress", event_id="1", gained=lines(gold=number + 1))
-        overview = await game.dispatcher.database.read(reading.read_overview)
+        overview = await game.engine.database.read(reading.read_overview)
     newest = range(21, 1, -1)
     assert [player for player, _ in overview.drafts] == [f"p{n}" for n in newest]
     assert overview.purses == {f"player:p{n}": {"gold": n + 1} for n in newest}
@@ -100,7 +100,7 @@ async def test_only_the_newest_drafts_and_purses_are_read(sqlite_db):
 async def test_an_empty_game_is_told_in_the_worlds_language(sqlite_db):
     world = village(Language.ZH)
     async with play(sqlite_db, world) as game:
-        assert "当前没有草案" in (await get(world, game.dispatcher.database.read)).text
+        assert "当前没有草案" in (await get(world, game.engine.database.read)).text
 
 
 async def test_a_database_that_is_away_is_named_as_the_cause():

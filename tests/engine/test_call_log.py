@@ -42,7 +42,7 @@ async def test_serve_logs_a_negotiation_with_its_refusals_and_nothing_else(sqlit
 
 async def test_rows_are_written_apart_from_the_call_while_serving(db, monkeypatch):
     monkeypatch.setattr(call_log, "_FLUSH_SECONDS", 0.01)
-    async with play(db, VILLAGE) as game, logging_calls(game.dispatcher) as dispatcher:
+    async with play(db, VILLAGE) as game, logging_calls(game.engine) as dispatcher:
         await dispatcher.call(request("talk_to_npc"))
         with anyio.fail_after(20):
             while not (rows := await logged(dispatcher.database)):
@@ -56,7 +56,7 @@ async def test_the_buffer_the_table_and_each_row_are_bounded(db, monkeypatch):
     monkeypatch.setattr(call_log, "MOST_ROWS", 100)
     async with play(db, VILLAGE) as game:
         for kept in (range(5, 80), [*range(55, 80), *range(5, 80)]):
-            async with logging_calls(game.dispatcher) as dispatcher:
+            async with logging_calls(game.engine) as dispatcher:
                 for number in range(80):
                     junk = "\x00\ud800" + "长" * 3000
                     await dispatcher.call(request("update_task_draft", draft_id=number, x=junk))
@@ -70,8 +70,8 @@ async def test_a_log_that_fails_fails_no_call(db, monkeypatch, caplog):
     monkeypatch.setattr(call_log, "_FLUSH_SECONDS", 0.01)
     async with play(db, VILLAGE) as game:
         drop = Statement(sa.text("DROP TABLE call_log"))
-        await game.dispatcher.database.write(lambda tx: tx.run(drop))
-        async with logging_calls(game.dispatcher) as dispatcher:
+        await game.engine.database.write(lambda tx: tx.run(drop))
+        async with logging_calls(game.engine) as dispatcher:
             await dispatcher.call(request("talk_to_npc"))
             with anyio.fail_after(20):
                 while "The call log lost 1 calls" not in caplog.text:
