@@ -30,6 +30,13 @@ def _marker(key: str, value: Any) -> Any:
 FREE_TEXT = _marker("free-text", True)
 # A bad value, or a bad entry of a list, is reported in `rejected` and the call goes on.
 INDEPENDENT = _marker("independent", True)
+# On an object: its keys are also read when they are sent beside it, in any letter case.
+KEYS_BESIDE = _marker("keys-beside", True)
+
+
+def synonyms(*keys: str) -> Any:
+    """Other keys that plainly mean this one. They and its own are read in any letter case."""
+    return _marker("synonyms", list(keys))
 
 
 def ask(english: str, chinese: str) -> Any:

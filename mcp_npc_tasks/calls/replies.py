@@ -79,10 +79,15 @@ def ask_to_clarify(
     missing = [{"key": d.key, "question": d.question} for d in listed if d.reason is None]
     invalid = [doubt for doubt in listed if doubt.reason is not None]
     first = listed[0]
-    reason = first.reason or language.say(f"{first.key} is missing.", f"缺少 {first.key}。")
+    keys = [entry["key"] for entry in missing]
+    reason = first.reason or language.say(
+        f"{', '.join(keys)} {'is' if len(keys) == 1 else 'are'} missing.",
+        f"缺少 {'、'.join(keys)}。",
+    )
+    questions = dict.fromkeys([first.question, *(entry["question"] for entry in missing)])
     clarify = {
         "command": command,
-        "question": first.question,
+        "question": language.say(" ", "").join(questions),
         "reason": reason,
         "missing": missing,
         "invalid": invalid,

@@ -88,6 +88,7 @@ def _object(
     admission: Admission, given: Mapping[str, Any], schema: Schema, prefix: str
 ) -> dict[str, Any]:
     properties, refused = schema["properties"], schema.get("x-refused", {})
+    given = _in_declared_places(admission, given, properties, prefix)
     strangers = [printable(key) for key in given if key not in properties and key not in refused]
     room = _MOST_REPORTED - len(admission.ignored)
     admission.ignored += [prefix + key for key in strangers[:room]]
@@ -110,6 +111,51 @@ def _object(
             text = admission.language.say(*advice)
             admission.doubts.append(Doubt(prefix + key, text, text))
     return kept
+
+
+def _in_declared_places(
+    admission: Admission, sent: Mapping[str, Any], properties: Mapping[str, Schema], prefix: str
+) -> dict[str, Any]:
+    """The object with each synonym and misplaced key moved to where the tool declares it."""
+    given = dict(sent)
+
+    def gather(holder: dict[str, Any], key: str, schema: Schema, path: str) -> None:
+        spellings = {name.casefold() for name in (key, *schema.get("x-synonyms", ()))}
+        strays = [name for name in given if name not in properties and name.casefold() in spellings]
+        found = {path: holder.get(key)} | {prefix + name: given.pop(name) for name in strays}
+        meant = {at: v for at, v in found.items() if v is not None and not _means_absent(v, schema)}
+        if strays and meant:
+            holder[key] = next(iter(meant.values()))
+            _ask_if_different(admission, meant, schema, path)
+
+    for key, child in properties.items():
+        if "x-synonyms" in child:
+            gather(given, key, child, prefix + key)
+        if "x-keys-beside" in child:
+            absent = given.get(key) is None or _means_absent(given[key], child)
+            try:
+                inner = {} if absent else dict(cast(given[key], child, admission.language))
+            except CastError:
+                continue  # reported when the object itself is admitted
+            for inner_key, schema in child["properties"].items():
+                gather(inner, inner_key, schema, f"{prefix}{key}.{inner_key}")
+            if inner:
+                given[key] = inner
+    return given
+
+
+def _ask_if_different(
+    admission: Admission, values: Mapping[str, Any], schema: Schema, path: str
+) -> None:
+    """Compares values as they would be admitted, so "20" agrees with 20."""
+    first, *others = (_value(Admission(admission.language), v, schema, "") for v in values.values())
+    if any(other != first for other in others):
+        keys = ", ".join(list(values)[:_MOST_REPORTED])
+        complaint = admission.language.say(
+            f"was given different values (as {keys}); send only {path}",
+            f"收到了不同的值（{keys}），请只发送 {path}",
+        )
+        _invalid(admission, schema, path, complaint)
 
 
 def _array(admission: Admission, given: list[Any], schema: Schema, path: str) -> Any:
@@ -145,6 +191,8 @@ def _independent(admission: Admission, value: Any, schema: Schema, path: str) ->
 
 
 def _means_absent(value: Any, schema: Schema) -> bool:
+    if schema.get("type") == "array" and value in (["null"], [None], '["null"]'):
+        return True
     return isinstance(value, str) and value.strip() in ("", "null") and "x-free-text" not in schema
 
 
@@ -259,7 +307,9 @@ def _integer(value: Any, schema: Schema, language: Language) -> int:
 
 def _boolean(value: Any, language: Language) -> bool:
     if isinstance(value, str):
-        value = {"true": True, "false": False}.get(fold(value))
+        value = {"true": True, "1": True, "false": False, "0": False}.get(fold(value))
+    elif value in (0, 1):
+        value = bool(value)
     if not isinstance(value, bool):
         raise CastError(language.say("must be true or false", "必须是 true 或 false"))
     return value

@@ -76,7 +76,9 @@ async def test_missing_keys_are_asked_for_in_order_and_a_near_miss_is_named(db):
         "rewards.0.count",
     ]
     assert refusal["clarify"]["command"] == "draft_agent_task"
-    assert refusal["clarify"]["question"] == "这是什么类型的任务？"
+    assert refusal["clarify"]["question"] == "这是什么类型的任务？任务叫什么名字？" + "".join(
+        entry["question"] for entry in refusal["clarify"]["missing"][2:]
+    )
     assert "itemName" in refusal["clarify"]["missing"][2]["question"]
     assert refusal["ignored"] == ["player", "rewards.0.itemName"]
 

@@ -1,0 +1,72 @@
+"""What was plainly meant is read, and asked about only when it conflicts."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import pytest
+from pydantic import Field
+
+from mcp_npc_tasks.calls.arguments import KEYS_BESIDE, Arguments, Name, synonyms
+from mcp_npc_tasks.engine.admission import admit
+from mcp_npc_tasks.engine.schemas import argument_schema, published
+from mcp_npc_tasks.language import Language
+from tests.support import builtin
+
+
+class Inner(Arguments):
+    target: Annotated[int | None, synonyms("dc")] = None
+    tags: Annotated[Sequence[Name], Field(max_length=3)] | None = None
+
+
+class Outer(Arguments):
+    fields: Annotated[Inner, KEYS_BESIDE]
+    mine: bool = False
+
+
+SCHEMA = argument_schema(Outer, builtin())
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"fields": {"dc": 20}},
+        {"fields": {"DC": "20", "target": 20}},
+        {"fields": {"Target": 20}},
+        {"fields": {"dc": 20, "target": "null"}},
+        {"fields": {"dc": None, "target": 20, "tags": ["null"]}},
+        {"target": 20},
+        {"Dc": 20, "fields": "{}"},
+        {"TARGET": 20.0, "fields": {"dc": 20}},
+    ],
+)
+def test_synonyms_and_misplaced_keys_are_read_and_others_are_dropped(sent):
+    admission = admit(sent | {"luck": 3}, SCHEMA, Language.EN)
+    assert (admission.values, admission.doubts) == ({"fields": {"target": 20}}, [])
+    assert admission.ignored == ["luck"]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"fields": {"dc": 20, "target": 15}},
+        {"fields": {"dc": 20, "DC": 15}},
+        {"fields": {"dc": "hard", "target": 15}},
+        {"fields": {"target": 15}, "target": 20},
+        {"fields": {"dc": 15}, "dc": 20},
+    ],
+)
+def test_a_conflict_is_asked_about(sent):
+    [doubt] = admit(sent, SCHEMA, Language.EN).doubts
+    assert doubt.key == "fields.target"
+    assert "different values" in doubt.reason
+
+
+def test_one_and_zero_are_true_and_false():
+    for sent, meant in (("1", True), (1, True), ("0", False), (0, False), (2, None)):
+        admission = admit({"fields": {}, "mine": sent}, SCHEMA, Language.EN)
+        assert admission.values.get("mine") is meant
+        assert bool(admission.doubts) == (meant is None)
+
+
+def test_clients_see_no_synonym():
+    assert "dc" not in str(published(SCHEMA))
