@@ -116,6 +116,40 @@ class Cluster:
         return done.stdout.strip()
 
 
+def pgbouncer_program():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+
+@contextmanager
+def pgbouncer(cluster, mode):
+    """A PgBouncer in front of the cluster, with its default settings. Yields its port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings, users, log = (cluster.folder / f"{port}.{kind}" for kind in ("ini", "users", "log"))
+    users.write_text(f'"game" "{cluster.password}"\n', encoding="utf-8")
+    # Taking the server's sessions in turn shows up whatever counts on keeping one.
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={cluster.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = scram-sha-256\nauth_file = {users}\npool_mode = {mode}\n"
+        "server_round_robin = 1\n",
+        encoding="utf-8",
+    )
+    for file in (settings, users):
+        file.chmod(0o644)
+    with log.open("wb") as output:
+        process = subprocess.Popen([pgbouncer_program(), settings], stderr=output, **_owner())
+    try:
+        while b"process up" not in log.read_bytes():
+            if process.poll() is not None:
+                raise RuntimeError(log.read_text(encoding="utf-8"))
+            time.sleep(0.02)
+        yield port
+    finally:
+        process.kill()
+        process.wait()
+
+
 @contextmanager
 def temporary_cluster(*, durable=False):
     """A `durable` one has PostgreSQL's own settings, as a benchmark needs."""

@@ -9,10 +9,14 @@ from mcp_npc_tasks.store.database import Database, NoDatabaseError
 from mcp_npc_tasks.world.load import load_world
 
 
-def existing_database(world: Path | None, db: str | None) -> AbstractAsyncContextManager[Database]:
+def existing_database(
+    world: Path | None, db: str | None, *, read_only: bool = False
+) -> AbstractAsyncContextManager[Database]:
     """Opens an existing database, loading the world only if that is needed to find it."""
     world_id = None if db and not world else load_world(world).id
-    return open_database(db or default_location(world_id or ""), world_id, create=False)
+    return open_database(
+        db or default_location(world_id or ""), world_id, create=False, read_only=read_only
+    )
 
 
 @asynccontextmanager

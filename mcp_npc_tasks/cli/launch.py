@@ -95,6 +95,11 @@ async def _needs_token(launch: Launch, world: World, host: str) -> bool:
             f"--host {host} would let anyone in, since this database has no tokens. "
             "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
         )
+    if not in_use:
+        logger.info(
+            "This database has no tokens, so any program on this machine can call the server. "
+            "To require one, run `mcp-npc-tasks token create` and start again."
+        )
     return in_use
 
 

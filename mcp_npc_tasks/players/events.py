@@ -1,5 +1,6 @@
 """The feed of everything that happened, and what players are told of it."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from pydantic_core import to_json
 
 from mcp_npc_tasks.players.rules import iso_time
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, matching
 
@@ -84,16 +85,26 @@ async def record_event(
 
 
 async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
+    """The events that follow the id `after`, numbering those that wait for an id."""
     if tx.writable or await tx.first(_WAITING):
         await tx.lock("events")
-        await tx.run(_NUMBER, last=(await tx.one(_LAST))["last"] or 0, limit=limit)
+        last = (await tx.one(_LAST))["last"] or 0
+        # In a restored database, events that a reader has already seen may be waiting again.
+        await tx.run(_NUMBER, last=last, limit=max(after - last, 0) + limit)
     rows = await tx.all(_PAGE, after=after, limit=limit)
     return [
         {"id": row["position"], "at": iso_time(row["at"]), "type": row["type"]}
         | ({"player": row["player"]} if row["player"] else {})
         | json.loads(row["data"])
+        | {"stamp": _stamp(row)}
         for row in rows
     ]
+
+
+def _stamp(row: Row) -> str:
+    """A digest of what happened and when, which tells an event from another with the same id."""
+    facts = json.dumps([row[column] for column in ("id", "at", "type", "player", "data")])
+    return hashlib.blake2b(facts.encode(), digest_size=6).hexdigest()
 
 
 async def tell(tx: Transaction, now: int, audience: str, about: str, text: str) -> None:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
-from mcp_npc_tasks.store.sqlite import copy_file, plain_engine
+from mcp_npc_tasks.store.sqlite import copy_file, log_of, plain_engine
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def back_up(source: Path, target: Path, world_id: str | None) -> None:
 
 def _require_free(target: Path) -> None:
     # SQLite would replay a log left by another database into the copy.
-    for path in (target, Path(f"{target}-wal")):
+    for path in (target, log_of(target)):
         if path.exists():
             raise UserError(
                 f"{path} exists, and a backup overwrites nothing. Give --to a new name."

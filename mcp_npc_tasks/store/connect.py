@@ -36,12 +36,17 @@ def existing_sqlite_path(location: str) -> Path:
 
 
 def open_database(
-    location: str, world_id: str | None, *, create: bool = True
+    location: str, world_id: str | None, *, create: bool = True, read_only: bool = False
 ) -> AbstractAsyncContextManager[Database]:
-    """Open a database, and migrate an older one. With no `world_id`, any existing one opens."""
+    """Open a database, and migrate an older one. With no `world_id`, any existing one opens.
+
+    `read_only` never creates, migrates or writes it. An older SQLite file is read through a
+    temporary copy, and an older PostgreSQL database is refused.
+    """
+    create = create and not read_only
     if is_postgres(location):
         from mcp_npc_tasks.store.postgres.opening import open_postgres, parse_address
 
-        return open_postgres(parse_address(location), world_id, create=create)
+        return open_postgres(parse_address(location), world_id, create=create, read_only=read_only)
     path = sqlite_path(location) if create and world_id else existing_sqlite_path(location)
-    return open_sqlite(path, world_id)
+    return open_sqlite(path, world_id, read_only=read_only)

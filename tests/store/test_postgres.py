@@ -120,7 +120,7 @@ async def test_a_deadlock_is_retried_and_each_side_pays_once(database):
 
 
 async def test_a_held_lock_stops_only_its_player_and_only_for_a_while(postgres_db, monkeypatch):
-    monkeypatch.setattr("mcp_npc_tasks.store.postgres.opening.LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("mcp_npc_tasks.store.postgres.transactions.LOCK_WAIT_SECONDS", 0.2)
     async with play(postgres_db, VILLAGE, npc="Smith") as game:
         async with uncommitted(game.engine.database, lambda tx: tx.lock("player:player")):
             reply = await game.refused("unavailable", "draft_agent_task", **errand())

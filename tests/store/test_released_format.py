@@ -14,7 +14,9 @@ import httpx2
 import pytest
 import sqlalchemy as sa
 
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
+from mcp_npc_tasks.store.connect import open_database
 from tests.released.surface import changed, world
 from tests.support import (
     Clock,
@@ -116,6 +118,13 @@ async def test_it_can_be_played_on_in_the_built_in_world_of_today(old_sqlite):
         tasks = [call for call in RECORDED["reads"] if call["tool"] == "list_tasks"]
         assert await differences(game, tasks) == []
         await play_on(game)
+
+
+async def test_opening_it_only_to_read_upgrades_nothing_on_postgres(old_postgres, monkeypatch):
+    monkeypatch.setattr(migrations, "HEAD", "9999")
+    with pytest.raises(UserError, match="older format 0005"):
+        async with open_database(old_postgres, None, read_only=True):
+            pass
 
 
 async def test_its_tokens_exports_and_call_log_are_kept(old_sqlite):

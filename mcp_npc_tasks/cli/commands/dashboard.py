@@ -27,7 +27,8 @@ def command(
 
 
 async def _serve(world: World, db: str | None, port: int) -> None:
-    async with open_database(db or default_location(world.id), world.id, create=False) as database:
+    location = db or default_location(world.id)
+    async with open_database(location, world.id, read_only=True) as database:
         with listen(HOST, port, "--port") as listener:
             server = HttpServer(dashboard_app(world, database), InFlight(), stop_signal(), 1)
             address = f"http://{HOST}:{listener.getsockname()[1]}/"

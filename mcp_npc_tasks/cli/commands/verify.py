@@ -6,14 +6,18 @@ import typer
 from mcp_npc_tasks.cli.databases import existing_database
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.registry import audit
+from mcp_npc_tasks.store.connect import is_postgres
+from mcp_npc_tasks.store.sqlite import SqliteDatabase
 
 
 def command(world: WorldOption = None, db: DbOption = None) -> None:
-    """Recompute every balance, escrow and die roll. Exits with 1 on a difference."""
+    """Check the file, and recompute every balance, escrow and die roll. Exits with 1 on a fault."""
 
     async def run() -> list[str]:
-        async with existing_database(world, db) as database:
-            return await database.read(audit)
+        # An older PostgreSQL database has no copy to be read through, so it is upgraded.
+        async with existing_database(world, db, read_only=not is_postgres(db or "")) as database:
+            damage = await database.damage() if isinstance(database, SqliteDatabase) else []
+            return damage or await database.read(audit)
 
     found = anyio.run(run)
     for line in found:

@@ -1,5 +1,6 @@
 """Bringing a database up to date. Alembic is imported only when there is work for it."""
 
+import logging
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -7,6 +8,8 @@ import sqlalchemy as sa
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store.database import NoDatabaseError
 from mcp_npc_tasks.store.schema import about
+
+logger = logging.getLogger(__name__)
 
 _FOLDER = Path(__file__).parent
 # Each file is named v<revision>_<subject>.py.
@@ -52,3 +55,11 @@ def upgrade(connection: sa.Connection, new_world_id: str | None = None, to: str 
     command.upgrade(config, to)
     if new_world_id is not None:
         connection.execute(sa.insert(about).values(key="world", value=new_world_id))
+
+
+def announce(label: str, revision_before: str | None) -> None:
+    """Log a committed upgrade. A new database where an old one was meant is a mistyped --db."""
+    if revision_before is None:
+        logger.info("Created a new, empty database at %s", label)
+    else:
+        logger.info("Upgraded %s from format %s to %s", label, revision_before, HEAD)

@@ -1,8 +1,9 @@
 """Reaching a PostgreSQL database and bringing it up to date."""
 
 import json
+import logging
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,22 +18,27 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
 from mcp_npc_tasks.store.database import LOCK_WAIT_SECONDS
-from mcp_npc_tasks.store.postgres.transactions import DRIVER_ERRORS, PostgresDatabase, lock_sql
-
-DEFAULT_POOL_SIZE = 10
-URL_ADVICE = (
-    "Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
-    "with any @ / ? # in the password as %40 %2F %3F %23."
+from mcp_npc_tasks.store.postgres.transactions import (
+    DRIVER_ERRORS,
+    IDLE_LIMIT,
+    PostgresDatabase,
+    lock_sql,
 )
+
+logger = logging.getLogger(__name__)
+
 # A stray @ means that a password ran over its bounds, and any part might then be a piece of it.
 _URL = re.compile(
     r"[\w+]+://(?:(?P<user>[^:@/?#]*)(?P<password>:[^@/?#]*)?@)?"
     r"(?P<hosts>(?:(?:\[[^]@]*\]|[^:@/?#,]*)(?::[0-9]{1,5})?,?){1,8}+)"
     r"(?P<database>/[^@?#]*)?(?:\?(?P<query>[^@#]*))?"
 )
-_CONNECT_SECONDS = 5
-# A worker that froze or lost its network must not hold a player's lock for ever.
-_SETTINGS = {"application_name": "mcp-npc-tasks", "idle_in_transaction_session_timeout": "60s"}
+_DEFAULTS = {"pool_size": "10", "connect_timeout": "5", "application_name": "mcp-npc-tasks"}
+# Other clients' tuning, which asyncpg would send on as settings for the server to refuse.
+_IGNORED = re.compile(
+    r"keepalives\w*|tcp_user_timeout|sslcompression|sslsni|fallback_application_name"
+    r"|client_encoding|load_balance_hosts|channel_binding|pgbouncer|supa"
+)
 
 
 @dataclass(frozen=True)
@@ -42,42 +48,76 @@ class Address:
     dsn: str = field(repr=False)
     label: str  # for messages
     pool_size: int
+    options: Mapping[str, Any]  # for asyncpg.connect
 
 
 def parse_address(url: str) -> Address:
     parts = _URL.fullmatch(url.strip())
     if parts is None:
-        raise UserError(f"The PostgreSQL URL cannot be read. {URL_ADVICE}")
+        raise UserError(
+            "The PostgreSQL URL cannot be read. Write it as "
+            "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+            "with any @ / ? # in the password as %40 %2F %3F %23."
+        )
     user, password, hosts, database, query = parts.groups("")
-    settings = dict(parse_qsl(query))
-    pool_size = settings.pop("pool_size", str(DEFAULT_POOL_SIZE))
+    settings = _DEFAULTS | dict(parse_qsl(query))
+    pool_size, seconds = settings.pop("pool_size"), settings.pop("connect_timeout")
     if not re.fullmatch("[1-9][0-9]{0,2}", pool_size):
         raise UserError("pool_size in the PostgreSQL URL must be a number from 1 to 999.")
+    if not re.fullmatch("[0-9]{1,6}", seconds):
+        raise UserError("connect_timeout in the PostgreSQL URL must be a number of seconds.")
+    options: dict[str, Any] = {"timeout": int(seconds) or None}
+    if settings.get("sslrootcert") == "system":
+        del settings["sslrootcert"]
+        options["ssl"] = True  # verify-full, by the system's authorities
+    elif settings.get("channel_binding") == "require" and settings.get("sslmode") != "verify-full":
+        logger.warning(
+            "channel_binding=require is not enforced, as the driver lacks it. To check the "
+            "server's identity, put sslmode=verify-full&sslrootcert=system in the URL."
+        )
+    if settings.get("gssencmode") in ("disable", "prefer"):
+        del settings["gssencmode"]
+    settings = {key: value for key, value in settings.items() if not _IGNORED.fullmatch(key)}
     login = f"{user}{quote(password, safe=':%')}@" if user or password else ""
     return Address(
         dsn=f"postgresql://{login}{hosts}{database}?{urlencode(settings)}",
         label=f"postgresql://{user and f'{user}@'}{hosts}{database}",
         pool_size=int(pool_size),
+        options=options,
     )
 
 
 @asynccontextmanager
 async def open_postgres(
-    address: Address, world_id: str | None, *, create: bool
+    address: Address, world_id: str | None, *, create: bool, read_only: bool
 ) -> AsyncIterator[PostgresDatabase]:
     async with schema_transaction(address) as connection:
-        await connection.run_sync(_prepare, address.label, world_id, create)
+        revision = await connection.run_sync(
+            migrations.checked_revision, address.label, world_id, create=create
+        )
+        if revision != migrations.HEAD:
+            if read_only:
+                raise UserError(
+                    f"{address.label} has the older format {revision}. Back it up with pg_dump, "
+                    "then start `serve` on it, which upgrades it."
+                )
+            await connection.run_sync(migrations.upgrade, world_id if revision is None else None)
+        pooled = await _is_behind_a_pooler(connection)
+    if revision != migrations.HEAD:
+        migrations.announce(address.label, revision)
     pool = await asyncpg.create_pool(
         address.dsn,
         min_size=0,
         max_size=address.pool_size,
-        timeout=_CONNECT_SECONDS,
-        server_settings=_SETTINGS | {"lock_timeout": f"{int(LOCK_WAIT_SECONDS * 1000)}ms"},
+        # A pooler may give each transaction another session, which has not seen our statements.
+        statement_cache_size=0 if pooled else 100,
         init=_return_plain_numbers,
         reset=_nothing_to_reset,
+        **address.options,
     )
     try:
-        yield PostgresDatabase(pool, anyio.Semaphore(address.pool_size, fast_acquire=True))
+        turns = anyio.Semaphore(address.pool_size, fast_acquire=True)
+        yield PostgresDatabase(pool, turns, read_only)
     finally:
         with anyio.move_on_after(LOCK_WAIT_SECONDS, shield=True):
             await pool.close()
@@ -93,13 +133,19 @@ async def schema_transaction(address: Address) -> AsyncIterator[AsyncConnection]
 
     engine = create_async_engine(
         "postgresql+asyncpg://",
-        async_creator=connected,
+        # Unnamed statements, which leave nothing behind in a session that a pooler shares out.
+        connect_args={
+            "async_creator_fn": connected,
+            "prepared_statement_cache_size": 0,
+            "prepared_statement_name_func": str,
+        },
         poolclass=sa.NullPool,
         isolation_level="READ COMMITTED",
     )
     engine.dialect.type_compiler_instance = _Types(engine.dialect)
     try:
         async with engine.begin() as connection:
+            await connection.exec_driver_sql(IDLE_LIMIT)
             await connection.exec_driver_sql(lock_sql("schema"))
             yield connection
     except (sa.exc.DBAPIError, *DRIVER_ERRORS) as error:
@@ -119,16 +165,12 @@ class _Types(PGTypeCompiler):
 
 async def _connect(address: Address) -> "asyncpg.Connection[Any]":
     try:
-        driver = await asyncpg.connect(
-            address.dsn, timeout=_CONNECT_SECONDS, server_settings=_SETTINGS
+        driver: asyncpg.Connection[Any] = await asyncpg.connect(
+            address.dsn, statement_cache_size=0, **address.options
         )
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{address.label} cannot be used: {error}. {URL_ADVICE}") from None
-    except DRIVER_ERRORS as error:
-        raise UserError(
-            f"Cannot connect to {address.label}: {str(error) or 'no answer'}. Check that the "
-            "server is running, that the database exists, and the user and password."
-        ) from None
+    except (*DRIVER_ERRORS, ValueError, OverflowError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".") or "no answer"
+        raise UserError(f"Cannot connect to {address.label}: {cause}. {_advice(error)}") from None
     encoding = driver.get_settings().server_encoding
     if encoding != "UTF8":
         await driver.close()
@@ -139,10 +181,24 @@ async def _connect(address: Address) -> "asyncpg.Connection[Any]":
     return driver
 
 
-def _prepare(connection: sa.Connection, label: str, world_id: str | None, create: bool) -> None:
-    revision = migrations.checked_revision(connection, label, world_id, create=create)
-    if revision != migrations.HEAD:
-        migrations.upgrade(connection, new_world_id=world_id if revision is None else None)
+def _advice(error: Exception) -> str:
+    """The way out of a refused connection. PgBouncer gives every refusal the same code."""
+    if re.search("authentication failed|no such user", str(error)):
+        return "Check the user and password."
+    if isinstance(error, asyncpg.UndefinedObjectError) or "startup parameter" in str(error):
+        return "Take that parameter out of the URL."
+    if isinstance(error, asyncpg.InvalidCatalogNameError) or "no such database" in str(error):
+        return "Check its name, or create it."
+    if isinstance(error, OSError):
+        return "Check that the server is running, and the URL's host, port and ssl parameters."
+    return "Check the URL against the server's settings."
+
+
+async def _is_behind_a_pooler(connection: AsyncConnection) -> bool:
+    """Whether a pooler such as PgBouncer answered, which greets with a process id of its own."""
+    driver = (await connection.get_raw_connection()).driver_connection
+    assert driver is not None
+    return bool(driver.get_server_pid() != await driver.fetchval("SELECT pg_backend_pid()"))
 
 
 async def _return_plain_numbers(driver: "asyncpg.Connection[Any]") -> None:

@@ -13,6 +13,7 @@ import asyncpg
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 
 from mcp_npc_tasks.store.database import (
+    LOCK_WAIT_SECONDS,
     OutcomeUnknownError,
     Row,
     StorageError,
@@ -38,6 +39,9 @@ _ATTEMPTS = 6
 _DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
+# A worker that froze or lost its network must not hold a player's lock for ever. Settings are made
+# in each transaction, since a pooler refuses them at the start and shares out the session.
+IDLE_LIMIT = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 # These are faults in our own SQL or rules, which no retry cures.
 _OUR_FAULTS = (
     asyncpg.DataError,
@@ -117,7 +121,9 @@ class _Connection:
         self._require_open()
         if not self.begun:
             self.begun = True
-            commands = (_BEGIN_WRITE if self.writable else _BEGIN_READ, *commands)
+            begin = _BEGIN_WRITE if self.writable else _BEGIN_READ
+            lock_limit = f"SET LOCAL lock_timeout = {int(LOCK_WAIT_SECONDS * 1000)}"
+            commands = (begin, IDLE_LIMIT, lock_limit, *commands)
         return await self._answer(self.driver.execute(";".join(commands), timeout=_ANSWER_SECONDS))
 
     async def _answer(self, request: Awaitable[T]) -> T:
@@ -162,11 +168,14 @@ class PostgresDatabase:
     pool: "asyncpg.Pool[asyncpg.Record]"
     # First come, first served: the pool's own queue lets a newcomer pass those who wait.
     turns: anyio.Semaphore
+    read_only: bool
 
     async def read(self, work: Work[T]) -> T:
         return await self._transact(work, writable=False)
 
     async def write(self, work: Work[T]) -> T:
+        if self.read_only:
+            raise StorageError("attempt to write a readonly database")
         return await self._transact(work, writable=True)
 
     async def _transact(self, work: Work[T], *, writable: bool) -> T:
