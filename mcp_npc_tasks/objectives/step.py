@@ -17,6 +17,9 @@ class Step:
 
 Steps = tuple[Step, ...]
 
+# Outside, these can also be written as a stage or an item in a list that implies the action.
+LISTED_ACTIONS = frozenset({"clear", "hand_in", "show"})
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:

@@ -82,25 +82,37 @@ class Pool:
         self,
         index: Callable[[], KeywordIndex],
         names: Iterable[str],
-        preferred: Callable[[str], bool] | None = None,
+        *preferred: Callable[[str], bool],
     ) -> None:
         self._index, self._preferred = index, preferred
         self._listed, self.names = _shared(tuple(names))
+
+    def preferring(self, *preferred: Callable[[str], bool]) -> "Pool":
+        return Pool(self._index, self._listed, *self._preferred, *preferred)
+
+    def where(self, is_kept: Callable[[str], bool]) -> "Pool":
+        return Pool(self._index, filter(is_kept, self._listed), *self._preferred)
+
+    def matching(self, keywords: Sequence[str]) -> list[str]:
+        return self._index().matches(keywords, self.names) if keywords and self.names else []
 
     def only(self, names: Iterable[str]) -> "Pool":
         return Pool(self._index, (name for name in names if name in self.names))
 
     def ranked(self, keywords: Sequence[str], seed: int) -> Iterator[str]:
         """Every name once, lazily."""
-        matches = self._index().matches(keywords, self.names) if keywords and self.names else []
         size = len(self._first)
         rotated = (self._first[(seed + step) % size] for step in range(size))
         seen: set[str] = set()
-        for name in chain(matches, rotated, self._listed):
+        for name in chain(self.matching(keywords), rotated, self._listed):
             if name not in seen:
                 seen.add(name)
                 yield name
 
     @cached_property
     def _first(self) -> Sequence[str]:
-        return (self._preferred and tuple(filter(self._preferred, self._listed))) or self._listed
+        """Each preference in turn narrows the names, unless it would leave none."""
+        names = self._listed
+        for preferred in self._preferred:
+            names = tuple(filter(preferred, names)) or names
+        return names

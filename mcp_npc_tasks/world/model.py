@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault
 from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary
 from mcp_npc_tasks.world.ruleset.model import Ruleset
-from mcp_npc_tasks.world.settings import Settings
+from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
 MAX_NAME_LENGTH = 80
@@ -203,7 +204,26 @@ class World:
 
     @cached_property
     def enabled_types(self) -> list[str]:
-        return [key for key, task_type in self.settings.task_types.items() if task_type.enabled]
+        def is_on(own: TaskType) -> bool:
+            if own.enabled is None:
+                return bool(self.targets) and not {ANY_ACTION, *self.actions}.isdisjoint(
+                    own.actions
+                )
+            return own.enabled
+
+        return [key for key, own in self.settings.task_types.items() if is_on(own)]
+
+    @cached_property
+    def has_stories(self) -> bool:
+        """Whether a quest may be more than stages and items: deeds, order, objects, deadlines."""
+        types = [self.settings.task_types[key] for key in self.enabled_types]
+        is_more = (own.quest_object or not LISTED_ACTIONS.issuperset(own.actions) for own in types)
+        return self.format == "pack" and (bool(self.targets) or any(is_more))
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether a player may choose a reward, which needs this server to be the one that pays."""
+        return self.has_stories and self.keeps_journal
 
     @cached_property
     def difficulties(self) -> Vocabulary[str]:

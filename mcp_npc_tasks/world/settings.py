@@ -21,6 +21,8 @@ from mcp_npc_tasks.language import Language, Text
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 
 MAX_AFFINITY = 100
+MAX_STEPS = 48
+ANY_ACTION = "any"
 
 
 def _off_as_none(value: object) -> object:
@@ -66,10 +68,13 @@ class TaskType(Section):
     name: Wording
     asks: Wording
     title: Wording
-    enabled: bool = True
+    enabled: bool | None = True  # None: where the world has targets
     weight: Annotated[int, Field(gt=0, le=100)] = 1
     actions: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    min_steps: Count = 1
+    max_steps: Annotated[int, Field(gt=0, le=MAX_STEPS)] = MAX_STEPS
+    quest_object: Wording | None = None
     other_npc: bool = False
     difficulties: tuple[Difficulty, ...] = tuple(Difficulty)
     own_stage: bool = False
@@ -187,7 +192,16 @@ class Settings(Section):
                     f"there is no task type {like or key!r}; use one of {', '.join(filled)}, "
                     'or add your own with like = "one of these"'
                 )
-            filled[key] = filled.get(like, {}) | {"enabled": True} | own
+            inherited = filled.get(like, {}) | {"enabled": True}
+            if like and isinstance(actions := own.get("actions"), list) and actions:
+                listed = ", ".join(map(str, actions))
+                inherited |= {
+                    "asks": (f"steps of: {listed}", f"以下步骤：{listed}"),
+                    "title": "{target}",
+                }
+            if own.get("enabled") == "with targets":
+                own["enabled"] = None
+            filled[key] = inherited | own
         return filled
 
     @field_validator("roles", "names", "limits")

@@ -93,9 +93,12 @@ def _offers_in(world: World, chapter: Chapter) -> dict[str, str]:
 
 def _in_words(world: World, at_start: Sequence[str], at_end: Sequence[str]) -> str:
     label = world.task_types.label
-    missing = [
-        label(task_type) for task_type in world.settings.task_types if task_type not in at_end
-    ]
+    usual = (
+        k
+        for k, own in world.settings.task_types.items()
+        if own.enabled is not None or k in world.enabled_types
+    )
+    missing = [label(task_type) for task_type in usual if task_type not in at_end]
     later = [f"{label(task_type)}*" for task_type in at_end if task_type not in at_start]
     if len(missing) >= len(at_end):
         return ", ".join([*map(label, at_start), *later]) or "none"

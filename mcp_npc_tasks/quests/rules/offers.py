@@ -91,7 +91,7 @@ def _missing_content(ask: Asking) -> str | None:
     """What the world lacks for a quest of this type, in words."""
     world, rules, reach, giver = ask.world, ask.rules, ask.reach, ask.giver.name
     label = world.task_types.label(ask.task_type)
-    if not rules.enabled:
+    if ask.task_type not in world.enabled_types:
         return world.say(f"This world has no {label} quests.", f"这个世界没有{label}任务。")
     if rules.other_npc and not other_npcs(world, ask.giver).names:
         return world.say("There is no other NPC to talk to.", "没有其他可以交谈的 NPC。")
