@@ -42,6 +42,13 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     warnings: list[Fault] = field(default_factory=list)
     _searches: int = 0
+    _said: set[object] = field(default_factory=set)
+
+    def is_new(self, matter: object) -> bool:
+        """True only the first time, for what would otherwise be said of every row."""
+        new = matter not in self._said
+        self._said.add(matter)
+        return new
 
     def fault(self, file: str, entry: str, cause: str) -> None:
         self.faults.append(Fault(file, entry, cause))

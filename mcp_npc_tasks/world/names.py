@@ -27,6 +27,18 @@ def _closest(name: str, folded: list[str], limit: int) -> list[str]:
     return [match for match, _, _ in matches]
 
 
+def told_apart(name: str, id: str) -> str:
+    """The name of an entry that shares its display name with another."""
+    return f"{name} ({id})"
+
+
+def namesakes(name: str, among: Iterable[str]) -> list[str]:
+    """The names that `name` alone leaves open, such as "Potion (p1)" and "Potion (p2)"."""
+    start = f"{fold(name)} ("
+    found = [own for own in among if own.endswith(")") and fold(own).startswith(start)]
+    return found if len(found) > 1 else []
+
+
 class Named(Protocol):
     @property
     def name(self) -> str: ...
@@ -38,7 +50,7 @@ T = TypeVar("T", bound=Named)
 
 
 class Index(Mapping[str, T], Generic[T]):
-    """Entries by their exact name; `find` also takes aliases and loose spellings."""
+    """Entries by their exact name; `find` also takes aliases, ids and loose spellings."""
 
     def __init__(self, entries: Iterable[T]) -> None:
         self._by_name = {entry.name: entry for entry in entries}
@@ -47,6 +59,10 @@ class Index(Mapping[str, T], Generic[T]):
         self.spellings: Mapping[str, T] = {
             **{fold(alias): entry for entry in kept for alias in entry.aliases},
             **{fold(entry.name): entry for entry in kept},
+        }
+        # Apart from the spellings, which are also looked for in prose, where "7" is no item.
+        self.ids: Mapping[str, T] = {
+            fold(own): entry for entry in kept if (own := getattr(entry, "id", ""))
         }
 
     def __getitem__(self, name: str) -> T:
@@ -69,7 +85,7 @@ class Index(Mapping[str, T], Generic[T]):
         return self._by_name.items()
 
     def find(self, name: str) -> T | None:
-        return self._by_name.get(name) or self.spellings.get(fold(name))
+        return self._by_name.get(name) or self.spellings.get(key := fold(name)) or self.ids.get(key)
 
     def nearest(self, name: str, limit: int = 3) -> list[str]:
         matches = _closest(name, list(self.spellings), limit * 2)
@@ -111,9 +127,11 @@ class Vocabulary(Generic[K]):
 
 
 _ALL_LISTED = 8
+_NAMESAKES_LISTED = 30
 _NOUNS_IN_CHINESE = {
     "item": "物品",
     "stage": "关卡",
+    "target": "目标",
     "npc": "NPC",
     "guild": "公会",
     "rarity": "稀有度",
@@ -133,6 +151,14 @@ def unknown_name(
 ) -> Violation:
     """Says that there is no such name, and gives the nearest: all of them, where there are few."""
     names = among if isinstance(among, Index) else list(among)
+    if shared := namesakes(name, names):
+        choices = ", ".join(shared[:_NAMESAKES_LISTED])
+        return Violation(
+            f"unknown_{noun}",
+            field,
+            language.say(f"More than one {noun} is called {name!r}.", f"“{name}”有重名。"),
+            language.say(f"Choose one: {choices}.", f"请选择其一：{choices}。"),
+        )
     near = names.nearest(name) if isinstance(names, Index) else nearest(name, names)
     rest = islice(names, _ALL_LISTED) if len(names) <= _ALL_LISTED or not near else ()
     listed = ", ".join(dict.fromkeys([*near, *rest])) or "-"

@@ -1,4 +1,4 @@
-"""The three tables, their columns, and which column each heading means."""
+"""The tables, their columns, and which column each heading means."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,6 +27,8 @@ class Table:
     other_names: str  # of its file or sheet
     columns: Mapping[str, str]  # each column, and its other headings
     required: tuple[str, ...] = ("name",)
+    # Released packs may use these headings for something else, and must still open.
+    added: tuple[str, ...] = ()
 
     def is_called(self, name: str) -> bool:
         return squash(name) in (self.name, *self.other_names.split())
@@ -43,6 +45,9 @@ class Table:
 _NAME = "名称 名字 名"
 _ALIASES = "alias aka other_names 别名 别称"
 _DESCRIPTION = "desc 描述 说明 简介"
+_ID = "编号"
+_AREA = "region zone 区域 地区"
+_CHAPTER = "章节 章"
 
 ITEMS = Table(
     "items",
@@ -57,8 +62,10 @@ ITEMS = Table(
         "tags": "tag keywords use 标签 关键词 用途",
         "description": _DESCRIPTION,
         "aliases": _ALIASES,
+        "id": f"{_ID} item_id 物品id 道具id",
     },
     required=("name", "price"),
+    added=("id",),
 )
 
 STAGES = Table(
@@ -66,15 +73,19 @@ STAGES = Table(
     "stage 关卡 关卡表",
     {
         "name": f"{_NAME} stage stage_name 关卡 关卡名 关卡名称",
-        "area": "region zone 区域 地区",
-        "chapter": "章节 章",
+        "area": _AREA,
+        "chapter": _CHAPTER,
         "level": "lv lvl min_level 等级 需求等级",
         "difficulties": "difficulty 难度",
         "loot": "drops drop 掉落 掉落物 战利品",
         "after": "requires prerequisites 前置 前置关卡",
         "description": _DESCRIPTION,
         "aliases": _ALIASES,
+        "id": f"{_ID} stage_id 关卡id",
+        "targets": "目标",
+        "worth": "价值",
     },
+    added=("id", "targets", "worth"),
 )
 
 NPCS = Table(
@@ -92,17 +103,40 @@ NPCS = Table(
         "spar_stage": "spar sparring_stage 切磋 切磋关卡",
         "task_types": "task_type tasks quest_types 任务类型",
         "aliases": _ALIASES,
+        "id": f"{_ID} npc_id 角色id",
+        "area": _AREA,
+        "chapter": _CHAPTER,
     },
+    added=("id", "area", "chapter"),
 )
 
-TABLES = (ITEMS, STAGES, NPCS)
+TARGETS = Table(
+    "targets",
+    "target 目标 目标表",
+    {
+        "name": f"{_NAME} target target_name 目标 目标名 目标名称",
+        "action": "actions verb 动作 行动 行为",
+        "id": f"{_ID} target_id 目标id",
+        "level": "lv lvl 等级",
+        "worth": "value 价值",
+        "area": _AREA,
+        "chapter": _CHAPTER,
+        "max_count": "max max_quantity 最大数量 数量上限 上限",
+        "description": _DESCRIPTION,
+        "aliases": _ALIASES,
+    },
+    required=("name", "action"),
+)
+
+TABLES = (ITEMS, STAGES, NPCS, TARGETS)
 
 
 class Headings:
     """The headings that a table answers to in one world."""
 
-    def __init__(self, table: Table, own: Mapping[str, str]) -> None:
+    def __init__(self, table: Table, own: Mapping[str, str], forgiving: bool) -> None:
         self.table = table
+        self.forgiven = table.added if forgiving else ()
         self._columns = {
             **table.headings,
             **{
@@ -115,7 +149,8 @@ class Headings:
 
     def score(self, row: Iterable[object]) -> int:
         """How many of the table's columns a row names."""
-        return len({self.column(cell) for cell in islice(row, MAX_COLUMNS)} - {None, IGNORE})
+        named = {self.column(cell) for cell in islice(row, MAX_COLUMNS)}
+        return len(named - {None, IGNORE, *self.table.added})
 
     def match(
         self, header: Sequence[str], file: str, entry: str, report: Report
@@ -130,7 +165,7 @@ class Headings:
             if column in positions:
                 both = f"{quoted(header[positions[column]])} and {quoted(heading)}"
                 cause = f"{both} both mean {column}; remove one, or {_ignoring(heading)}"
-                report.fault(file, entry, cause)
+                (report.warn if column in self.forgiven else report.fault)(file, entry, cause)
             elif column and column != IGNORE:
                 positions[column] = position
             elif not column and squash(heading)[:1] not in ("", "#"):
@@ -145,7 +180,7 @@ class Headings:
                     f"the column {quoted(heading)} is unknown but looks like {column}; "
                     f"rename it, or {_ignoring(heading)}"
                 )
-                report.fault(file, entry, cause)
+                (report.warn if column in self.table.added else report.fault)(file, entry, cause)
             else:
                 cause = f"the column {quoted(heading)} is not read; if that is right, "
                 report.warn(file, entry, cause + _ignoring(heading))
@@ -166,7 +201,8 @@ class Headings:
         def likeness(known: str) -> float:
             # "Price (gp)" and "sell price" hold the name; two Chinese characters are a word.
             holds = known in written and (known in self.table.columns or not known.isascii())
-            return max(fuzz.ratio(written, known), _NEARLY if holds and len(known) > 1 else 0)
+            holds = holds and len(known) > 1 and known != "id"  # as "width" and "hidden" do
+            return max(fuzz.ratio(written, known), _NEARLY if holds else 0)
 
         best = max(self.table.headings, key=likeness)
         return self.table.headings[best] if likeness(best) >= _NEARLY else None

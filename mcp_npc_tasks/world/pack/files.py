@@ -6,7 +6,7 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from mcp_npc_tasks.world.faults import Report, Unreadable
-from mcp_npc_tasks.world.pack.columns import TABLES, Headings, Table, squash
+from mcp_npc_tasks.world.pack.columns import TABLES, TARGETS, Headings, Table, squash
 from mcp_npc_tasks.world.pack.grid import read_delimited
 from mcp_npc_tasks.world.pack.manifest import Manifest
 from mcp_npc_tasks.world.pack.records import read_records
@@ -24,7 +24,7 @@ def files_of(table: Table, files: Sequence[Path]) -> list[Path]:
 
 
 def read_table(
-    table: Table, files: Sequence[Path], manifest: Manifest, report: Report
+    table: Table, files: Sequence[Path], manifest: Manifest, report: Report, forgiving: bool
 ) -> list[TableRow] | None:
     """A table's rows: none if it is absent, and None if it is there but cannot be read."""
     paths = files_of(table, files)
@@ -35,7 +35,7 @@ def read_table(
     try:
         if len(paths) > 1:
             raise Unreadable(f"{paths[1].name} is the {table.name} table too; keep only one")
-        rows = _read(path, manifest.encoding, Headings(table, manifest.columns), report)
+        rows = _read(path, manifest.encoding, Headings(table, manifest.columns, forgiving), report)
         if rows == []:
             report.warn(path.name, "", "the table has no rows")
         return rows
@@ -45,6 +45,21 @@ def read_table(
         cause = f"the file cannot be opened ({error.strerror or error}); close it in other programs"
         report.fault(path.name, "", cause)
     return None
+
+
+def read_target_table(files: Sequence[Path], manifest: Manifest, report: Report) -> list[TableRow]:
+    """A released pack may hold another file of this name, so one with no targets only warns."""
+    trial = Report()
+    rows = read_table(TARGETS, files, manifest, trial, forgiving=False)
+    report.warnings += trial.warnings
+    if rows is None:
+        for fault in trial.faults:
+            report.warn(fault.file, fault.entry, f"this file is not read, as {fault.cause}")
+        return []
+    report.faults += trial.faults
+    for row in rows:
+        row.report = report
+    return rows
 
 
 def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[TableRow] | None:

@@ -59,7 +59,7 @@ def grid_rows(
         if first is None or _is_comment(first, line):
             continue
         own = {column: line[at] for column, at in positions.items() if at < len(line)}
-        row = TableRow(file, f"row {number}", own, report)
+        row = TableRow(file, f"row {number}", own, report, headings.forgiven)
         if _repeats_header(row, headings) or (not rows and _gives_data_types(row)):
             continue
         if _is_total(first, line):
@@ -110,7 +110,8 @@ def _repeats_header(row: TableRow, headings: Headings) -> bool:
 
 
 def _gives_data_types(row: TableRow) -> bool:
-    words = [fold(str(cell)).removesuffix("[]") for cell in row.cells.values() if cell != ""]
+    filled = (cell for key, cell in row.cells.items() if cell != "" and key not in row.forgiven)
+    words = [fold(str(cell)).removesuffix("[]") for cell in filled]
     return len(words) > 1 and _DATA_TYPES.issuperset(words)
 
 

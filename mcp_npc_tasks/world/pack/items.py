@@ -51,12 +51,12 @@ def read_items(
 ) -> Index[Item]:
     kinds = choices.kinds(renames, manifest.kinds)
     reserved = {fold(s): c for c in currencies.values() for s in (c.name, *c.aliases)}
-    entries = list(named(rows))
-    aliases = Aliases(name for name, _ in entries)
+    entries = named(rows)
+    aliases = Aliases(entries)
     aliases.owners = {spelling: c.name for spelling, c in reserved.items()} | aliases.owners
     currencies, listed = dict(currencies), dict[Kind, TableRow]()
     goods = []
-    for name, row in entries:
+    for name, row in entries.items():
         namesake = reserved.get(fold(name))
         kind = row.one("kind", kinds) or (namesake.kind if namesake else Kind.MATERIAL)
         item = _item(name, kind, row, numbers, aliases.of(name, row))
@@ -92,6 +92,7 @@ def _item(name: str, kind: Kind, row: TableRow, numbers: Numbers, aliases: tuple
         tags=" ".join(row.get("tags", cells.names, ())),
         description=row.get("description", cells.prose, ""),
         aliases=aliases,
+        id=row.id,
     )
 
 

@@ -9,7 +9,9 @@ from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.pack import cells, choices
 from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import Choices
+from mcp_npc_tasks.world.pack.manifest import Manifest
 from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
+from mcp_npc_tasks.world.pack.stages import chapter_number
 from mcp_npc_tasks.world.settings import MAX_AFFINITY, Settings
 
 
@@ -17,11 +19,13 @@ def read_npcs(
     rows: Iterable[TableRow],
     items: Choices[str],
     stages: Choices[str],
+    last_chapter: int,
+    manifest: Manifest,
     settings: Settings,
     numbers: Numbers,
 ) -> list[Npc]:
     roles, task_types = choices.roles(), choices.task_types(settings)
-    entries = dict(named(rows))
+    entries = named(rows)
     aliases = Aliases(entries)
     npcs = []
     for name, row in entries.items():
@@ -40,6 +44,9 @@ def read_npcs(
                 spar_stage=row.one("spar_stage", stages),
                 task_types=row.several("task_types", task_types),
                 aliases=aliases.of(name, row),
+                id=row.id,
+                area=row.get("area", cells.name, ""),
+                chapter=chapter_number(row, manifest, numbers, last_chapter),
             )
         )
     return npcs

@@ -5,18 +5,19 @@ from pathlib import Path
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import Kind
-from mcp_npc_tasks.world.model import Item, Stage, World
-from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import Index, T, fold
 from mcp_npc_tasks.world.pack import choices
 from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
 from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import check_renames
-from mcp_npc_tasks.world.pack.columns import ITEMS, TABLES
-from mcp_npc_tasks.world.pack.files import files_of, read_table
+from mcp_npc_tasks.world.pack.columns import ITEMS, NPCS, STAGES
+from mcp_npc_tasks.world.pack.files import files_of, read_table, read_target_table
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
 from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest
 from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
 from mcp_npc_tasks.world.pack.stages import read_stages
+from mcp_npc_tasks.world.pack.targets import read_targets
 from mcp_npc_tasks.world.settings import Settings
 from mcp_npc_tasks.world.text_file import find_file
 
@@ -49,16 +50,28 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     units = dict.fromkeys((Kind.GOLD.value, gold.name, *gold.aliases), 1) | {**manifest.price_units}
     numbers = Numbers(manifest.thousands_separator, {fold(k): worth for k, worth in units.items()})
 
-    item_rows, stage_rows, npc_rows = (read_table(t, files, manifest, report) for t in TABLES)
+    target_rows = read_target_table(files, manifest, report)
+    # No released pack has targets, so in one that has, the added columns mean what they say.
+    item_rows, stage_rows, npc_rows = (
+        read_table(table, files, manifest, report, forgiving=not target_rows)
+        for table in (ITEMS, STAGES, NPCS)
+    )
     if not files_of(ITEMS, files):
         cause = "there is no items table; add one (.csv, .tsv, .xlsx or .json) with name and price"
         report.fault("items.csv", "", cause)
         item_rows = None
     items = read_items(item_rows or (), currencies, manifest, renames, numbers)
     known_items = choices.entries("item", None if item_rows is None else _spellings(items))
-    stages, chapters = read_stages(stage_rows, known_items, manifest, renames, numbers, report)
+    targets = read_targets(target_rows, manifest, numbers)
+    known_targets = choices.entries("target", _spellings(targets))
+    last = max((target.chapter for target in targets.values()), default=1)
+    stages, chapters = read_stages(
+        stage_rows, known_items, known_targets, last, manifest, renames, numbers, report
+    )
     known_stages = choices.entries("stage", None if stage_rows is None else _spellings(stages))
-    npcs = read_npcs(npc_rows or (), known_items, known_stages, settings, numbers)
+    npcs = read_npcs(
+        npc_rows or (), known_items, known_stages, len(chapters), manifest, settings, numbers
+    )
 
     folder = folder.resolve()
     world = World(
@@ -73,6 +86,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
         stages=stages,
         npcs=Index(npcs or [stand_in(items, manifest.language)]),
         chapters=chapters,
+        targets=targets,
         description=manifest.description,
         warnings=tuple(report.warnings),
     )
@@ -87,8 +101,8 @@ def _files_in(folder: Path) -> list[Path]:
         raise WorldError([Fault(str(folder), "", cause)]) from None
 
 
-def _spellings(index: Index[Item] | Index[Stage]) -> dict[str, str]:
-    return {spelling: entry.name for spelling, entry in index.spellings.items()}
+def _spellings(index: Index[T]) -> dict[str, str]:
+    return {spelling: entry.name for spelling, entry in {**index.ids, **index.spellings}.items()}
 
 
 def _reading_order(fault: Fault) -> tuple[bool, str, int]:

@@ -19,7 +19,8 @@ def read_records(
     columns: dict[str, str | None] = {}
     rows = []
     for number, record in enumerate(records, 1):
-        row = TableRow(path.name, f"entry {number}", own := dict[str, object](), report)
+        own: dict[str, object] = {}
+        row = TableRow(path.name, f"entry {number}", own, report, headings.forgiven)
         if not isinstance(record, dict):
             record = {"name": record}
         for key, cell in record.items():
@@ -85,5 +86,7 @@ def _keyed(name: str, entry: object, headings: Headings) -> dict[str, object]:
         if "price" not in headings.table.required:
             raise Unreadable(f"{quoted(name)} is not an entry; give it an object of columns")
         return {"name": name, "price": entry}
-    # Where the entry has a name, its key is only an id.
-    return entry if "name" in map(headings.column, entry) else {"name": name, **entry}
+    columns = set(map(headings.column, entry))
+    if "name" not in columns:
+        return {"name": name, **entry}
+    return entry if "id" in columns or headings.column("id") != "id" else {"id": name, **entry}

@@ -1,12 +1,14 @@
 """One entry of a table, whose cells are read with every fault reported where it stands."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
+from mcp_npc_tasks.world.names import fold, told_apart
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.choices import Choices
 
@@ -24,9 +26,17 @@ class TableRow:
     entry: str
     cells: Mapping[str, object]
     report: Report
+    forgiven: Collection[str] = ()  # columns in which a faulty cell is only passed over
+    id: str = ""
 
     def fault(self, column: str, cause: str) -> None:
-        self.report.fault(self.file, self.entry, f"{column}: {cause}")
+        if column not in self.forgiven:
+            self.report.fault(self.file, self.entry, f"{column}: {cause}")
+        elif self.report.is_new((self.file, column)):
+            self.report.warn(self.file, self.entry, f"{column} is not read where {cause}")
+
+    def place(self, seen_from: "TableRow") -> str:
+        return self.entry if self.file == seen_from.file else f"{self.file} {self.entry}"
 
     def get(self, column: str, read: Callable[[object], T], default: T) -> T:
         """Read a cell. The default stands in for an empty one, or a faulty one once reported."""
@@ -87,22 +97,49 @@ def check_rows(count: int) -> None:
         )
 
 
-def named(rows: Iterable[TableRow]) -> Iterator[tuple[str, TableRow]]:
-    """The rows that have a name of their own."""
-    first: dict[str, TableRow] = {}
+def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
+    """The rows by name, each with its id. Rows that share a name are told apart by their ids."""
+    written = []
     for row in rows:
         try:
             name = cells.name("" if row.cells.get("name") is None else row.cells["name"])
+            written.append((name, fold(name), row))
         except Unreadable as error:
             row.fault("name", str(error))
-            continue
-        earlier = first.setdefault(fold(name), row)
-        if earlier is row:
-            yield name, row
+    _read_ids([row for _, _, row in written])
+    uses = Counter(key for _, key, _ in written)
+    without_id = {key for _, key, row in written if not row.id}
+
+    entries: dict[str, TableRow] = {}
+    first: dict[str, TableRow] = {}
+    for name, key, row in written:
+        if uses[key] > 1 and key not in without_id:
+            key = fold(name := told_apart(name, row.id))
+        if (earlier := first.setdefault(key, row)) is not row:
+            cause = "rename or remove one, or give each an id"
+            row.fault("name", f"{quoted(name)} is a duplicate of {earlier.place(row)}; {cause}")
+        elif len(name) > MAX_NAME_LENGTH:
+            row.fault("name", f"with its id it is past {MAX_NAME_LENGTH} characters; shorten one")
         else:
+            entries[name] = row
+    return entries
+
+
+def _read_ids(rows: list[TableRow]) -> None:
+    first: dict[str, TableRow] = {}
+    unique = True
+    for row in rows:
+        row.id = row.get("id", cells.name, "")
+        if row.id and (earlier := first.setdefault(fold(row.id), row)) is not row:
+            unique = False
             row.fault(
-                "name", f"{quoted(name)} is a duplicate of {earlier.entry}; rename or remove one"
+                "id",
+                f"{quoted(row.id)} is also the id of {earlier.place(row)}; no row has an id until "
+                'each has its own. If these are no ids, put id = "ignore" under [columns]',
             )
+    if not unique:
+        for row in rows:
+            row.id = ""
 
 
 class Aliases:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.kinds import Difficulty
@@ -25,18 +26,21 @@ _LOOP_SHOWN = 8
 def read_stages(
     rows: Iterable[TableRow] | None,
     items: Choices[str],
+    targets: Choices[str],
+    last_chapter: int,
     manifest: Manifest,
     renames: Renames,
     numbers: Numbers,
     report: Report,
 ) -> tuple[Index[Stage], tuple[Chapter, ...]]:
     """Read stages and chapters together, since they refer to each other."""
-    entries = dict(named(rows or ()))
+    entries = named(rows or ())
     aliases = Aliases(entries)
     aliases_of = {name: aliases.of(name, row) for name, row in entries.items()}
-    known = choices.entries("stage", None if rows is None else aliases.owners)
-    chapter_of = {name: _chapter_number(row, manifest, numbers) for name, row in entries.items()}
-    chapters = _read_chapters(manifest, max(chapter_of.values(), default=1), known, report)
+    ids = {fold(row.id): name for name, row in entries.items() if row.id}
+    known = choices.entries("stage", None if rows is None else ids | aliases.owners)
+    chapter_of = {name: chapter_number(row, manifest, numbers) for name, row in entries.items()}
+    chapters = _read_chapters(manifest, max([last_chapter, *chapter_of.values()]), known, report)
     difficulties = choices.difficulties(renames)
 
     stages = []
@@ -48,17 +52,25 @@ def read_stages(
                 area=row.get("area", cells.name, chapter.name),
                 chapter=chapter.number,
                 levels=_levels(row, chapter, difficulties, numbers),
-                loot=_loot(row, items),
+                loot=tuple(starmap(ItemLine, _counted(row, "loot", items).items())),
                 after=row.several("after", known),
                 description=row.get("description", cells.prose, ""),
                 aliases=aliases_of[name],
+                id=row.id,
+                targets=_counted(row, "targets", targets),
+                worth=row.get("worth", numbers.price, None),
             )
         )
     _report_unreachable(stages, chapters, entries, report)
     return Index(stages), chapters
 
 
-def _chapter_number(row: TableRow, manifest: Manifest, numbers: Numbers) -> int:
+def chapter_number(
+    row: TableRow, manifest: Manifest, numbers: Numbers, last: int = MAX_CHAPTERS
+) -> int:
+    """The row's chapter. `last` counts only where world.toml lists none."""
+    last = len(manifest.chapters) or last
+
     def read(cell: object) -> int:
         written = fold(cells.text(cell))
         numbered = _NUMBERED_CHAPTER.fullmatch(written)
@@ -67,10 +79,9 @@ def _chapter_number(row: TableRow, manifest: Manifest, numbers: Numbers) -> int:
             if numbered
             else _chapter_numbers(manifest.chapters).get(written, 0)
         )
-        last = len(manifest.chapters) or MAX_CHAPTERS
         if not 1 <= number <= last:
             raise Unreadable(
-                f"there is no chapter {quoted(cells.text(cell))}, so the stage is unreachable; "
+                f"there is no chapter {quoted(cells.text(cell))}, so this is unreachable; "
                 f"use 1 to {last} or a chapter's name, or add it under [[chapters]] in {FILE}"
             )
         return number
@@ -89,11 +100,11 @@ def _levels(
     return {key: offered[key] or level for key in Difficulty if key in offered}
 
 
-def _loot(row: TableRow, items: Choices[str]) -> tuple[ItemLine, ...]:
+def _counted(row: TableRow, column: str, among: Choices[str]) -> dict[str, int]:
     counts = Counter[str]()
-    for name, count in row.with_figures("loot", items, MAX_COUNT):
+    for name, count in row.with_figures(column, among, MAX_COUNT):
         counts[name] += count or 1
-    return tuple(ItemLine(name, count) for name, count in counts.items())
+    return dict(counts)
 
 
 def _chapter_numbers(entries: Sequence[ChapterEntry]) -> dict[str, int]:
