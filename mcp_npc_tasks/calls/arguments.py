@@ -39,6 +39,11 @@ def synonyms(*keys: str) -> Any:
     return _marker("synonyms", list(keys))
 
 
+def only_with(feature: str) -> Any:
+    """The field exists only in a world where this attribute, such as "ruleset.travel", is set."""
+    return _marker("only-with", feature)
+
+
 def ask(english: str, chinese: str) -> Any:
     """The question to put to a person when the value is missing."""
     return _marker("ask", [english, chinese])

@@ -5,6 +5,7 @@ Several clients refuse `$ref`, nullable unions or `default`, and a model pays fo
 
 from collections.abc import Mapping
 from functools import cache
+from operator import attrgetter
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -104,6 +105,12 @@ def _flatten(node: Schema, definitions: Mapping[str, Schema]) -> Schema:
 
 def _in_words_of(world: World, node: Schema) -> Schema:
     worded = _map_children(node, lambda child: _in_words_of(world, child))
+    if "properties" in node:
+        worded["properties"] = {
+            key: child
+            for key, child in worded["properties"].items()
+            if "x-only-with" not in child or attrgetter(child["x-only-with"])(world)
+        }
     if "x-vocabulary" in node:
         name, listed, also = node["x-vocabulary"]
         vocabulary = getattr(world, name)
