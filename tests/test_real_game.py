@@ -12,6 +12,9 @@ from tests.village import VILLAGE
 from tests.world.cfn import miniature
 from tests.world.cfn.game import Game, snapshot
 
+# The main progress from which the real game's NPCs of chapter 1 can be met.
+LATE_COMERS = {"artist": 14, "soldier": 14, "前治安官": 14, "幸存老兵": 19}
+
 
 @pytest.fixture(params=["miniature", "real"])
 def setting(request, tmp_path):
@@ -24,6 +27,8 @@ def setting(request, tmp_path):
         copy = tmp_path / "data" / path.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
+    # The excerpt lacks the commission of Blue's sparring stage.
+    miniature.write(tmp_path / "data", "npc-tasks.toml", '[game.dungeon_levels]\n"挑战Blue" = 1')
     return tmp_path / "data", "Blue"
 
 
@@ -74,7 +79,9 @@ def check_as_the_game_reads_it(game, task, confirmed, words):
 
     stages = [tuple(requirement.split("#")) for requirement in task["finish_requirements"]]
     assert stages == [(r["stage_name"], r["difficulty"]) for r in confirmed["finish_requirements"]]
-    assert game.progress_needed(task) == max((game.unlocks[name] for name, _ in stages), default=0)
+    needed = [*(game.unlocks[name] for name, _ in stages), LATE_COMERS.get(task["finish_npc"], 0)]
+    needed += [3 for name, _ in stages if name == "二战亡灵"]  # when its commission's giver comes
+    assert game.progress_needed(task) == max(needed)
 
     for moment in ("get", "finish"):
         npc, player = words[f"{moment}_dialogue"]

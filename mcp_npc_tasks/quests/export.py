@@ -42,11 +42,10 @@ class Added:
 class LeftOut:
     task_id: str
     title: str
-    lost_names: Sequence[str]
+    cause: str
 
     def __str__(self) -> str:
-        lost = ", ".join(self.lost_names)
-        return f"{self.task_id} ({self.title}) was left out: the game no longer has {lost}."
+        return f"{self.task_id} ({self.title}) was left out: {self.cause}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +112,8 @@ def _into_the_game(database: Database, world: World, to: Path | None) -> ExportR
         changed,
         [Added(active[key].reference, *placed[key]) for key in publication.added],
         [
-            LeftOut(active[key].reference, active[key].terms.title, lost)
-            for key, lost in publication.left_out.items()
+            LeftOut(active[key].reference, active[key].terms.title, cause)
+            for key, cause in publication.left_out.items()
         ],
     )
 

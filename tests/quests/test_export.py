@@ -42,13 +42,13 @@ def placements(folder):
 async def test_only_confirmed_quests_reach_the_game_and_each_once(db, folder):
     async with harbour(db, folder) as server:
         first = await greet(server, 油布雨衣=1)
-        assert (await export(server)).added == [Added(first["task_id"], 200001, "打个招呼")]
+        assert (await export(server)).added == [Added(first["task_id"], 250001, "打个招呼")]
         second = await greet(server)
         await server.ok(
             "draft_agent_task", task_type="greet", title="没谈完", rewards=lines(gold=12_000)
         )
         report = await export(server)
-    assert report.added == [Added(second["task_id"], 200002, "打个招呼 II")]
+    assert report.added == [Added(second["task_id"], 250002, "打个招呼 II")]
     assert (report.path, report.exported, report.changed) == (folder, 2, True)
     game = Game(folder)
     assert game.pieces(game.published[0]["rewards"]) == {"油布雨衣": 1, "金币": 12_000}
@@ -56,14 +56,14 @@ async def test_only_confirmed_quests_reach_the_game_and_each_once(db, folder):
 
 
 async def test_ids_and_titles_outlast_an_update_that_empties_the_files(db, folder):
-    write(folder, "task/agent_tasks.json", {"tasks": [{"id": 200040, "title": "打个招呼"}]})
+    write(folder, "task/agent_tasks.json", {"tasks": [{"id": 250040, "title": "打个招呼"}]})
     async with harbour(db, folder) as server:
         await greet(server)
         await export(server)
         build(folder)
         await greet(server, "新差事")
         await export(server)
-    assert placements(folder) == [(200041, "打个招呼 II"), (200042, "新差事")]
+    assert placements(folder) == [(250041, "打个招呼 II"), (250042, "新差事")]
 
 
 async def test_an_id_is_stored_before_any_file_is_written(db, folder, monkeypatch):
@@ -75,25 +75,25 @@ async def test_an_id_is_stored_before_any_file_is_written(db, folder, monkeypatc
         with monkeypatch.context() as patch, pytest.raises(UserError, match="No space"):
             patch.setattr(agent_files, "write_json", disk_full)
             await export(server)
-        write(folder, "task/agent_tasks.json", {"tasks": [{"id": 200009, "title": "别人的"}]})
+        write(folder, "task/agent_tasks.json", {"tasks": [{"id": 250009, "title": "别人的"}]})
         await export(server)
-    assert placements(folder) == [(200009, "别人的"), (200001, "打个招呼")]
+    assert placements(folder) == [(250009, "别人的"), (250001, "打个招呼")]
 
 
 async def test_a_quest_that_loses_its_id_keeps_the_new_one(db, folder):
     async with harbour(db, folder) as server:
         await greet(server)
         await export(server)
-        write(folder, "task/agent_tasks.json", {"tasks": [{"id": 200001, "title": "别人的"}]})
+        write(folder, "task/agent_tasks.json", {"tasks": [{"id": 250001, "title": "别人的"}]})
         await export(server)
-        assert placements(folder) == [(200001, "别人的"), (200002, "打个招呼")]
+        assert placements(folder) == [(250001, "别人的"), (250002, "打个招呼")]
         build(folder)
         await export(server)
-    assert placements(folder) == [(200002, "打个招呼")]
+    assert placements(folder) == [(250002, "打个招呼")]
 
 
 async def test_a_database_restored_from_before_an_export_publishes_nothing_twice(sqlite_db, folder):
-    write(folder, "task/agent_tasks.json", {"tasks": [{"id": 200040, "title": "别人的"}]})
+    write(folder, "task/agent_tasks.json", {"tasks": [{"id": 250040, "title": "别人的"}]})
     async with harbour(sqlite_db, folder) as server:
         await greet(server)
         await export(server)
@@ -102,7 +102,7 @@ async def test_a_database_restored_from_before_an_export_publishes_nothing_twice
         assert not (await export(server)).changed
         build(folder)
         await export(server)
-    assert placements(folder) == [(200041, "打个招呼")]
+    assert placements(folder) == [(250041, "打个招呼")]
 
 
 async def test_two_databases_export_to_one_game_at_once(new_db, folder):
@@ -111,7 +111,7 @@ async def test_two_databases_export_to_one_game_at_once(new_db, folder):
         await greet(other)
         reports = await asyncio.gather(*(export(server) for server in (one, other) * 3))
     assert sum(report.changed for report in reports) == Game(folder).version == 2
-    assert placements(folder) == [(200001, "打个招呼"), (200002, "打个招呼 II")]
+    assert placements(folder) == [(250001, "打个招呼"), (250002, "打个招呼 II")]
 
 
 async def test_a_damaged_file_changes_neither_the_game_nor_the_database(db, folder):
@@ -129,7 +129,7 @@ async def test_to_takes_another_copy_of_the_game_by_its_own_folder(db, folder, t
     async with harbour(db, folder) as server:
         await greet(server)
         await export(server, tmp_path / "copy")
-    assert (placements(folder), placements(copy)) == ([], [(200001, "打个招呼")])
+    assert (placements(folder), placements(copy)) == ([], [(250001, "打个招呼")])
 
 
 async def test_a_packs_quests_become_one_json_file(db, tmp_path):
@@ -158,7 +158,7 @@ async def test_the_command_names_a_quest_that_it_leaves_out(db, folder):
     result = run_cli("export", "--world", folder.parent, "--db", db)
     assert result.returncode == 1
     assert "(送雨衣) was left out: the game no longer has 油布雨衣." in result.stderr
-    assert placements(folder) == [(200001, "打个招呼")]
+    assert placements(folder) == [(250001, "打个招呼")]
 
 
 def test_the_command_does_not_make_a_missing_database(db, folder):

@@ -1,11 +1,12 @@
 """The game's figures: `figures.toml`, under a user's own `npc-tasks.toml`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from mcp_npc_tasks.world.cfn.folder import DataFolder
+from mcp_npc_tasks.world.cfn.tasks import AGENT_IDS
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Kind, Role
 from mcp_npc_tasks.world.model import MAX_LEVEL
@@ -59,12 +60,36 @@ class Roles(Section):
         )
 
 
+class Region(Section):
+    opens_at: Count
+    npcs: frozenset[str] = frozenset()
+    factions: frozenset[str] = frozenset()
+
+
+class Voice(Section):
+    lines: Count
+    shortest: Positive
+    longest: Positive
+
+
+class Whereabouts(NamedTuple):
+    area: str
+    progress: int  # of the main line, from which the player can meet the NPC
+
+
 class Figures(Section):
     chapters: Annotated[tuple[ChapterFigures, ...], Field(min_length=1)]
     main_line_end: Count
     dungeon_areas: frozenset[str]
-    unrated_dungeon_level: Level
+    dungeon_levels: Mapping[str, Level]
+    unrated_dungeon_level: Level | None = None
     crates: frozenset[str]
+    first_quest_id: Annotated[int, Field(ge=AGENT_IDS[0], le=AGENT_IDS[-1])]
+    most_tasks_in_a_file: Positive
+    regions: Mapping[str, Region]
+    arrivals: Mapping[str, Count]
+    aliases: Mapping[str, tuple[str, ...]]
+    voice: Voice
     kinds: Mapping[str, Kind]
     prices: Mapping[str, Count]
     max_count: MaxCount
@@ -83,6 +108,14 @@ class Figures(Section):
             return None
         numbered = enumerate(self.chapters, start=1)
         return next((n for n, chapter in numbered if chapter.last_task >= unlock_condition), None)
+
+    def whereabouts(self, npc: str, faction: str) -> Whereabouts:
+        """An NPC whom the figures do not place can be met from the start."""
+        areas = [area for area, region in self.regions.items() if npc in region.npcs]
+        areas += [area for area, region in self.regions.items() if faction in region.factions]
+        area = areas[0] if areas else ""
+        opens_at = self.regions[area].opens_at if areas else 0
+        return Whereabouts(area, max(opens_at, self.arrivals.get(npc, 0)))
 
 
 def read_figures(folder: DataFolder) -> tuple[Figures, Settings]:

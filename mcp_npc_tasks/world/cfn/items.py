@@ -34,7 +34,9 @@ class _ItemElement(NamedTuple):
 
 def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> Index[Item]:
     grades = _mod_grades(folder)
-    found = {entry.name: entry for entry in _entries(folder, figures, grades)}
+    found: dict[str, _ItemElement] = {}
+    for each in _entries(folder, figures, grades):
+        found.setdefault(each.name, each)  # of two with one name, the game keeps the first
     _require_currencies(found, figures)
     used = most_used(tasks, {name for name in found if found[name].kind in EQUIPMENT})
     crafted = {string(row.get("name")) for row in _rows(folder, "crafting", "list", ".json")}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.cfn.figures import Roles
+from mcp_npc_tasks.world.cfn.figures import Figures
 from mcp_npc_tasks.world.cfn.folder import (
     DataFolder,
     name_fault,
@@ -14,6 +14,7 @@ from mcp_npc_tasks.world.cfn.folder import (
     unreadable,
     whole,
 )
+from mcp_npc_tasks.world.cfn.voices import read_voices
 from mcp_npc_tasks.world.model import Item, Npc, Stage
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
@@ -22,22 +23,36 @@ NPC_STATE = "rag/npc_state_db.json"
 _SEXES = {"男": ("Male", "男性"), "女": ("Female", "女性")}
 
 
-def read_npcs(
-    folder: DataFolder,
-    roles: Roles,
-    shops: Mapping[str, tuple[str, ...]],
-    stages: Index[Stage],
-    language: Language,
-) -> Index[Npc]:
+def _states(folder: DataFolder) -> dict[str, Any]:
     if not folder.has(NPC_STATE):
         raise unreadable(
             NPC_STATE,
             f"is missing from {folder.root}. It lists the NPCs; cfn-rag-backend has a copy "
             "under backup_resources/data/rag",
         )
+    return folder.json(NPC_STATE, dict)
+
+
+def npc_progress(folder: DataFolder, figures: Figures) -> dict[str, int]:
+    """The main progress from which each NPC can be met, by their folded name."""
+    return {
+        fold(name): figures.whereabouts(name.strip(), string(state.get("faction"))).progress
+        for name, state in _states(folder).items()
+        if isinstance(state, dict)
+    }
+
+
+def read_npcs(
+    folder: DataFolder,
+    figures: Figures,
+    shops: Mapping[str, tuple[str, ...]],
+    stages: Index[Stage],
+    language: Language,
+) -> Index[Npc]:
+    voices = read_voices(folder, figures.voice)
     npcs = []
     unknown_stages = set()
-    for key, state in folder.json(NPC_STATE, dict).items():
+    for key, state in _states(folder).items():
         name = key.strip()
         if name.startswith("$"):  # the player
             continue
@@ -46,6 +61,8 @@ def read_npcs(
             continue
         titles, faction = _usable(state.get("titles")), string(state.get("faction"))
         shop = shops.get(fold(name), ())
+        lines = voices.get(fold(name), [])
+        area, progress = figures.whereabouts(name, faction)
         challenge = string(state.get("challenge"))
         spar_stage = stages.find(challenge)
         if challenge and not spar_stage:
@@ -53,14 +70,17 @@ def read_npcs(
         npcs.append(
             Npc(
                 name=name,
-                role=roles.of(name, titles, faction, has_shop=bool(shop)),
-                persona=_persona(string(state.get("sex")), faction, titles, language),
+                role=figures.roles.of(name, titles, faction, has_shop=bool(shop)),
+                persona=_persona(string(state.get("sex")), faction, titles, lines, language),
                 titles=titles,
                 emotions=_usable(state.get("emotions")),
                 faction=faction,
                 affinity=min(max(whole(state.get("favorability")) or 0, 0), MAX_AFFINITY),
                 shop=shop,
                 spar_stage=spar_stage.name if spar_stage else None,
+                aliases=figures.aliases.get(name, ()),
+                area=area,
+                chapter=figures.chapter_opening(progress) or len(figures.chapters),
             )
         )
     if not npcs:
@@ -70,7 +90,7 @@ def read_npcs(
 
 
 def player_emotions(folder: DataFolder) -> tuple[str, ...]:
-    state = folder.json(NPC_STATE, dict).get("$PC_CHAR")
+    state = _states(folder).get("$PC_CHAR")
     return _usable(state.get("emotions")) if isinstance(state, dict) else ()
 
 
@@ -78,7 +98,10 @@ def _usable(names: object) -> tuple[str, ...]:
     return tuple(name for name in strings(names) if not name_fault(name))
 
 
-def _persona(sex: str, faction: str, titles: Sequence[str], language: Language) -> str:
+def _persona(
+    sex: str, faction: str, titles: Sequence[str], lines: Sequence[str], language: Language
+) -> str:
+    """Who they are and, on a second line, how they talk."""
     facts = []
     if sex in _SEXES:
         facts.append(language.say(*_SEXES[sex]))
@@ -86,7 +109,11 @@ def _persona(sex: str, faction: str, titles: Sequence[str], language: Language) 
         facts.append(language.say(f"Faction: {faction}", f"阵营：{faction}"))
     if titles:
         facts.append(language.say(f"Known as {', '.join(titles)}", f"人称{'、'.join(titles)}"))
-    return "".join(language.say(f"{fact}. ", f"{fact}。") for fact in facts).strip()
+    who = "".join(language.say(f"{fact}. ", f"{fact}。") for fact in facts).strip()
+    if not lines:
+        return who
+    quoted = "".join(f"「{line}」" for line in lines)
+    return language.say(f"{who}\nTalks like this: {quoted}", f"{who}\n说话的口吻：{quoted}")
 
 
 def read_shops(folder: DataFolder, items: Index[Item]) -> dict[str, tuple[str, ...]]:

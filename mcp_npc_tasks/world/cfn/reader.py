@@ -20,7 +20,7 @@ def read_cfn(folder: Path, language: Language | None = None) -> World:
     tasks = read_tasks(data)
     items = read_items(data, figures, tasks)
     stages = read_stages(data, figures, items, tasks)
-    npcs = read_npcs(data, figures.roles, read_shops(data, items), stages, language)
+    npcs = read_npcs(data, figures, read_shops(data, items), stages, language)
     return World(
         id="cfn",
         name="Crazy Flash Night",

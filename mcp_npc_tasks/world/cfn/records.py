@@ -98,6 +98,14 @@ def task_record(
     }
 
 
+def renumber(record: dict[str, Any], texts: dict[str, Any], old: int, new: int) -> dict[str, Any]:
+    """The record under another id. Its texts move to that id's keys, edits and all."""
+    keys = dict(zip(_text_keys(old), _text_keys(new), strict=True))
+    texts.update({keys[key]: texts.pop(key) for key in keys if key in texts})
+    moved = {field: keys.get(v, v) if isinstance(v, str) else v for field, v in record.items()}
+    return moved | {"id": new}
+
+
 def task_texts(
     quest: GameQuest, placement: Placement, world: World, player_emotions: Collection[str]
 ) -> dict[str, Any]:

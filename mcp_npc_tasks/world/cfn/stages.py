@@ -1,16 +1,17 @@
 """Stages: when each opens, what it asks of the player, and what it yields."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from mcp_npc_tasks.world.cfn.figures import Figures
 from mcp_npc_tasks.world.cfn.folder import DataFolder, child, name_fault, prose, whole
-from mcp_npc_tasks.world.cfn.tasks import Task, dungeon_levels
+from mcp_npc_tasks.world.cfn.npcs import npc_progress
+from mcp_npc_tasks.world.cfn.tasks import Commission, Task, commissions
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import Item, ItemLine, Stage
-from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.names import Index, fold
 
 _TOWN = "外交地图"
 _CONDITIONS = frozenset({"最小主线进度", "最大主线进度", "任务链名称", "要求进行中任务ID"})
@@ -43,24 +44,54 @@ def read_stage_lists(folder: DataFolder) -> dict[str, StageInfo]:
 
 
 def read_stages(
-    folder: DataFolder, figures: Figures, items: Index[Item], tasks: Iterable[Task]
+    folder: DataFolder, figures: Figures, items: Index[Item], tasks: Sequence[Task]
 ) -> Index[Stage]:
-    commissions = dungeon_levels(tasks)
+    lists, by_stage = read_stage_lists(folder), commissions(tasks)
+    openings = stage_openings(lists.values(), figures, tasks, npc_progress(folder, figures))
 
     def stage(info: StageInfo) -> Stage:
         levels = dict.fromkeys(Difficulty, 1)
         if info.area in figures.dungeon_areas:
-            levels = commissions.get(info.name, {Difficulty.EASY: figures.unrated_dungeon_level})
+            levels = _dungeon_levels(info.name, by_stage.get(info.name, ()), figures)
         return Stage(
             name=info.name,
             area=info.area,
-            chapter=figures.chapter_opening(info.unlock_condition),
-            levels={d: levels[d] for d in Difficulty if d in levels},
+            # An unrated dungeon is late content more often than not, whatever its UnlockCondition.
+            chapter=figures.chapter_opening(openings[info.name]) if levels else None,
+            levels={d: levels[d] for d in Difficulty if d in levels} or {Difficulty.EASY: 1},
             loot=_loot(folder, f"stages/{info.area}/{info.name}.xml", figures, items),
             description=info.description,
         )
 
-    return Index(map(stage, read_stage_lists(folder).values()))
+    return Index(map(stage, lists.values()))
+
+
+def stage_openings(
+    stages: Iterable[StageInfo], figures: Figures, tasks: Iterable[Task], met_at: Mapping[str, int]
+) -> dict[str, int]:
+    """The main progress that opens each stage. A dungeon also waits for a commission's giver."""
+    by_stage = commissions(tasks)
+
+    def opening(info: StageInfo) -> int:
+        own = by_stage.get(info.name, ()) if info.area in figures.dungeon_areas else ()
+        giver_met = min((met_at.get(fold(each.giver), 0) for each in own), default=0)
+        return max(info.unlock_condition, giver_met)
+
+    return {info.name: opening(info) for info in stages}
+
+
+def _dungeon_levels(
+    name: str, own: Sequence[Commission], figures: Figures
+) -> dict[Difficulty, int]:
+    """The level that each difficulty asks for. Empty for a dungeon that nothing rates."""
+    levels: dict[Difficulty, int] = {}
+    for each in own or [Commission("", Difficulty.EASY, 0, None, 0)]:
+        if level := figures.dungeon_levels.get(name) or each.level or figures.unrated_dungeon_level:
+            offered = {each.difficulty: level}
+            if each.challenge:
+                offered.setdefault(each.challenge, max(level, each.challenge_level))
+            levels |= {d: max(asked, levels.get(d, 0)) for d, asked in offered.items()}
+    return levels
 
 
 def _loot(

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.cfn.folder import DataFolder, entries, string, strings, unreadable, whole
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import MAX_LEVEL
+from mcp_npc_tasks.world.names import fold
 
 AGENT_TASKS = "task/agent_tasks.json"
 AGENT_TEXT = "task/text/agent_text.json"
@@ -33,6 +34,17 @@ def read_tasks(folder: DataFolder) -> list[Task]:
             else:
                 folder.warn(file, f"task {number}", "is not an object; skipped")
     return tasks
+
+
+def titles_of(tasks: Iterable[Task], texts: Mapping[str, Any]) -> set[str]:
+    """The tasks' titles, folded."""
+    titles = (string(task.get("title")) for task in tasks)
+    return {fold(string(texts.get(title)) or title) for title in titles}
+
+
+def ids_in_keys(texts: Iterable[str]) -> set[int | None]:
+    """Saves remember finished ids, so even one that is left only in a text key stays spent."""
+    return {whole(key.rpartition("_")[2]) for key in texts}
 
 
 def most_used(tasks: Iterable[Task], equipment: Collection[str]) -> Counter[str]:
@@ -61,22 +73,34 @@ def _counted(line: str, equipment: Collection[str]) -> tuple[str, int]:
     return name, 1 if name in equipment else whole(number) or 1
 
 
-def dungeon_levels(tasks: Iterable[Task]) -> dict[str, dict[Difficulty, int]]:
-    """For each stage with a commission: its difficulties, and the level that each asks for."""
-    levels: dict[str, dict[Difficulty, int]] = {}
+class Commission(NamedTuple):
+    """A task by which the player enters a dungeon. A level of 0 was not given."""
+
+    giver: str
+    difficulty: Difficulty
+    level: int
+    challenge: Difficulty | None
+    challenge_level: int
+
+
+def commissions(tasks: Iterable[Task]) -> dict[str, list[Commission]]:
+    """The commissions of each stage that has any."""
+    found: dict[str, list[Commission]] = {}
     for task in tasks:
         if "recommended_level" not in task and -1 not in entries(task.get("get_requirements")):
             continue
-        level = max(_lowest(task.get("recommended_level")), _lowest(task.get("restricted_level")))
-        offered = {Difficulty.EASY: level}
         challenge = _challenge(task)
-        if harder := _DIFFICULTIES.get(string(challenge.get("difficulty"))):
-            offered.setdefault(harder, max(level, _lowest(challenge.get("recommended_level"))))
         for requirement in strings(task.get("finish_requirements")):
-            known = levels.setdefault(requirement.partition("#")[0].strip(), {})
-            for difficulty, asked in offered.items():
-                known[difficulty] = max(asked, known.get(difficulty, 0))
-    return levels
+            stage, _, difficulty = (part.strip() for part in requirement.partition("#"))
+            commission = Commission(
+                string(task.get("get_npc")),
+                _DIFFICULTIES.get(difficulty, Difficulty.EASY),
+                max(_lowest(task.get("recommended_level")), _lowest(task.get("restricted_level"))),
+                _DIFFICULTIES.get(string(challenge.get("difficulty"))),
+                _lowest(challenge.get("recommended_level")),
+            )
+            found.setdefault(stage, []).append(commission)
+    return found
 
 
 def _challenge(task: Task) -> Task:
@@ -87,7 +111,7 @@ def _challenge(task: Task) -> Task:
 def _lowest(level_or_range: object) -> int:
     text = str(level_or_range).strip()
     digits = text[: len(text) - len(text.lstrip("0123456789"))]
-    return min(whole(digits) or 1, MAX_LEVEL)
+    return min(whole(digits) or 0, MAX_LEVEL)
 
 
 def main_line(tasks: Iterable[Task]) -> dict[int, int]:

@@ -171,6 +171,7 @@ def _tasks():
                 main(1, 2, "剖鱼刀#7"),
                 main(2, 3, "缆绳#8"),
                 main(40, 25, "鱼叉弹#30"),
+                main(77, 780),
             ]
         },
         "task/mercenary_tasks.json": {
@@ -186,6 +187,7 @@ def _tasks():
             "$MAIN_TITLE_1": "第一网",
             "$MAIN_TITLE_2": "仓库的钥匙",
             "$MAIN_TITLE_40": "出海",
+            "$MAIN_TITLE_77": "归航",
         },
         "task/text/agent_text.json": {},
     }

@@ -65,16 +65,16 @@ def test_a_quest_becomes_a_record_four_texts_and_a_version(folder):
     )
     assert load(folder, TASKS)["tasks"] == [
         {
-            "id": 200001,
-            "title": "$AGENT_TITLE_200001",
-            "description": "$AGENT_DESCRIPTION_200001",
+            "id": 250001,
+            "title": "$AGENT_TITLE_250001",
+            "description": "$AGENT_DESCRIPTION_250001",
             "get_requirements": [2],
-            "get_conversation": "$AGENT_GET_200001",
+            "get_conversation": "$AGENT_GET_250001",
             "get_npc": GIVER,
             "finish_requirements": ["鱼市仓库#冒险"],
             "finish_submit_items": ["咸鱼干#4"],
             "finish_contain_items": [],
-            "finish_conversation": "$AGENT_FINISH_200001",
+            "finish_conversation": "$AGENT_FINISH_250001",
             "finish_npc": "小虾米",
             "rewards": ["金币#9000"],
             "announcement": "",
@@ -83,13 +83,13 @@ def test_a_quest_becomes_a_record_four_texts_and_a_version(folder):
         }
     ]
     assert load(folder, TEXT) == {
-        "$AGENT_TITLE_200001": "送缆绳",
-        "$AGENT_DESCRIPTION_200001": "去一趟。",
-        "$AGENT_GET_200001": [
+        "$AGENT_TITLE_250001": "送缆绳",
+        "$AGENT_DESCRIPTION_250001": "去一趟。",
+        "$AGENT_GET_250001": [
             {"name": GIVER, "title": "护航队长", "char": "老舵手#微笑", "text": "来得正好。"},
             {"name": "$PC", "title": "$PC_TITLE", "char": "$PC_CHAR#大笑", "text": "说吧。"},
         ],
-        "$AGENT_FINISH_200001": [
+        "$AGENT_FINISH_250001": [
             {"name": "小虾米", "title": "跑腿的", "char": "小虾米", "text": "收到。"}
         ],
     }
@@ -131,16 +131,16 @@ def test_a_quest_waits_for_the_main_tasks_that_open_its_stages(folder, steps, ex
 
 
 def test_what_is_there_is_kept(folder):
-    placeholder = {"id": 200001, "title": "$SIDE_TITLE_200001", "odd": [1.5, None]}
+    placeholder = {"id": 250001, "title": "$SIDE_TITLE_250001", "odd": [1.5, None]}
     write(folder, TASKS, "\ufeff" + json.dumps({"note": "mine", "tasks": [placeholder]}))
-    write(folder, TEXT, '{"$SIDE_TITLE_200001": "占位\\ud83d"}')
+    write(folder, TEXT, '{"$SIDE_TITLE_250001": "占位\\ud83d"}')
     write(folder, STATE, {"task_publish_version": 41, "other": {"a": 1}})
     export(folder, quest())
     assert load(folder, TASKS)["note"] == "mine"
     game = Game(folder)
     assert game.published[0] == placeholder
-    assert (game.published[1]["id"], game.version) == (200002, 42)
-    assert game.texts["$SIDE_TITLE_200001"] == "占位\ud83d"
+    assert (game.published[1]["id"], game.version) == (250002, 42)
+    assert game.texts["$SIDE_TITLE_250001"] == "占位\ud83d"
     assert load(folder, STATE)["other"] == {"a": 1}
 
 
@@ -149,7 +149,7 @@ def test_empty_or_absent_agent_files_are_started(folder, content):
     for file in (TEXT, TASKS):
         (folder / file).unlink() if content is None else write(folder, file, content)
     export(folder, quest())
-    assert Game(folder).index["送缆绳"]["id"] == 200001
+    assert Game(folder).index["送缆绳"]["id"] == 250001
 
 
 def test_exporting_again_or_exporting_nothing_changes_no_byte(folder):
@@ -167,7 +167,7 @@ def test_exporting_again_or_exporting_nothing_changes_no_byte(folder):
 @pytest.mark.parametrize("was_reset", [False, True])
 @pytest.mark.parametrize("stopped_at", [TEXT, TASKS, STATE])
 def test_the_next_run_finishes_an_export_cut_short(folder, monkeypatch, stopped_at, was_reset):
-    settled = {"a": Placement(200001, "送缆绳")}
+    settled = {"a": Placement(250001, "送缆绳")}
     if was_reset:  # as by an update of the game, which leaves the version file alone
         export(folder, quest())
         build(folder)
@@ -193,23 +193,23 @@ def test_the_next_run_finishes_an_export_cut_short(folder, monkeypatch, stopped_
 
 
 def test_an_id_and_title_that_another_task_has_taken_are_left_to_it(folder):
-    theirs = {"id": 200001, "title": "$AGENT_TITLE_200001", "rewards": ["金币#1"]}
+    theirs = {"id": 250001, "title": "$AGENT_TITLE_250001", "rewards": ["金币#1"]}
     write(folder, TASKS, {"tasks": [theirs]})
-    write(folder, TEXT, {"$AGENT_TITLE_200001": "送缆绳"})
-    settled = {"a": Placement(200001, "送缆绳"), "b": Placement(200002, "修网")}
+    write(folder, TEXT, {"$AGENT_TITLE_250001": "送缆绳"})
+    settled = {"a": Placement(250001, "送缆绳"), "b": Placement(250002, "修网")}
     placed = export(folder, quest("a"), quest("b", "修网"), settled=settled).placements
-    assert placed == {"a": (200003, "送缆绳 II"), "b": settled["b"]}
+    assert placed == {"a": (250003, "送缆绳 II"), "b": settled["b"]}
     assert Game(folder).index["送缆绳"] == theirs
 
 
 def test_an_id_left_only_in_a_text_key_is_not_used_again(folder):
-    write(folder, TEXT, {"$AGENT_TITLE_200007": "已删除"})
-    assert export(folder, quest()).placements["a"].game_id == 200008
+    write(folder, TEXT, {"$AGENT_TITLE_250007": "已删除"})
+    assert export(folder, quest()).placements["a"].game_id == 250008
 
 
 def test_an_edit_to_a_published_quest_stays_and_a_lost_text_comes_back(folder):
     export(folder, quest())
-    write(folder, TEXT, {"$AGENT_TITLE_200001": "改过的标题"})
+    write(folder, TEXT, {"$AGENT_TITLE_250001": "改过的标题"})
     export(folder, quest())
     game = Game(folder)
     assert game.text(game.index["改过的标题"]["description"]) == "去一趟。"
@@ -276,13 +276,16 @@ def test_a_damaged_file_stops_the_export_untouched(folder, file, content, cause)
 
 def test_a_quest_that_names_what_the_game_has_lost_is_left_out(folder):
     publication = export(folder, quest("a", rewards=[Lot("旧船票", 1)]), quest("b"))
-    assert (publication.left_out, publication.added) == ({"a": ["旧船票"]}, ["b"])
+    assert (publication.left_out, publication.added) == (
+        {"a": "the game no longer has 旧船票"},
+        ["b"],
+    )
 
 
 def test_a_change_by_another_publisher_meanwhile_is_not_overwritten(folder):
     with publish.publishing(read_cfn(folder), folder) as publication:
         publication.place([quest()], {})
-        write(folder, TASKS, {"tasks": [{"id": 200001, "title": "别人的"}]})
+        write(folder, TASKS, {"tasks": [{"id": 250001, "title": "别人的"}]})
         before = snapshot(folder)
         with pytest.raises(UserError, match="Another program changed"):
             publication.write()
@@ -293,7 +296,7 @@ def test_exports_at_the_same_time_lose_nothing(folder):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda key: export(folder, quest(key)), "abcdef"))
     game = Game(folder)
-    assert [task["id"] for task in game.published] == list(range(200001, 200007))
+    assert [task["id"] for task in game.published] == list(range(250001, 250007))
     assert game.version == 6
 
 
@@ -304,13 +307,13 @@ def test_a_lock_that_stays_held_is_reported(folder, monkeypatch):
 
 
 def test_another_folder_gets_files_that_could_replace_the_games(folder, tmp_path):
-    write(folder, TASKS, {"tasks": [{"id": 200001, "title": "别人的"}]})
+    write(folder, TASKS, {"tasks": [{"id": 250001, "title": "别人的"}]})
     before = snapshot(folder)
     export(folder, quest(title="靠岸"), to=tmp_path / "out")
     assert snapshot(folder) == before
     assert set(snapshot(tmp_path / "out")) == {TEXT, TASKS, STATE}
-    assert [task["id"] for task in load(tmp_path / "out", TASKS)["tasks"]] == [200001, 200002]
-    assert load(tmp_path / "out", TEXT)["$AGENT_TITLE_200002"] == "靠岸 II"
+    assert [task["id"] for task in load(tmp_path / "out", TASKS)["tasks"]] == [250001, 250002]
+    assert load(tmp_path / "out", TEXT)["$AGENT_TITLE_250002"] == "靠岸 II"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

@@ -120,12 +120,14 @@ def test_max_count_follows_the_games_tasks_but_not_published_quests(folder):
 def test_stages_open_by_chapter_and_dungeons_by_commission(world):
     chapters = {name: stage.chapter for name, stage in world.stages.items()}
     opened = dict.fromkeys(("旧码头", "鱼市仓库", "甲板比武", "灯塔夜战"), 1)
-    assert chapters == opened | {"沉船湾": 2, "世界尽头": None}
+    assert chapters == opened | {"沉船湾": 2, "世界尽头": 6}
     assert list(world.stages["旧码头"].levels) == list(Difficulty)
     assert world.stages["灯塔夜战"].levels == {Difficulty.EASY: 14, Difficulty.HELL: 30}
 
 
-@pytest.mark.parametrize(("unlock", "chapter"), [(21, 1), (22, 2), (74, 4), (77, 5), (78, None)])
+@pytest.mark.parametrize(
+    ("unlock", "chapter"), [(21, 1), (22, 2), (74, 4), (78, 5), (295, 6), (590, 7), (781, None)]
+)
 def test_chapter_boundaries(folder, unlock, chapter):
     world = read_with(folder, "stages/外海/__list__.xml", xml("Stages", stage("礁", unlock)))
     assert world.stages["礁"].chapter == chapter
@@ -195,11 +197,11 @@ def test_files_as_editors_save_them_read_the_same(world, folder):
     assert (saved.items, saved.stages, saved.npcs) == (world.items, world.stages, world.npcs)
 
 
-def test_only_listed_files_are_live_and_the_last_of_a_name_counts(folder):
+def test_only_listed_files_are_live_and_the_first_of_a_name_counts(folder):
     write(folder, "items/未启用.xml", xml("root", item("幽灵", "收集品", "材料", 5)))
     world = read_with(folder, "items/防具.xml", xml("root", item("缆绳", "收集品", "材料", "")))
     assert "幽灵" not in world.items
-    assert world.items["缆绳"].price == 0
+    assert world.items["缆绳"].price == 700
 
 
 @pytest.mark.parametrize(
@@ -281,7 +283,7 @@ def test_a_user_overrides_figures_and_rules(folder):
         [bargaining]
         changes = 3
         [game]
-        main_line_end = 200
+        main_line_end = 199
         [game.prices]
         "人鱼之泪" = 9000
         [game.roles.names]
@@ -289,5 +291,5 @@ def test_a_user_overrides_figures_and_rules(folder):
     """
     world = read_with(folder, "npc-tasks.toml", overrides)
     assert (world.items["人鱼之泪"].price, world.items["技能点"].price) == (9000, 1500)
-    assert world.stages["世界尽头"].chapter == 6
+    assert world.stages["世界尽头"].chapter is None
     assert (world.npcs["小虾米"].role, world.settings.bargaining.changes) == (Role.SCHOLAR, 3)
