@@ -6,21 +6,33 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mcp_npc_tasks.board.rules.task import MemberAction, State
-from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, Name, Reference, ask, one_of
+from mcp_npc_tasks.calls.arguments import (
+    FREE_TEXT,
+    Arguments,
+    Name,
+    Reference,
+    ask,
+    one_of,
+    synonyms,
+)
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
 from mcp_npc_tasks.world.guild.model import MAX_BRIEF, MAX_LINE, MAX_LINES, MAX_TITLE, Template
 
 MAX_REMARK, MAX_SUBMISSION = 500, 4000
 
 TaskId = Annotated[Reference, ask("Which task on the board?", "是公告板上的哪个任务？")]
-AsNpc = Annotated[bool, Field(description="Host only.")]
+AsNpc = Annotated[bool, Field(description="Host only."), synonyms("asNpc")]
 MemberName = Annotated[str, Field(max_length=100)]
 Deadline = Annotated[
     str,
     Field(max_length=40, description="From now (48h, 7d), or ISO time."),
     ask("By when must it be done?", "截止时间是什么时候？"),
 ]
-RequestId = Annotated[Reference | None, Field(description="Makes a retry safe.")]
+RequestId = Annotated[
+    Reference | None,
+    Field(description="Makes a retry safe."),
+    synonyms("requestId", "idempotency_key"),
+]
 
 
 class Listing(Arguments):
@@ -44,23 +56,30 @@ class ChecklistLine(Arguments):
     stage_name: Name | None = None
     difficulty: Annotated[str, one_of("difficulties")] | None = None
     item_name: Name | None = None
-    count: Annotated[int, Field(ge=1)] | None = None
+    count: Annotated[Annotated[int, Field(ge=1)] | None, synonyms("quantity", "amount")] = None
 
 
 class NewTask(Arguments):
-    template: Annotated[Template, Field(description="Default piecework: one holder.")] = "piecework"
+    template: Annotated[
+        Template, Field(description="Default piecework: one holder."), synonyms("task_template")
+    ] = "piecework"
     title: Annotated[
         str, Field(max_length=MAX_TITLE), ask("What is the task called?", "任务叫什么名字？")
     ]
-    brief: Annotated[str, Field(max_length=MAX_BRIEF), ask("What is to be done?", "需要做些什么？")]
+    brief: Annotated[
+        str,
+        Field(max_length=MAX_BRIEF),
+        ask("What is to be done?", "需要做些什么？"),
+        synonyms("description"),
+    ]
     checklist: Annotated[
         Sequence[ChecklistLine],
         Field(max_length=MAX_LINES, description="Each: text, a stage to clear or items to hold."),
         ask("How will the work be judged?", "按什么标准验收？"),
     ]
-    reward: Annotated[int, ask("How much does it pay?", "赏金是多少？")]
+    reward: Annotated[int, ask("How much does it pay?", "赏金是多少？"), synonyms("bounty")]
     deadline: Deadline
-    guild: Name | None = None
+    guild: Annotated[Name | None, synonyms("guild_name")] = None
     request_id: RequestId = None
     as_npc: AsNpc = False
 
@@ -69,7 +88,10 @@ class Act(Arguments):
     task_id: TaskId
     action: Annotated[MemberAction, ask("What is to be done with it?", "要对它做什么？")]
     text: Annotated[
-        str, Field(max_length=MAX_SUBMISSION, description="The work, or a short reason."), FREE_TEXT
+        str,
+        Field(max_length=MAX_SUBMISSION, description="The work, or a short reason."),
+        FREE_TEXT,
+        synonyms("reason", "submission"),
     ] = ""
     answers: Annotated[
         Sequence[Annotated[str, Field(max_length=MAX_REMARK)]],
@@ -79,10 +101,14 @@ class Act(Arguments):
         Sequence[bool],
         Field(max_length=MAX_LINES, description="accept, reject: is each line met?"),
     ] = ()
-    member: Annotated[MemberName | None, Field(description="The winner or new holder.")] = None
+    member: Annotated[
+        MemberName | None,
+        Field(description="The winner or new holder."),
+        synonyms("winner", "assignee"),
+    ] = None
     outcome: Annotated[Literal["settled", "refunded"] | None, Field(description="resolve")] = None
-    add_reward: Annotated[int | None, Field(description="edit")] = None
-    deadline: Annotated[Deadline | None, Field(description="edit")] = None
+    add_reward: Annotated[int | None, Field(description="edit"), synonyms("extra_reward")] = None
+    deadline: Annotated[Deadline | None, Field(description="edit"), synonyms("new_deadline")] = None
     request_id: RequestId = None
     as_npc: AsNpc = False
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from mcp_npc_tasks.world.model import World
@@ -26,9 +26,17 @@ class Skill:
     aliases: tuple[str, ...] = ()
 
 
+class _Skills(Index[Skill]):
+    def find(self, name: str) -> Skill | None:
+        """Also takes a path, such as references/TASK_TYPES.md or task-publishing/SKILL.md."""
+        path = PureWindowsPath(name.strip())  # which takes either slash
+        last = path.parent.name if path.name.lower() == "skill.md" else path.name
+        return super().find(last.lower().removesuffix(".md"))
+
+
 class Library:
     def __init__(self, world: World, skills: Iterable[Skill]) -> None:
-        self.skills = Index(skills)
+        self.skills = _Skills(skills)
         self._world = world
         self._texts: dict[str, str] = {}
 

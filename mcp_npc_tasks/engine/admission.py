@@ -42,7 +42,7 @@ class Admission:
 
 def admit(arguments: Mapping[str, Any], schema: Schema, language: Language) -> Admission:
     admission = Admission(language)
-    if excess := _excess(arguments, language):
+    if excess := _excess(arguments, schema.get("x-max-bytes", MAX_BYTES), language):
         question = language.say("Can you send less?", "能否精简后再发送？")
         admission.doubts.append(Doubt("arguments", question, excess))
     else:
@@ -55,7 +55,11 @@ def printable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text[:64])
 
 
-def _excess(arguments: Mapping[str, Any], language: Language) -> str | None:
+def size_in_words(size: int) -> str:
+    return f"{size // 1024} KB" if size < 2**20 else f"{round(size / 2**20, 1):g} MB"
+
+
+def _excess(arguments: Mapping[str, Any], max_bytes: int, language: Language) -> str | None:
     level: list[Any] = [arguments]
     for _ in range(MAX_DEPTH):
         children = (c for node in level for c in (node if type(node) is list else node.values()))
@@ -66,8 +70,8 @@ def _excess(arguments: Mapping[str, Any], language: Language) -> str | None:
             f"The arguments nest deeper than {MAX_DEPTH} levels.", f"参数嵌套超过 {MAX_DEPTH} 层。"
         )
     text = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
-    if len(text.encode(errors="replace")) > MAX_BYTES:
-        limit = f"{MAX_BYTES // 1024} KB"
+    if len(text.encode(errors="replace")) > max_bytes:
+        limit = size_in_words(max_bytes)
         return language.say(f"The arguments are larger than {limit}.", f"参数超过 {limit}。")
     return None
 
@@ -92,9 +96,11 @@ def _object(
     strangers = [printable(key) for key in given if key not in properties and key not in refused]
     room = _MOST_REPORTED - len(admission.ignored)
     admission.ignored += [prefix + key for key in strangers[:room]]
-    # A strict model must name every key, so what it leaves alone arrives as [] or 0.
+    # A strict model must name every key, so what it leaves alone arrives as [], 0 or false.
     # At the top those are always values: a game may report an empty inventory.
-    padded = bool(prefix) and properties.keys() <= given.keys()
+    padded = bool(prefix) and all(
+        key in given or child.get("x-hidden") for key, child in properties.items()
+    )
     kept = {}
     for key, child in properties.items():
         required, value = key in schema.get("required", ()), given.get(key)
@@ -199,7 +205,9 @@ def _means_absent(value: Any, schema: Schema) -> bool:
 def _is_padding(value: Any, schema: Schema) -> bool:
     if schema["type"] == "array":
         return type(value) is list and not value
-    return type(value) is int and value == 0 and schema.get("minimum") == 1
+    if schema["type"] == "boolean":
+        return value is False
+    return schema["type"] == "integer" and type(value) is int and value == 0
 
 
 def _missing(

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name
+from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, synonyms
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import level_in, player_account
@@ -20,24 +21,35 @@ from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
 _MOST_ENTRIES = 5000
+_NOTHING_SET = Text(
+    "Nothing was set, because no value was sent. To empty the inventory, send clear_inventory.",
+    "没有收到任何值，因此未作改动。要清空背包，请发送 clear_inventory。",
+)
 
 
 class PlayerState(Arguments):
     chapter: Annotated[int, Field(ge=1)] | None = None
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
     affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] | None = None
-    npc: Annotated[Name | None, Field(description="Whose affinity. Default: the current NPC.")] = (
-        None
-    )
+    npc: Annotated[
+        Name | None,
+        Field(description="Whose affinity. Default: the current NPC."),
+        synonyms("npc_name"),
+    ] = None
     inventory: Annotated[
         Annotated[ItemLines, Field(max_length=_MOST_ENTRIES)] | None,
         Field(description="All the items held. A currency changes only if it is listed."),
+        synonyms("items"),
     ] = None
     unlocked_stages: Annotated[
         Annotated[Sequence[Name], Field(max_length=_MOST_ENTRIES)] | None,
         Field(description="All the open stages, in place of the world's rule."),
+        synonyms("unlocked", "open_stages"),
     ] = None
     reset_unlocked_stages: Annotated[bool, Field(description="Go back to the world's rule.")] = (
+        False
+    )
+    clear_inventory: Annotated[bool, Field(description="Drop all items but the currencies.")] = (
         False
     )
 
@@ -67,18 +79,23 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
         await call.tx.run(
             tables.SET_AFFINITY, player=player.id, npc=npc.name, affinity=sent.affinity
         )
-    if sent.inventory is not None:
+    if sent.inventory is not None or sent.clear_inventory:
         await _set_inventory(call, inventory)
     if sent.unlocked_stages is not None or sent.reset_unlocked_stages:
         stored = None if sent.unlocked_stages is None else json.dumps(stages, ensure_ascii=False)
         await call.tx.run(tables.SET_UNLOCKED, player=player.id, unlocked_stages=stored)
+    sets_anything = any(
+        value is not None and value is not False for key, value in sent if key != "npc"
+    )
     saved = StateSet(
         chapter=chapter,
         level=level,
         npc=npc.name if npc else None,
         affinity=sent.affinity,
-        next=call.say("Saved.", "已保存。"),
+        next=call.say("Saved.", "已保存。") if sets_anything else call.say(*_NOTHING_SET),
     )
+    if not sets_anything:
+        return saved
     facts = saved.model_dump(exclude={"status", "next"}, exclude_none=True)
     changed = sorted(sent.model_fields_set)
     await record_event(call.tx, call.now, "player_state_set", player.id, **facts, fields=changed)

@@ -1,5 +1,6 @@
 """The MCP server around an engine, for any transport, with its prompts and resources."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
+from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.calls.tool import App
@@ -20,6 +22,7 @@ from mcp_npc_tasks.server.tools import Context, ToolHandlers
 from mcp_npc_tasks.world.names import fold
 
 _MOST_COMPLETIONS = 100  # the protocol's limit
+_LONGEST_REMARK = 1000
 _NPC = types.PromptArgument(name="npc", description="The NPC to play.", required=False)
 _SKILLS = "npc-tasks://skills/"
 _MARKDOWN, _JSON = "text/markdown", "application/json"
@@ -69,11 +72,18 @@ class PromptHandlers:
     async def get_prompt(
         self, ctx: object, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        npc = (params.arguments or {}).get("npc", "").strip()
+        world, typed = self.registry.world, (params.arguments or {}).get("npc", "").strip()
+        # A slash command sends whatever follows it. A mistyped name is still worth an error.
+        is_name = world.npcs.find(typed) or process.extractOne(
+            fold(typed), list(world.npcs.spellings), scorer=fuzz.ratio, score_cutoff=85
+        )
         try:
-            text = self.registry.prompt(params.name, npc)
+            text = self.registry.prompt(params.name, typed if is_name else None)
         except UserError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        if typed and not is_name:
+            added = json.dumps(typed[:_LONGEST_REMARK], ensure_ascii=False)
+            text += world.say(f"\n\nThe player adds: {added}", f"\n\n玩家补充：{added}")
         skill = self.registry.library.skills.find(params.name)
         content = types.TextContent(type="text", text=text)
         return types.GetPromptResult(

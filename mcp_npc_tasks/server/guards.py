@@ -1,4 +1,4 @@
-"""Refusing a request before MCP sees it: no valid token, too many requests, or too large."""
+"""Refusing a request before MCP sees it: no valid token, too many, too large or unreadable."""
 
 import logging
 import math
@@ -15,14 +15,16 @@ from mcp.server.auth.middleware.bearer_auth import (
 from mcp.server.auth.provider import AccessToken
 from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mcp_npc_tasks.calls.call import Caller
-from mcp_npc_tasks.engine.admission import MAX_BYTES
+from mcp_npc_tasks.engine.admission import MAX_BYTES, size_in_words
 from mcp_npc_tasks.engine.identity import Credentials
-from mcp_npc_tasks.engine.registry import HOST
+from mcp_npc_tasks.engine.registry import HOST, Registry
 from mcp_npc_tasks.server import tokens
+from mcp_npc_tasks.server.messages import UnreadableError, readable, tool_named_in
 from mcp_npc_tasks.server.tools import Context
 from mcp_npc_tasks.store.database import Database, StorageError
 from mcp_npc_tasks.world.model import World
@@ -81,31 +83,68 @@ class RateLimit:
         return refusal(429, message, wait)
 
 
-def explaining_size_limit(app: ASGIApp, world: World) -> ASGIApp:
-    """Rewords the SDK's refusal of a large request, which names neither limit nor way out."""
-    limit = f"{MAX_BODY_BYTES // 2**20} MB"
-    too_large = refusal(
-        413,
-        world.say(
+def largest_body(registry: Registry) -> int:
+    return max([MAX_BODY_BYTES, *_larger_limits(registry).values()])
+
+
+def _larger_limits(registry: Registry) -> dict[str, int]:
+    """The largest body for each host's tool that takes more than others do, such as a save."""
+    return {
+        name: entry.schema["x-max-bytes"] + MAX_BODY_BYTES
+        for name, entry in registry.entries.items()
+        if "x-max-bytes" in entry.schema
+    }
+
+
+def checking_body(app: ASGIApp, registry: Registry) -> ASGIApp:
+    """Passes on a POST that the SDK can read. Its own refusals name neither cause nor way out."""
+    limits = _larger_limits(registry)
+    not_json = refusal(400, "The request needs the header Content-Type: application/json.")
+
+    def too_large(size: int) -> Response:
+        limit = size_in_words(size)
+        message = registry.world.say(
             f"The request is larger than {limit}. Nothing changed. Send less in one call.",
             f"请求超过 {limit}。没有任何改动。请精简后再发送。",
-        ),
-    )
+        )
+        return refusal(413, message)
 
-    async def explained(scope: Scope, receive: Receive, send: Send) -> None:
-        replaced = False
+    async def read(request: Request) -> bytes | Response:
+        if not request.headers.get("content-type", "").lower().startswith("application/json"):
+            return not_json
+        user = request.scope.get("user")
+        own_limits = limits if user is None or HOST in user.scopes else {}
+        most, body = max([MAX_BODY_BYTES, *own_limits.values()]), bytearray()
+        if int(request.headers.get("content-length", 0)) > most:
+            return too_large(most)
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                return too_large(most)
+        if len(body) > MAX_BODY_BYTES and tool_named_in(bytes(body)) not in own_limits:
+            return too_large(MAX_BODY_BYTES)
+        try:
+            return readable(bytes(body))
+        except UnreadableError as error:
+            return JSONResponse(error.answer.model_dump(exclude={"error": {"data"}}), 400)
 
-        async def reworded(message: Message) -> None:
-            nonlocal replaced
-            if message.get("status") == too_large.status_code:
-                replaced = True
-                await too_large(scope, receive, send)
-            elif not replaced:
-                await send(message)
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST":
+            return await app(scope, receive, send)
+        try:
+            body = await read(Request(scope, receive))
+        except ClientDisconnect:
+            return None
+        if isinstance(body, Response):
+            return await body(scope, receive, send)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
 
-        await app(scope, receive, reworded)
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
 
-    return explained
+        return await app(scope, replay, send)
+
+    return checked
 
 
 @dataclass(frozen=True)

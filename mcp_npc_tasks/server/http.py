@@ -4,8 +4,8 @@ import ipaddress
 import logging
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,10 +15,11 @@ import uvicorn
 from mcp.server import Server, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.sse import SseServerTransport
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from sse_starlette.sse import AppStatus
 from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -27,10 +28,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.server import origins
 from mcp_npc_tasks.server.guards import (
-    MAX_BODY_BYTES,
     RateLimit,
-    explaining_size_limit,
+    checking_body,
+    largest_body,
     refusal,
     requiring_token,
 )
@@ -44,7 +46,6 @@ SSE_NEEDS_ONE_WORKER = (
     "Legacy SSE keeps a session in one process, so it needs --workers 1. "
     "With several workers, use --transport http and connect to /mcp."
 )
-_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _PROBE = Statement(sa.select(about.c.key).limit(1))
 # Longer than a call waits for a lock.
 GRACE_SECONDS = 15
@@ -56,6 +57,7 @@ class HttpOptions:
     port: int
     workers: int
     rate_limit: int
+    origins: tuple[str, ...] = ()
 
 
 def is_loopback(host: str) -> bool:
@@ -82,6 +84,36 @@ def listen(host: str, port: int, flags: str = "--host or --port") -> socket.sock
     return listener
 
 
+class _McpEndpoint:
+    """Serves /mcp: in plain JSON to a caller that asks for no event stream."""
+
+    def __init__(
+        self, server: Server[Any], security: TransportSecuritySettings, max_body: int
+    ) -> None:
+        self._streaming, self._plain = (
+            StreamableHTTPSessionManager(
+                server,
+                json_response=plain,
+                stateless=True,
+                security_settings=security,
+                max_request_body_size=max_body,
+            )
+            for plain in (False, True)
+        )
+
+    @asynccontextmanager
+    async def running(self, app: Starlette) -> AsyncIterator[None]:
+        async with self._streaming.run(), self._plain.run():
+            yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = MutableHeaders(scope=scope)
+        headers.setdefault("accept", "application/json")
+        accepted = ",".join(headers.getlist("accept")).lower()
+        plain = "application/json" in accepted and "text/event-stream" not in accepted
+        await (self._plain if plain else self._streaming).handle_request(scope, receive, send)
+
+
 @dataclass(frozen=True)
 class _SseEndpoint:
     """Serves one legacy stream. An instance, so that Starlette treats it as a raw ASGI app."""
@@ -90,6 +122,8 @@ class _SseEndpoint:
     transport: SseServerTransport
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The address for messages becomes relative, so that it keeps a proxy's path prefix.
+        scope = {**scope, "root_path": "."}
         try:
             async with self.transport.connect_sse(scope, receive, send) as (reader, writer):
                 await self.server.run(reader, writer, self.server.create_initialization_options())
@@ -101,16 +135,15 @@ def http_app(
     server: Server[Any], dispatcher: Dispatcher, options: HttpOptions, *, needs_token: bool
 ) -> Starlette:
     world, database = dispatcher.world, dispatcher.database
-    security = _security(options.host, needs_token)
-    sessions = StreamableHTTPSessionManager(
-        server, stateless=True, security_settings=security, max_request_body_size=MAX_BODY_BYTES
-    )
-    sse = SseServerTransport("/messages/", security, max_request_body_size=MAX_BODY_BYTES)
+    security = origins.security(url_host(options.host), options.origins, needs_token)
+    max_body = largest_body(dispatcher.registry)
+    endpoint = _McpEndpoint(server, security, max_body)
+    sse = SseServerTransport("/messages/", security, max_request_body_size=max_body)
     stream: ASGIApp = _SseEndpoint(server, sse)
     messages: ASGIApp = sse.handle_post_message
     if options.workers > 1:
         stream = messages = refusal(501, SSE_NEEDS_ONE_WORKER)
-    guards = [Middleware(explaining_size_limit, world)]
+    guards = [Middleware(checking_body, dispatcher.registry)]
     if needs_token:
         rate_limit = RateLimit(world, options.rate_limit)
         guards = [
@@ -119,22 +152,13 @@ def http_app(
             *guards,
         ]
     routes = [
-        Route("/mcp", StreamableHTTPASGIApp(sessions), middleware=guards),
+        Route("/mcp", endpoint, middleware=guards),
         Route("/sse", stream, methods=["GET"], middleware=guards),
         Mount("/messages/", app=messages, middleware=guards),
         *health_routes(database),
     ]
-    return Starlette(routes=routes, lifespan=lambda app: sessions.run())
-
-
-def _security(host: str, needs_token: bool) -> TransportSecuritySettings:
-    # Any web page can reach a loopback port, so both transports check Host and Origin. A page
-    # cannot know a token, so with tokens any Host will do, as it must behind a proxy.
-    hosts = [name + port for name in {*_LOOPBACK_NAMES, url_host(host)} for port in ("", ":*")]
-    return TransportSecuritySettings(
-        allowed_hosts=hosts,
-        allowed_origins=[f"http://{name}" for name in hosts],
-        validate_host=not needs_token,
+    return Starlette(
+        routes=routes, middleware=origins.cross_origin(options.origins), lifespan=endpoint.running
     )
 
 

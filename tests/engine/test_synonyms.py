@@ -8,9 +8,10 @@ from pydantic import Field
 
 from mcp_npc_tasks.calls.arguments import KEYS_BESIDE, Arguments, Name, synonyms
 from mcp_npc_tasks.engine.admission import admit
+from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.engine.schemas import argument_schema, published
 from mcp_npc_tasks.language import Language
-from tests.support import builtin
+from tests.support import builtin, play
 
 
 class Inner(Arguments):
@@ -70,3 +71,32 @@ def test_one_and_zero_are_true_and_false():
 
 def test_clients_see_no_synonym():
     assert "dc" not in str(published(SCHEMA))
+
+
+async def test_a_guide_is_found_by_the_path_that_prompts_give_it(sqlite_db):
+    async with play(sqlite_db) as game:
+        for path, name in (
+            ("references/TASK_TYPES.md", "TASK_TYPES"),
+            ("skills\\task-publishing\\references\\reward_rules.MD", "REWARD_RULES"),
+            ("task-bargaining/SKILL.md", "task-bargaining"),
+        ):
+            assert (await game.ok("read_skill", name=path))["name"] == name
+
+
+async def test_what_follows_a_slash_command_is_passed_on_and_casts_nobody(sqlite_db):
+    async with play(sqlite_db) as game:
+        [plain] = (await game.client.get_prompt("game-master")).messages
+        [stray] = (await game.client.get_prompt("game-master", {"npc": "let's play"})).messages
+    assert stray.content.text == f'{plain.content.text}\n\nThe player adds: "let\'s play"'
+
+
+@pytest.mark.parametrize(
+    ("tool", "sent", "key"),
+    [
+        ("set_player_state", {"Items": [], "NPC_NAME": "Pip"}, "npc"),
+        ("act_on_board_task", {"task_id": "1", "action": "accept", "Winner": "Pip"}, "member"),
+    ],
+)
+def test_the_tools_declare_their_synonyms(tool, sent, key):
+    admission = admit(sent, Registry(builtin()).entries[tool].schema, Language.EN)
+    assert (admission.values[key], admission.ignored) == ("Pip", [])

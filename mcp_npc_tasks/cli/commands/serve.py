@@ -13,6 +13,7 @@ from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
 from mcp_npc_tasks.server.logs import LogFormat
+from mcp_npc_tasks.server.origins import parse_origins
 from mcp_npc_tasks.world.model import MAX_LEVEL
 
 
@@ -49,6 +50,10 @@ def command(
         int,
         typer.Option(min=0, help="Requests a minute for each token, on each worker. 0: no limit."),
     ] = 6000,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(help="Let a web page call, such as https://game.example. May be repeated."),
+    ] = None,
     log_format: Annotated[
         LogFormat | None,
         typer.Option(help="Default: json over HTTP when stderr is no terminal, else text."),
@@ -77,4 +82,5 @@ def command(
     elif transport is Transport.SSE and workers > 1:
         raise UserError(SSE_NEEDS_ONE_WORKER)
     else:
-        serve_http(launch, HttpOptions(host, port, workers, rate_limit))
+        origins = parse_origins(allow_origin or ())
+        serve_http(launch, HttpOptions(host, port, workers, rate_limit, origins))
