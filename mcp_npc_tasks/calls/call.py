@@ -12,6 +12,8 @@ from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import World
 
 Answer = Literal["accept", "decline", "cancel"]
+# The role in which the server sends dialogue that it wrote itself. No token or `_meta` grants it.
+STOCK_WORDS = "stock_words"
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,32 +33,61 @@ async def once(
     call: Call, arguments: Arguments, run: Callable[[], Awaitable[dict[str, Any]]]
 ) -> dict[str, Any]:
     """The key is the one in `_meta`, or else the tool's own `request_id` argument."""
-    from_game = _key_in_meta(call)
-    if not (name := from_game or getattr(arguments, "request_id", None)):
-        return await run()
-    key = f"{'meta' if from_game else 'argument'}:{name}"  # a model cannot use up the game's keys
-    sent = f"{call.tool} {call.caller.npc} {arguments.model_dump_json(exclude_defaults=True)}"
-    digest = hashlib.sha256(sent.encode()).hexdigest()
-    if row := await call.tx.first(_FIND, player=call.caller.player, key=key):
-        if row["digest"] != digest:
-            raise Refusal(
-                "state_conflict",
-                call.say(
-                    f"The key {name!r} was used for another call.", f"键“{name}”已用于另一次调用。"
-                ),
-                call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
-            )
-        stored: dict[str, Any] = json.loads(row["reply"])
+    if (stored := await earlier_reply(call, arguments)) is not None:
         return stored
     reply = await run()
-    text = json.dumps(reply, ensure_ascii=False)
-    await call.tx.run(
-        _STORE, player=call.caller.player, key=key, digest=digest, reply=text, at=call.now
-    )
+    if key := _key(call, arguments):
+        row = {"player": call.caller.player, "key": key, "digest": _digest(call, arguments)}
+        await call.tx.run(_STORE, **row, reply=json.dumps(reply, ensure_ascii=False), at=call.now)
     return reply
 
 
-def _key_in_meta(call: Call) -> str | None:
+async def earlier_reply(call: Call, arguments: Arguments) -> dict[str, Any] | None:
+    """The reply stored under this call's key. Refuses a key that another call has used."""
+    key = _key(call, arguments)
+    if not key or not (row := await call.tx.first(_FIND, player=call.caller.player, key=key)):
+        return None
+    if row["digest"] != _digest(call, arguments):
+        name = key.partition(":")[2]
+        raise Refusal(
+            "state_conflict",
+            call.say(
+                f"The key {name!r} was used for another call.", f"键“{name}”已用于另一次调用。"
+            ),
+            call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
+        )
+    stored: dict[str, Any] = json.loads(row["reply"])
+    return stored
+
+
+def part_key(key: str, number: int) -> str:
+    """The key of one write among those that a composed call with this key makes."""
+    return f"{hashlib.sha256(key.encode()).hexdigest()}/{number}"
+
+
+async def earlier_parts(call: Call, key: str) -> list[dict[str, Any]]:
+    """The replies of the writes that a composed call committed before it was cut off."""
+    replies: list[dict[str, Any]] = []
+    while row := await call.tx.first(
+        _FIND, player=call.caller.player, key=f"meta:{part_key(key, len(replies))}"
+    ):
+        replies.append(json.loads(row["reply"]))
+    return replies
+
+
+def _key(call: Call, arguments: Arguments) -> str | None:
+    from_game = key_in_meta(call)
+    if not (name := from_game or getattr(arguments, "request_id", None)):
+        return None
+    return f"{'meta' if from_game else 'argument'}:{name}"  # a model cannot use up the game's keys
+
+
+def _digest(call: Call, arguments: Arguments) -> str:
+    sent = f"{call.tool} {call.caller.npc} {arguments.model_dump_json(exclude_defaults=True)}"
+    return hashlib.sha256(sent.encode()).hexdigest()
+
+
+def key_in_meta(call: Call) -> str | None:
     sent = call.meta.get(META_KEY)
     if sent is None:
         return None

@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.composition import Composition
 from mcp_npc_tasks.calls.replies import Reply
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
@@ -30,12 +31,19 @@ class App:
 
 
 @dataclass(frozen=True)
+class Composed(Generic[A, R]):
+    """A handler that is made of other calls, and so runs outside any transaction."""
+
+    run: Callable[[Composition, A], Awaitable[R]]
+
+
+@dataclass(frozen=True)
 class Tool(Generic[A, R]):
     name: str
     description: str
     arguments: type[A]
     reply: type[R]
-    handler: Callable[[Call, A], Awaitable[R]]
+    handler: Callable[[Call, A], Awaitable[R]] | Composed[A, R]
     # "reads" and "remembers" start without the write lock, and start again if they need it.
     # Only "reads" is announced as read-only.
     effect: Literal["reads", "remembers", "writes"]
@@ -62,6 +70,7 @@ class Toolset:
 
     name: str
     tools: Sequence[Tool[Any, Any]]
+    needs: Sequence[str] = ()  # toolsets that are served with it
     host_tools: Sequence[Tool[Any, Any]] = ()  # join the `host` toolset
     skills: Sequence[Skill] = ()
     resources: Sequence[Resource] = ()

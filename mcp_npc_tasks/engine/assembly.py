@@ -1,24 +1,21 @@
-"""`open_engine`, the one place where an engine is put together, and the sessions on it."""
+"""`open_engine`, the one place where an engine is put together."""
 
 import hashlib
-import json
 import logging
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from mcp_npc_tasks.calls.call import Caller, Options
-from mcp_npc_tasks.calls.retries import META_KEY
+from mcp_npc_tasks.calls.call import Options
 from mcp_npc_tasks.engine.call_log import logging_calls
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Listener, Request, repeating
+from mcp_npc_tasks.engine.dispatch import Session as Session
 from mcp_npc_tasks.engine.identity import named_caller
 from mcp_npc_tasks.engine.registry import DEFAULT_TOOLSETS, Registry
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.engine.schemas import Schema, published
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import Start
@@ -30,50 +27,6 @@ from mcp_npc_tasks.world.model import MAX_LEVEL, World
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
-
-
-@dataclass(frozen=True)
-class ToolDescription:
-    name: str
-    description: str
-    input_schema: Schema
-
-
-@dataclass(frozen=True)
-class Session:
-    """One caller's way into the engine. It holds no state, and needs no closing."""
-
-    engine: Dispatcher
-    caller: Caller
-
-    @property
-    def tools(self) -> list[ToolDescription]:
-        """The tools that this caller may use, as an MCP client sees them."""
-        return [
-            ToolDescription(each.tool.name, each.tool.description, published(each.schema))
-            for each in self.engine.registry.visible_to(self.caller)
-        ]
-
-    @property
-    def instructions(self) -> str:
-        """What a model should be told about the tools."""
-        return self.engine.registry.instructions
-
-    def prompt(self, name: str) -> str:
-        """A prompt's text, which ends by naming the NPC if the session has one."""
-        return self.engine.registry.prompt(name, self.caller.npc)
-
-    async def call(self, tool: str, /, **arguments: Any) -> Json:
-        """Calls a tool and returns its reply. A refusal is a reply too."""
-        return await self.send(tool, arguments)
-
-    async def send(
-        self, tool: str, arguments: Mapping[str, Any], *, idempotency_key: str | None = None
-    ) -> Json:
-        """Like `call`, for arguments in a mapping. A write repeated with its key acts once."""
-        as_sent = json.loads(json.dumps(dict(arguments)))  # a tuple is a list, as on a wire
-        meta = {} if idempotency_key is None else {META_KEY: idempotency_key}
-        return await self.engine.call(Request(tool, as_sent, self.caller, meta))
 
 
 class Engine(Dispatcher):

@@ -1,6 +1,7 @@
 """The one way that a call goes: admission, a transaction, the handler, the commit, the reply."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
@@ -12,12 +13,14 @@ from typing import Any
 import anyio
 
 from mcp_npc_tasks.calls.call import Answer, Call, Caller, Options, QuestionForPlayer
+from mcp_npc_tasks.calls.composition import Composition, ToolDescription
 from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
-from mcp_npc_tasks.calls.retries import once
-from mcp_npc_tasks.calls.tool import Tool
+from mcp_npc_tasks.calls.retries import META_KEY, once
+from mcp_npc_tasks.calls.tool import Composed, Tool
 from mcp_npc_tasks.engine.admission import Admission, admit, printable
 from mcp_npc_tasks.engine.registry import RegisteredTool, Registry
 from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
+from mcp_npc_tasks.engine.schemas import published
 from mcp_npc_tasks.players.ledger import BalanceError
 from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.store.database import (
@@ -105,10 +108,10 @@ class Dispatcher:
     async def _transact(self, tool: Tool[Any, Any], request: Request, admission: Admission) -> Json:
         arguments = tool.arguments.model_validate(admission.values)
 
-        async def work(tx: Transaction) -> Json:
+        async def call_in(tx: Transaction) -> Call:
             if tx.writable:
                 await tx.lock(f"player:{request.caller.player}")
-            call = Call(
+            return Call(
                 tool=tool.name,
                 world=self.world,
                 caller=request.caller,
@@ -121,7 +124,17 @@ class Dispatcher:
                 positions=admission.positions,
                 answers=request.answers,
             )
-            run = partial(_run, tool, call, arguments)
+
+        if isinstance(handler := tool.handler, Composed):
+            sessions = partial(Session, self)
+            composition = Composition(
+                self.world, request.caller, self.options, sessions, self.database, call_in
+            )
+            return to_json_object(await handler.run(composition, arguments))
+
+        async def work(tx: Transaction) -> Json:
+            call = await call_in(tx)
+            run = partial(_run, handler, call, arguments)
             return await (once(call, arguments, run) if tool.effect == "writes" else run())
 
         if tool.effect != "writes":
@@ -171,6 +184,48 @@ class Dispatcher:
         return Refusal("unavailable", message, advice)
 
 
+@dataclass(frozen=True)
+class Session:
+    """One caller's way into the engine. It holds no state, and needs no closing."""
+
+    engine: Dispatcher
+    caller: Caller
+
+    @property
+    def tools(self) -> list[ToolDescription]:
+        """The tools that this caller may use, as an MCP client sees them."""
+        return [
+            ToolDescription(each.tool.name, each.tool.description, published(each.schema))
+            for each in self.engine.registry.visible_to(self.caller)
+        ]
+
+    @property
+    def instructions(self) -> str:
+        """What a model should be told about the tools."""
+        return self.engine.registry.instructions
+
+    def prompt(self, name: str) -> str:
+        """A prompt's text, which ends by naming the NPC if the session has one."""
+        return self.engine.registry.prompt(name, self.caller.npc)
+
+    def writes(self, tool: str) -> bool:
+        """Whether a call of this tool that succeeds has changed the game."""
+        entry = self.engine.registry.entries.get(tool)
+        return entry is not None and entry.tool.effect == "writes"
+
+    async def call(self, tool: str, /, **arguments: Any) -> Json:
+        """Calls a tool and returns its reply. A refusal is a reply too."""
+        return await self.send(tool, arguments)
+
+    async def send(
+        self, tool: str, arguments: Mapping[str, Any], *, idempotency_key: str | None = None
+    ) -> Json:
+        """Like `call`, for arguments in a mapping. A write repeated with its key acts once."""
+        as_sent = json.loads(json.dumps(dict(arguments)))  # a tuple is a list, as on a wire
+        meta = {} if idempotency_key is None else {META_KEY: idempotency_key}
+        return await self.engine.call(Request(tool, as_sent, self.caller, meta))
+
+
 @asynccontextmanager
 async def repeating(job: Callable[[], Awaitable[None]], seconds: float) -> AsyncIterator[None]:
     """Repeats the job while the block runs."""
@@ -191,9 +246,9 @@ async def repeating(job: Callable[[], Awaitable[None]], seconds: float) -> Async
             await task
 
 
-async def _run(tool: Tool[Any, Any], call: Call, arguments: Any) -> Json:
+async def _run(handler: Callable[[Call, Any], Awaitable[Any]], call: Call, arguments: Any) -> Json:
     try:
-        reply = to_json_object(await tool.handler(call, arguments))
+        reply = to_json_object(await handler(call, arguments))
     except BalanceError as error:
         raise _balance_refusal(call, error) from None
     if call.rejected:

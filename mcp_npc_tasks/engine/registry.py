@@ -26,11 +26,13 @@ def load_toolsets(names: Iterable[str]) -> list[Toolset]:
         raise UserError(
             f"There is no toolset {unknown[0]!r}. Choose from: {', '.join(ALL_TOOLSETS)}."
         )
-    return [
-        import_module(f"mcp_npc_tasks.{name}.tools").TOOLSET
-        for name in ALL_TOOLSETS
-        if name in wanted
-    ]
+    wanted |= {needed for name in wanted for needed in _toolset(name).needs}
+    return [_toolset(name) for name in ALL_TOOLSETS if name in wanted]
+
+
+def _toolset(name: str) -> Toolset:
+    toolset: Toolset = import_module(f"mcp_npc_tasks.{name}.tools").TOOLSET
+    return toolset
 
 
 async def audit(tx: Transaction) -> list[str]:
@@ -52,9 +54,14 @@ class RegisteredTool:
 class Registry:
     """The tools of the named toolsets, and the host's, which only that role sees and calls."""
 
-    def __init__(self, world: World, names: Sequence[str] = DEFAULT_TOOLSETS) -> None:
+    def __init__(
+        self, world: World, names: Sequence[str] = DEFAULT_TOOLSETS, made: Sequence[Toolset] = ()
+    ) -> None:
+        """`made` are toolsets that the caller has set up, served in place of their defaults."""
         self.world = world
-        self.toolsets = [t for t in load_toolsets([*names, HOST]) if t.offered(world)]
+        own = {toolset.name: toolset for toolset in made}
+        loaded = (own.get(t.name, t) for t in load_toolsets([*names, *own, HOST]))
+        self.toolsets = [toolset for toolset in loaded if toolset.offered(world)]
         owned = [(tool, toolset.name) for toolset in self.toolsets for tool in toolset.tools]
         owned += [(tool, HOST) for toolset in self.toolsets for tool in toolset.host_tools]
         self.entries = {
