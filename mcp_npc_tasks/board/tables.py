@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.board.rules.task import ESCROW, FINAL
 from mcp_npc_tasks.players.ledger import balances
+from mcp_npc_tasks.store.declarations import Values, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
     Statement,
@@ -16,6 +17,12 @@ from mcp_npc_tasks.store.statements import (
     update,
     upsert,
 )
+
+
+def _kept_apart(old: Values, new: Values) -> Values:
+    """Where two NPCs merge, the one who worked for the other keeps their old name."""
+    return new | {key: old[key] for key in ("holder", "winner") if new[key] == new["publisher"]}
+
 
 # `record` is the whole task. The other columns repeat what a query or a constraint needs.
 tasks = sa.Table(
@@ -30,6 +37,14 @@ tasks = sa.Table(
     sa.Column("reward", sa.BigInteger, nullable=False),
     sa.Column("due_at", sa.BigInteger),  # of its next timer
     sa.Column("record", sa.Text, nullable=False),
+    info=shared(
+        publisher="account",
+        holder="account",
+        winner="account",
+        asset="item",
+        record="json",
+        mend=_kept_apart,
+    ),
 )
 
 # Apart from the task, so that nothing which lists tasks ever holds a sealed entry's words.
@@ -40,6 +55,7 @@ submissions = sa.Table(
     sa.Column("member", sa.Text, primary_key=True),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("answers", sa.Text, nullable=False),
+    info=shared(member="account"),
 )
 
 # A row for everyone and one for each member involved. Each mix of filters has an index that ends
@@ -55,6 +71,7 @@ listings = sa.Table(
     sa.Column("template", sa.Text, nullable=False),
     sa.Column("guild", sa.Text, nullable=False),
     sa.Column("rarity", sa.BigInteger, nullable=False),
+    info=shared(audience="account"),
 )
 
 owners = sa.Table(
@@ -62,6 +79,7 @@ owners = sa.Table(
     metadata,
     sa.Column("member", sa.Text, primary_key=True),
     sa.Column("owner", sa.Text, nullable=False),
+    info=shared(),
 )
 
 purses = sa.Table(
@@ -69,6 +87,7 @@ purses = sa.Table(
     metadata,
     sa.Column("npc", sa.Text, primary_key=True),
     sa.Column("granted", sa.BigInteger, nullable=False),
+    info=shared(npc="npc", summed=["granted"]),
 )
 
 postings = sa.Table(
@@ -76,6 +95,7 @@ postings = sa.Table(
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("due_at", sa.BigInteger),  # NULL while it is on the board, or over for good
+    info=shared(key="posting"),
 )
 
 _now = sa.bindparam("now", type_=sa.BigInteger)
@@ -87,6 +107,15 @@ ADD_TASK = insert(tasks)
 SET_TASK = update(tasks, "state", "holder", "winner", "reward", "due_at", "record")
 SET_DUE = update(tasks, "due_at")
 TASK = Statement(_stored.where(matching(tasks, "id")))
+UNFINISHED = Statement(
+    _stored.where(tasks.c.state.not_in([literal(state) for state in FINAL])).order_by(tasks.c.id)
+)
+OF_MEMBER = Statement(
+    sa.select(tasks.c.id, tasks.c.state, tasks.c.publisher, tasks.c.winner, tasks.c.reward)
+    .join(listings)
+    .where(matching(listings, "audience"))
+    .order_by(tasks.c.id)
+)
 HOLDS = Statement(
     sa.select(tasks.c.id, tasks.c.due_at)
     .where(matching(tasks, "holder"), tasks.c.state == literal("claimed"))

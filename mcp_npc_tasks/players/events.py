@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.declarations import per_player, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, matching
 
@@ -25,6 +26,7 @@ events = sa.Table(
     sa.Column("player", sa.Text),
     sa.Column("data", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=shared(),
 )
 
 notices = sa.Table(
@@ -35,6 +37,7 @@ notices = sa.Table(
     sa.Column("about", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=per_player("audience", audience="account", about="task"),
 )
 
 _limit = sa.bindparam("limit", type_=sa.Integer)

@@ -14,6 +14,7 @@ from sqlalchemy.sql import ClauseElement
 
 from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.declarations import per_player, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, dialect_insert, literal, matching, select
 from mcp_npc_tasks.world.model import ItemLine
@@ -33,6 +34,7 @@ ledger = sa.Table(
     sa.Column("amount", sa.BigInteger, nullable=False),
     sa.Column("reason", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=shared(),  # history, in the names of its day
 )
 
 balances = sa.Table(
@@ -41,6 +43,7 @@ balances = sa.Table(
     sa.Column("account", sa.Text, primary_key=True),
     sa.Column("asset", sa.Text, primary_key=True),
     sa.Column("amount", sa.BigInteger, nullable=False),
+    info=per_player("account", account="account", asset="item"),
 )
 
 _BALANCE = select(balances, "account", "asset")

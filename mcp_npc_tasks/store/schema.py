@@ -6,6 +6,8 @@ text, a time is whole seconds since the epoch, and a flag is 0 or 1.
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.store.declarations import shared
+
 metadata = sa.MetaData()
 
 LARGEST_INTEGER = 2**63 - 1
@@ -18,4 +20,5 @@ about = sa.Table(
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("value", sa.Text, nullable=False),
+    info=shared(),
 )

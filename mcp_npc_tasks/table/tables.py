@@ -1,10 +1,13 @@
 """Campaigns, who sits at each, every roll, and purchases."""
 
+import secrets
 from functools import cache
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.tables import players
+from mcp_npc_tasks.store.declarations import OnePending, Values, per_player
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
     Statement,
@@ -16,6 +19,19 @@ from mcp_npc_tasks.store.statements import (
     upsert,
 )
 
+# Dice start afresh after a load, so that the rolls before it tell nothing of those to come.
+_NEW_DICE = {
+    "seed": lambda row, old: secrets.token_hex(32),
+    "draws": lambda row, old: 0,
+    "rolls": lambda row, old: 0,
+}
+
+
+def _present_seat(row: Values, old: Values | None) -> object:
+    """A load moves nobody to or from a shared table."""
+    return old["campaign"] if old else player_account(row["player"])
+
+
 campaigns = sa.Table(
     "campaigns",
     metadata,
@@ -24,6 +40,7 @@ campaigns = sa.Table(
     sa.Column("draws", sa.BigInteger, nullable=False),
     sa.Column("rolls", sa.BigInteger, nullable=False),
     sa.Column("scene", sa.Text, nullable=False),
+    info=per_player("id", id="account", scene="json", unsaved=_NEW_DICE),
 )
 
 # A player with no row plays their own campaign, on the world's starting sheet.
@@ -33,6 +50,7 @@ seats = sa.Table(
     sa.Column("player", sa.Text, primary_key=True),
     sa.Column("campaign", sa.Text, nullable=False),
     sa.Column("sheet", sa.Text),  # only what the host has changed
+    info=per_player(unsaved={"campaign": _present_seat}, outlasts_load=True),
 )
 
 rolls = sa.Table(
@@ -45,6 +63,7 @@ rolls = sa.Table(
     sa.Column("next_draw", sa.BigInteger, nullable=False),
     sa.Column("record", sa.Text, nullable=False),  # all that a replay needs besides the seed
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=per_player(None, saved=False),
 )
 
 purchases = sa.Table(
@@ -63,6 +82,14 @@ purchases = sa.Table(
     sa.Column("evidence", sa.Text, nullable=False),
     sa.Column("note", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=per_player(
+        "payer",
+        campaign="account",
+        target=lambda row: "item" if row["delivers"] else None,
+        one_pending=OnePending(
+            ["payer", "target", "quantity", "total", "deposit"], "state", "declined"
+        ),
+    ),
 )
 
 _limit = sa.bindparam("limit", type_=sa.Integer)
