@@ -14,6 +14,9 @@ players = sa.Table(
     sa.Column("level", sa.BigInteger),
     sa.Column("npc", sa.Text),
     sa.Column("unlocked_stages", sa.Text),
+    sa.Column("hosted", sa.BigInteger),  # 1 once a host has reported for this player
+    sa.Column("game_minutes", sa.BigInteger),  # the host's clock
+    sa.Column("earnings", sa.Text),  # what recent errands have paid, as JSON
 )
 
 _GRANTS = ("day", "value_granted", "talk_quests_granted", "affinity_granted")
@@ -38,12 +41,26 @@ clears = sa.Table(
     sa.Column("mark", sa.BigInteger, nullable=False),
 )
 
+# Running totals. A task keeps the total at which each of its steps began to count.
+deeds = sa.Table(
+    "deeds",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("action", sa.Text, primary_key=True),
+    sa.Column("target", sa.Text, primary_key=True),
+    sa.Column("total", sa.BigInteger, nullable=False),
+)
+
 PLAYER = select(players, "player")
 SET_NPC = upsert(players, "npc")
 SET_CHAPTER = upsert(players, "chapter")
 SET_LEVEL = upsert(players, "level")
 SET_UNLOCKED = upsert(players, "unlocked_stages")
 
+SET_HOSTED = upsert(players, "hosted", "game_minutes")
+SET_EARNINGS = upsert(players, "earnings")
+DEED = select(deeds, "player", "action", "target")
+ADD_DEEDS = upsert(deeds, "total", add=True)
 RELATION = select(relations, "player", "npc")
 SET_AFFINITY = upsert(relations, "affinity")
 SET_REFUSED = upsert(relations, "refused_at")

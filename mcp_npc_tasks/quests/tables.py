@@ -15,6 +15,7 @@ drafts = sa.Table(
     sa.Column("chapter", sa.BigInteger, nullable=False),
     sa.Column("affinity", sa.BigInteger, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
+    sa.Column("pricing", sa.Text),  # NULL: band
 )
 
 draft_versions = sa.Table(
@@ -48,6 +49,7 @@ quests = sa.Table(
     sa.Column("clear_mark", sa.BigInteger, nullable=False),  # only later clears count
     sa.Column("closed_at", sa.BigInteger),
     sa.Column("outcome", sa.Text),  # kept so that turning in again gives the same answer
+    sa.Column("tracking", sa.Text),  # as JSON; NULL in a world without stories
 )
 
 # The id and title that a quest has in the game's own files, settled at its first export.
@@ -74,7 +76,7 @@ REPLACE_PENDING = Statement(
     .values(status="replaced")
     .returning(drafts.c.id)
 )
-ADD_DRAFT = insert(drafts)
+ADD_DRAFT = insert(drafts, leaving=["pricing"])
 ADD_VERSION = insert(draft_versions)
 SET_DRAFT_STATUS = update(drafts, "status")
 
@@ -94,5 +96,6 @@ QUESTS_WITH_NPC = _newest(sa.select(quests), "player", "npc")
 COUNT_QUESTS = Statement(
     sa.select(sa.func.count().label("count")).where(matching(quests, "player", "status"))
 )
-ADD_QUEST = insert(quests, leaving=["closed_at", "outcome"])
+ADD_QUEST = insert(quests, leaving=["closed_at", "outcome", "tracking"])
+SET_TRACKING = update(quests, "tracking")
 CLOSE_QUEST = update(quests, "status", "closed_at", "outcome")

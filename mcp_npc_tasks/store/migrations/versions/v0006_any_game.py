@@ -1,0 +1,44 @@
+"""Deeds, deadlines and pricing, and what an edited world or a loaded save needs."""
+
+import warnings
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    _deeds_and_deadlines()
+
+
+def _deeds_and_deadlines() -> None:
+    op.create_table(
+        "deeds",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("action", sa.Text, primary_key=True),
+        sa.Column("target", sa.Text, primary_key=True),
+        sa.Column("total", sa.BigInteger, nullable=False),
+    )
+    op.add_column("players", sa.Column("hosted", sa.BigInteger))
+    op.add_column("players", sa.Column("game_minutes", sa.BigInteger))
+    op.execute(
+        "INSERT INTO players (player, hosted) SELECT DISTINCT player, 1 FROM progress_reports "
+        "WHERE true ON CONFLICT (player) DO UPDATE SET hosted = 1"
+    )
+    op.add_column("drafts", sa.Column("pricing", sa.Text))
+    op.add_column("players", sa.Column("earnings", sa.Text))
+    # SQLite cannot drop a constraint. It rebuilds the table, which leaves a nameless check behind.
+    is_sqlite = op.get_bind().dialect.name == "sqlite"
+    with (
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+        op.batch_alter_table("quests", recreate="always" if is_sqlite else "never") as quests,
+    ):
+        if not is_sqlite:
+            quests.drop_constraint("quests_status_check")
+        quests.add_column(sa.Column("tracking", sa.Text))
+        quests.create_check_constraint(
+            "quests_status_check",
+            "status IN ('active', 'completed', 'abandoned', 'expired', 'void')",
+        )
