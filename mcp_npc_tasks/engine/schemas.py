@@ -114,7 +114,7 @@ def _in_words_of(world: World, node: Schema) -> Schema:
     if "x-vocabulary" in node:
         name, listed, also = node["x-vocabulary"]
         vocabulary = getattr(world, name)
-        worded["x-accepted"] = frozenset([*(listed or vocabulary.labels), *also])
+        worded["x-accepted"] = frozenset([*(listed or vocabulary.ids), *also])
         listed = listed or (world.enabled_types if name == "task_types" else vocabulary.labels)
         worded |= {"enum": vocabulary.label_all(listed), "x-vocabulary": vocabulary}
     return worded

@@ -151,11 +151,11 @@ def _with_server_journal(world: World) -> World:
     return replace(world, settings=world.settings.model_copy(update={"journal": "server"}))
 
 
-def easiest(player: ScriptedPlayer, stage: Stage) -> Difficulty | None:
-    return next((d for d in Difficulty if not why_closed(player.reach, stage, d)), None)
+def easiest(player: ScriptedPlayer, stage: Stage) -> str | None:
+    return next((d for d in stage.levels if not why_closed(player.reach, stage, d)), None)
 
 
-def _source(player: ScriptedPlayer, item: str) -> tuple[Stage, Difficulty] | None:
+def _source(player: ScriptedPlayer, item: str) -> tuple[Stage, str] | None:
     stages = _dropped_by(player.world).get(item, ())
     return next(((s, level) for s in stages if (level := easiest(player, s))), None)
 
@@ -213,7 +213,9 @@ async def _roll(player: ScriptedPlayer, stage: Stage, asked: Json) -> bool:
 
 async def _stand_in_attempt(player: ScriptedPlayer, stage: Stage, asked: Json) -> bool:
     player.tally.attempts += 1
-    if not player.chance(WIN_CHANCES[Difficulty(asked["difficulty"])]):
+    levels = player.world.difficulties
+    usual = Difficulty.at(levels.rank(levels.find(asked["difficulty"])), len(levels.ids))
+    if not player.chance(WIN_CHANCES[usual]):
         return False
     loot = item_lines({loot.item_name: loot.count for loot in stage.loot})
     await player.report(cleared=[asked], gained=loot)

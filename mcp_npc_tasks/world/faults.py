@@ -35,6 +35,14 @@ class Unreadable(ValueError):
     """A file or a value that cannot be read. The text gives the cause and the way out."""
 
 
+class Unexplained(Unreadable):
+    """A value that one line of world.toml would explain, here and in every row like it."""
+
+    def __init__(self, cause: str, lacking: str) -> None:
+        super().__init__(cause)
+        self.lacking = lacking
+
+
 @dataclass
 class Report:
     """Collects what is wrong, so that one reading names every fault."""

@@ -11,6 +11,11 @@ class Difficulty(StrEnum):
     BRUTAL = "brutal"
     HELL = "hell"
 
+    @classmethod
+    def at(cls, rank: int, count: int) -> "Difficulty":
+        """The one that stands for the difficulty of this rank, in a world that has `count`."""
+        return list(cls)[rank * len(cls) // count]
+
 
 class Kind(StrEnum):
     """What an item is. All but the last three are also the reward types."""

@@ -1,5 +1,6 @@
 """A world: what every reader produces and every rule consults."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -12,7 +13,7 @@ from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault
 from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
-from mcp_npc_tasks.world.names import Index, Vocabulary
+from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
 
@@ -142,6 +143,8 @@ class World:
     description: str = ""
     warnings: tuple[Fault, ...] = ()
     targets: Index[Target] = field(default_factory=lambda: Index(()))
+    own_difficulties: tuple[str, ...] = ()  # easiest first, in place of the usual four
+    coins: Mapping[str, int] = field(default_factory=dict)  # each with its worth in gold
     guilds: Guilds | None = None
     ruleset: Ruleset | None = None
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -197,6 +200,27 @@ class World:
     def xp(self) -> Item:
         return self.currencies[Kind.XP]
 
+    def money(self, amount: int) -> str:
+        """An amount of gold in the world's coins: "22 gp 9 sp 5 cp"."""
+        names = {1: self.gold.name} | {
+            worth: name for name, worth in reversed([*self.coins.items()])
+        }
+        parts, rest = [], abs(amount)
+        for worth in sorted(names, reverse=True):
+            count, rest = divmod(rest, worth)
+            if count:
+                parts.append(f"{count:,} {names[worth]}")
+        return "-" * (amount < 0) + " ".join(parts or [f"0 {names[1]}"])
+
+    def in_gold(self, name: str, count: int) -> int | None:
+        """The worth of `count` of a coin. "25 gp" is 25 of them, with a count of 1 or of 25."""
+        written = re.fullmatch(r"(\d{1,10})? ?(.+)", fold(name))
+        worths = {fold(coin): worth for coin, worth in self.coins.items()}
+        if not written or written[2] not in worths:
+            return None
+        number = int(written[1] or count)
+        return number * worths[written[2]] if count in (1, number) else None
+
     @cached_property
     def task_types(self) -> Vocabulary[str]:
         own, types = self.settings.names.task_types, self.settings.task_types
@@ -227,20 +251,28 @@ class World:
 
     @cached_property
     def difficulties(self) -> Vocabulary[str]:
-        return self._vocabulary(chinese.DIFFICULTIES, self.settings.names.difficulties)
+        """Lists those that some stage offers, or else the easiest."""
+        usual = self._spellings(chinese.DIFFICULTIES, self.settings.names.difficulties)
+        spellings = {fold(name): [name] for name in self.own_difficulties} or usual
+        used = {level for stage in self.stages.values() for level in stage.levels}
+        return Vocabulary(spellings, unused=spellings.keys() - (used or [*spellings][:1]))
 
     @cached_property
     def kinds(self) -> Vocabulary[str]:
-        own = {item.own_kind: item.own_kind for item in self.items.values() if item.own_kind}
-        return self._vocabulary({**chinese.KINDS, **own}, self.settings.names.reward_types)
+        own = {
+            item.own_kind: [item.name if item.own_currency else item.own_kind]
+            for item in self.items.values()
+            if item.own_kind
+        }
+        return Vocabulary(self._spellings(chinese.KINDS, self.settings.names.reward_types) | own)
 
-    def _vocabulary(self, in_chinese: Mapping[Any, str], own: Mapping[Any, str]) -> Vocabulary[str]:
-        return Vocabulary(
-            {
-                key: (own.get(key) or self.say(str(key), name), name)
-                for key, name in in_chinese.items()
-            }
-        )
+    def _spellings(
+        self, in_chinese: Mapping[Any, str], own: Mapping[Any, str]
+    ) -> dict[str, list[str]]:
+        return {
+            key: [own.get(key) or self.say(str(key), name), name]
+            for key, name in in_chinese.items()
+        }
 
 
 P = ParamSpec("P")

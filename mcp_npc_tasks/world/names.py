@@ -1,7 +1,7 @@
 """Finding things by name, however a model or a designer spells it."""
 
 import unicodedata
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
@@ -102,28 +102,30 @@ K = TypeVar("K", bound=str)
 class Vocabulary(Generic[K]):
     """A fixed set of ids, each shown under one label and answering to all its spellings."""
 
-    def __init__(self, spellings: Mapping[K, Iterable[str]]) -> None:
-        """The first spelling of each id is its label."""
+    def __init__(self, spellings: Mapping[K, Iterable[str]], unused: Container[K] = ()) -> None:
+        """The first spelling of each id is its label. `unused` ids are known, but not listed."""
         listed = {key: list(names) for key, names in spellings.items()}
-        self.labels: Mapping[K, str] = {key: names[0] for key, names in listed.items()}
+        self.ids = tuple(listed)
+        self._labels = {key: names[0] for key, names in listed.items()}
+        self.labels: Mapping[K, str] = {k: v for k, v in self._labels.items() if k not in unused}
         self._ids = {
             fold(name): key for key, names in listed.items() for name in (str(key), *names)
         }
-        self._ids |= {fold(label): key for key, label in self.labels.items()}
+        self._ids |= {fold(label): key for key, label in self._labels.items()}
 
     def find(self, name: str) -> K | None:
         return self._ids.get(fold(name))
 
     def label(self, key: K) -> str:
         """What the world calls an id. A stored one that has left the world is shown as it is."""
-        return self.labels.get(key, key)
+        return self._labels.get(key, key)
 
     def label_all(self, keys: Iterable[K]) -> list[str]:
         return [self.label(key) for key in keys]
 
     def rank(self, key: str | None) -> int:
-        """The place of an id in the world's order, or -1."""
-        return next((place for place, own in enumerate(self.labels) if own == key), -1)
+        """The place of an id among `ids`, or -1."""
+        return next((place for place, own in enumerate(self.ids) if own == key), -1)
 
 
 _ALL_LISTED = 8

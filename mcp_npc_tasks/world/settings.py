@@ -76,7 +76,7 @@ class TaskType(Section):
     max_steps: Annotated[int, Field(gt=0, le=MAX_STEPS)] = MAX_STEPS
     quest_object: Wording | None = None
     other_npc: bool = False
-    difficulties: tuple[Difficulty, ...] = tuple(Difficulty)
+    difficulties: tuple[str, ...] = tuple(Difficulty)
     own_stage: bool = False
     item_kinds: tuple[Kind, ...] | None = None
     except_kinds: tuple[Kind, ...] = ()

@@ -9,11 +9,14 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from mcp_npc_tasks.world.bounded import parse_bounded
 from mcp_npc_tasks.world.faults import Fault, Report, Unreadable, WorldError, quoted
 from mcp_npc_tasks.world.names import Index, T, fold
 from mcp_npc_tasks.world.text_file import DEFAULT_ENCODING, read_text
 
 BELONGS_AT_THE_TOP = "this key belongs at the top of the file; move it above the first [section]"
+# tomllib's memory grows with the square of a key's parts. Below this, a process is not worth it.
+_HARMLESS_DOTS = 2_000
 
 M = TypeVar("M", bound=BaseModel)
 Keys = Mapping[str, Any]
@@ -127,7 +130,11 @@ class TomlFile:
 
 def _parse(name: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, DEFAULT_ENCODING, "save it as UTF-8"))
+        text = read_text(path, DEFAULT_ENCODING, "save it as UTF-8")
+        if text.count(".") <= _HARMLESS_DOTS:
+            return tomllib.loads(text)
+        content, advice = text.encode(), "shorten the keys that have many dotted parts"
+        return dict(parse_bounded("toml", content, len(content), advice))
     except Unreadable as error:
         cause = str(error)
     except OSError as error:

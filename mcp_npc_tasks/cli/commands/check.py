@@ -16,6 +16,8 @@ from mcp_npc_tasks.world.model import Chapter, World
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack
 
+_NAMES_SHOWN = 50
+
 
 def command(
     path: Annotated[Path, typer.Argument(help="A world pack or a Crazy Flash Night data folder.")],
@@ -57,12 +59,23 @@ def _summary(world: World) -> Iterator[str]:
         "item": world.items,
         "stage": world.stages,
         "NPC": world.npcs,
+        **({"target": world.targets} if world.targets else {}),
         "chapter": world.chapters,
     }
     counts = ", ".join(_counted(len(part), noun) for noun, part in parts.items())
     budget = world.settings.budget
     yield f"{world.name} has no faults: {counts}."
     yield f"Budget: {budget.low:,} to {budget.high:,}, times chapter and task weight."
+    if lacking := _without_source(world):
+        more = f" and {len(lacking) - _NAMES_SHOWN:,} more" * (len(lacking) > _NAMES_SHOWN)
+        names = ", ".join(lacking[:_NAMES_SHOWN]) + more
+        yield f"No shop sells and no stage drops {_counted(len(lacking), 'item')}: {names}."
+
+
+def _without_source(world: World) -> list[str]:
+    sourced = {name for npc in world.npcs.values() for name in npc.shop}
+    sourced |= {line.item_name for stage in world.stages.values() for line in stage.loot}
+    return [x.name for x in world.items.values() if not x.is_currency and x.name not in sourced]
 
 
 def _offers(world: World) -> Iterator[str]:

@@ -28,12 +28,19 @@ def with_both_bounds(figures: Mapping[str, Any]) -> dict[str, Any]:
     return {**figures, "budget": budget}
 
 
-def fitted(settings: Settings, figures: Mapping[str, Any], items: Iterable[Item]) -> Settings:
-    """Derive the budget from the prices, and the xp of a level from the budget, unless set."""
+def fitted(
+    settings: Settings, figures: Mapping[str, Any], items: Iterable[Item], has_coins: bool
+) -> Settings:
+    """Derive the budget from the prices, and the xp of a level from the budget, unless set.
+
+    Where there are larger coins, one of the smallest is a real price, and no mark of rarity."""
 
     def is_set(section: str, key: str) -> bool:
         return isinstance(figures.get(section), dict) and key in figures[section]
 
+    if has_coins and not is_set("rewards", "min_price"):
+        rewards = settings.rewards.model_copy(update={"min_price": 1})
+        settings = settings.model_copy(update={"rewards": rewards})
     budget, progression = settings.budget, settings.progression
     if not is_set("budget", "low") and (prices := _reward_prices(items, settings)):
         low = max(_TYPICAL_ITEMS_IN_LOW * median_low(prices), _LOWEST)

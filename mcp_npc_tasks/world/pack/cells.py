@@ -1,12 +1,13 @@
 """What a cell says: a name, prose, a list, yes or no, a number or a price."""
 
 import datetime
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mcp_npc_tasks.world.faults import Unreadable, quoted
+from mcp_npc_tasks.world.faults import Unexplained, Unreadable, quoted
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, MAX_PRICE
 from mcp_npc_tasks.world.names import fold
 
@@ -18,6 +19,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 _SEPARATOR = re.compile(r"[;；|｜、\n]")
 _COMMA = re.compile(r"[,，]")
 _FORMULA_ERROR = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|NAME\?)")
+# Unreal exports a text as a macro, whose last argument is the text itself.
+_STRING = r'"((?:[^"\\]|\\.)*+)"'
+_UNREAL_TEXT = re.compile(rf"(?:NSLOC|LOC|INV)TEXT\((?:{_STRING}, ?){{0,2}}{_STRING}\)")
 _NOTHING = frozenset(["", "-", "–", "—", "n/a", "na", "null", "none", "无"])
 _YES = frozenset(["yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "√", "是", "真"])
 _NO = frozenset(["no", "n", "false", "f", "0", "0.0", "否", "不是", "假"])
@@ -45,7 +49,9 @@ def text(cell: object) -> str:
     if isinstance(cell, str):
         if cell[:1] == "#" and _FORMULA_ERROR.fullmatch(cell):
             raise Unreadable(f"{cell} is a formula's error; repair the formula")
-        return cell.strip(_PADDING)
+        if (macro := _UNREAL_TEXT.fullmatch(cell := cell.strip(_PADDING))) is None:
+            return cell
+        return re.sub(r"\\(.)", lambda m: {"n": "\n", "r": "", "t": " "}.get(m[1], m[1]), macro[2])
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     if isinstance(cell, int | float):
@@ -56,6 +62,9 @@ def text(cell: object) -> str:
 
 
 def prose(cell: object) -> str:
+    """A text, or a list of paragraphs."""
+    if isinstance(cell, list):
+        cell = "\n".join(text(paragraph) for paragraph in cell if not is_blank(paragraph))
     written = text(cell).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     return _checked(written, MAX_TEXT_LENGTH)
 
@@ -127,6 +136,9 @@ class Numbers:
     def whole(self, cell: object, low: int, high: int) -> int:
         return _within(self._amount(cell, units=None), cell, low, high)
 
+    def rounded_up(self, cell: object, high: int) -> int:
+        return _within(math.ceil(self._amount(cell, units=None)), cell, 0, high)
+
     def price(self, cell: object) -> int:
         return _within(self._amount(cell, self.price_units), cell, 0, MAX_PRICE)
 
@@ -146,9 +158,10 @@ class Numbers:
         if units is None or not unit:
             return self._number(match["number"])
         if unit not in units:
-            raise Unreadable(
+            raise Unexplained(
                 f"{quoted(written)} has the unknown unit {quoted(unit)}; remove it, or say in "
-                f'world.toml what one is worth in gold: price_units = {{ "{unit}" = 1 }}'
+                f'world.toml what one is worth in gold: price_units = {{ "{unit}" = 1 }}',
+                lacking=f"unit {unit}",
             )
         return self._number(match["number"]) * units[unit]
 
@@ -164,9 +177,10 @@ class Numbers:
             raise Unreadable(f"{quoted(written)} is not a number; write it in plain digits")
         if len(set(readings.values())) > 1:
             mark = "," if "," in written else "."
-            raise Unreadable(
+            raise Unexplained(
                 f"{quoted(written)} could be {readings[mark]} or a decimal; write plain digits, "
-                f'or put thousands_separator = "{mark}" at the top of world.toml'
+                f'or put thousands_separator = "{mark}" at the top of world.toml',
+                lacking="thousands_separator",
             )
         return readings.popitem()[1]
 

@@ -1,16 +1,16 @@
 """What a cell may refer to: another table's entry, or a fixed id under any of its names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
+from mcp_npc_tasks.world.kinds import CURRENCIES, Difficulty, Kind, Role
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import squash
-from mcp_npc_tasks.world.pack.manifest import FILE
+from mcp_npc_tasks.world.pack.manifest import FILE, Manifest
 from mcp_npc_tasks.world.settings import Renames, Settings
 
 T = TypeVar("T")
@@ -43,6 +43,7 @@ class Choices(Generic[T]):
     what: str
     spellings: Mapping[str, T]  # folded
     way_out: str  # empty: an unknown name is dropped without a fault
+    is_word: ClassVar[bool] = False  # an unknown one is put right once, for every row that has it
 
     def find(self, name: str) -> T | None:
         return self.spellings.get(fold(name))
@@ -52,6 +53,8 @@ class Choices(Generic[T]):
 
 
 class _Ids(Choices[T]):
+    is_word = True
+
     def find(self, name: str) -> T | None:
         return self.spellings.get(name) or self.spellings.get(squash(name))
 
@@ -63,17 +66,52 @@ def entries(what: str, spellings: Mapping[str, str] | None) -> Choices[str]:
     return Choices(what, spellings, f"correct the name, or add it to the {what}s table")
 
 
-def kinds(renames: Renames, own: Mapping[str, Kind]) -> Choices[Kind]:
+class ItemKind(NamedTuple):
+    behaves_as: Kind
+    own: str = ""
+
+    def __str__(self) -> str:
+        return self.own or self.behaves_as
+
+
+def kinds(renames: Renames, manifest: Manifest, report: Report) -> Choices[ItemKind]:
+    """The usual kinds, the world's own, and its words for either."""
     ids = _ids("kind", Kind, _KINDS, chinese.KINDS, renames.reward_types)
+    known = {word: ItemKind(kind) for word, kind in ids.spellings.items()}
+    taken = {squash(s) for names in (Kind, chinese.KINDS.values()) for s in names}
+    taken |= {*map(squash, [*renames.reward_types.values(), *manifest.currencies])}
+    for name, entry in manifest.kinds.items():
+        if isinstance(entry, str):
+            continue
+        if squash(name) in taken:
+            cause = f"{quoted(name)} is a kind or a currency already; choose another name"
+            report.fault(FILE, f"kinds.{name}", cause)
+        elif entry.like in CURRENCIES:
+            report.fault(FILE, f"kinds.{name}", "this is a currency; add it under [currencies]")
+        known[squash(name)] = ItemKind(entry.like, name)
+    words = {}
+    for word, meant in manifest.kinds.items():
+        if isinstance(meant, str):
+            if squash(meant) not in known:
+                cause = (
+                    f"there is no kind {quoted(meant)}; {ids.way_out}, or write {{ like = ... }}"
+                )
+                report.fault(FILE, f"kinds.{word}", cause)
+            words[squash(word)] = known.get(squash(meant), ItemKind(Kind.OTHER))
     return _Ids(
         ids.what,
-        {**ids.spellings, **{squash(word): kind for word, kind in own.items()}},
-        f'{ids.way_out}, or explain it under [kinds] in world.toml: "your word" = "material"',
+        known | words,
+        f'{ids.way_out}, or add it under [kinds] in world.toml: "your word" = "material"',
     )
 
 
-def difficulties(renames: Renames) -> Choices[Difficulty]:
-    return _ids("difficulty", Difficulty, _DIFFICULTIES, chinese.DIFFICULTIES, renames.difficulties)
+def difficulties(renames: Renames, own: Sequence[str]) -> Choices[str]:
+    """Easiest first."""
+    if own:
+        return _ids("difficulty", [fold(name) for name in own], {})
+    ids = _ids("difficulty", Difficulty, _DIFFICULTIES, chinese.DIFFICULTIES, renames.difficulties)
+    way_out = f'{ids.way_out}, or list your own in world.toml: difficulties = ["story", "veteran"]'
+    return _Ids[str](ids.what, ids.spellings, way_out)
 
 
 def task_types(settings: Settings) -> Choices[str]:

@@ -1,7 +1,7 @@
 """The tables, their columns, and which column each heading means."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.pack.formulas import Formula, is_formula
 
 IGNORE = "ignore"
 MAX_COLUMNS = 1_000
@@ -63,9 +64,10 @@ ITEMS = Table(
         "description": _DESCRIPTION,
         "aliases": _ALIASES,
         "id": f"{_ID} item_id 物品id 道具id",
+        "price_per": "计价数量",
     },
     required=("name", "price"),
-    added=("id",),
+    added=("id", "price_per"),
 )
 
 STAGES = Table(
@@ -131,17 +133,35 @@ TARGETS = Table(
 TABLES = (ITEMS, STAGES, NPCS, TARGETS)
 
 
-class Headings:
-    """The headings that a table answers to in one world."""
+@dataclass(frozen=True)
+class Layout:
+    """Where the columns of one file come from."""
 
-    def __init__(self, table: Table, own: Mapping[str, str], forgiving: bool) -> None:
-        self.table = table
+    positions: Mapping[str, int]
+    formulas: list[Formula]
+
+
+class Headings:
+    """The headings that a table answers to in one file.
+
+    `own` are those that the world explains. With `exact`, the file was not written for us, so no
+    other heading is guessed at or remarked on. `given` columns need no heading."""
+
+    def __init__(
+        self,
+        table: Table,
+        own: Mapping[str, str],
+        forgiving: bool,
+        exact: bool = False,
+        given: Collection[str] = (),
+    ) -> None:
+        self.table, self._exact, self._given = table, exact, given
         self.forgiven = table.added if forgiving else ()
+        self._own = {k: column for k, column in own.items() if column in (*table.columns, IGNORE)}
+        usual = {squash(c): c for c in table.columns if c not in (*own.values(), *given)}
         self._columns = {
-            **table.headings,
-            **{
-                squash(k): column for k, column in own.items() if column in (*table.columns, IGNORE)
-            },
+            **(usual if exact else table.headings),
+            **{squash(heading): column for heading, column in self._own.items()},
         }
 
     def column(self, heading: object) -> str | None:
@@ -149,15 +169,28 @@ class Headings:
 
     def score(self, row: Iterable[object]) -> int:
         """How many of the table's columns a row names."""
-        named = {self.column(cell) for cell in islice(row, MAX_COLUMNS)}
+        header = [cell for cell in islice(row, MAX_COLUMNS) if isinstance(cell, str)]
+        named = {*map(self.column, header), *(own.column for own in self._formulas(header))}
         return len(named - {None, IGNORE, *self.table.added})
 
-    def match(
-        self, header: Sequence[str], file: str, entry: str, report: Report
-    ) -> dict[str, int] | None:
-        """The position of each column, or None if the table cannot be read without one."""
+    def _formulas(self, header: Sequence[str]) -> list[Formula]:
+        keys = dict.fromkeys(heading.strip() for heading in header)
+        written = (Formula(k, column) for k, column in self._own.items() if is_formula(k))
+        return [
+            formula
+            for formula in written
+            if formula.column != IGNORE
+            and squash(formula.text) not in map(squash, keys)
+            and all(root in keys for root in formula.roots(keys))
+        ]
+
+    def match(self, header: Sequence[str], file: str, entry: str, report: Report) -> Layout | None:
+        """None if the table cannot be read for lack of a column."""
         if sum(map(bool, header)) > MAX_COLUMNS:
             raise Unreadable(f"the table is past the limit of {MAX_COLUMNS:,} columns; remove some")
+        formulas = self._formulas(header)
+        computed = frozenset(formula.column for formula in formulas)
+        roots = {root for formula in formulas for root in formula.roots(dict.fromkeys(header))}
         positions: dict[str, int] = {}
         unknown = []
         for position, heading in enumerate(header):
@@ -166,15 +199,36 @@ class Headings:
                 both = f"{quoted(header[positions[column]])} and {quoted(heading)}"
                 cause = f"{both} both mean {column}; remove one, or {_ignoring(heading)}"
                 (report.warn if column in self.forgiven else report.fault)(file, entry, cause)
-            elif column and column != IGNORE:
+            elif column and column not in (IGNORE, *computed):
                 positions[column] = position
-            elif not column and squash(heading)[:1] not in ("", "#"):
+            elif not column and squash(heading)[:1] not in ("", "#") and heading not in roots:
                 unknown.append(heading)
 
+        present = {*positions, *computed, *self._given}
+        wanted = set() if self._exact else self._remark_on(unknown, present, file, entry, report)
+        missing = [column for column in self.table.required if column not in present]
+        for column in missing:
+            if column not in wanted:
+                cause = (
+                    f"there is no {column} column; add it, or say which it is under [columns] in "
+                    f'world.toml: "Your heading" = "{column}"'
+                )
+                report.fault(file, entry, cause)
+        return None if missing else Layout(positions, formulas)
+
+    def _remark_on(
+        self,
+        unknown: Iterable[str],
+        present: Collection[str],
+        file: str,
+        entry: str,
+        report: Report,
+    ) -> set[str]:
+        """Report unknown headings, and return the absent columns that they seem to mean."""
         wanted = set()
         for heading in unknown:
             column = self._nearly(heading)
-            if column and column not in positions:
+            if column and column not in present:
                 wanted.add(column)
                 cause = (
                     f"the column {quoted(heading)} is unknown but looks like {column}; "
@@ -184,16 +238,7 @@ class Headings:
             else:
                 cause = f"the column {quoted(heading)} is not read; if that is right, "
                 report.warn(file, entry, cause + _ignoring(heading))
-
-        missing = [column for column in self.table.required if column not in positions]
-        for column in missing:
-            if column not in wanted:
-                cause = (
-                    f"there is no {column} column; add it, or say which it is under [columns] in "
-                    f'world.toml: "Your heading" = "{column}"'
-                )
-                report.fault(file, entry, cause)
-        return None if missing else positions
+        return wanted
 
     def _nearly(self, heading: str) -> str | None:
         written = squash(heading)
@@ -204,7 +249,8 @@ class Headings:
             holds = holds and len(known) > 1 and known != "id"  # as "width" and "hidden" do
             return max(fuzz.ratio(written, known), _NEARLY if holds else 0)
 
-        best = max(self.table.headings, key=likeness)
+        # "Price (gp)" is nearer to price_per than to price, and never means it.
+        best = max((known for known in self.table.headings if known != "priceper"), key=likeness)
         return self.table.headings[best] if likeness(best) >= _NEARLY else None
 
 

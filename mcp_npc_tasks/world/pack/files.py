@@ -1,16 +1,19 @@
 """Which file holds each table, and which reader it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from mcp_npc_tasks.world.faults import Report, Unreadable
-from mcp_npc_tasks.world.pack.columns import TABLES, TARGETS, Headings, Table, squash
+from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.pack.cells import is_blank
+from mcp_npc_tasks.world.pack.columns import IGNORE, ITEMS, TABLES, TARGETS, Headings, Table, squash
 from mcp_npc_tasks.world.pack.grid import read_delimited
-from mcp_npc_tasks.world.pack.manifest import Manifest
+from mcp_npc_tasks.world.pack.manifest import FILE, Manifest, Source
 from mcp_npc_tasks.world.pack.records import read_records
 from mcp_npc_tasks.world.pack.rows import TableRow
+from mcp_npc_tasks.world.text_file import find_file
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".et")
@@ -23,43 +26,100 @@ def files_of(table: Table, files: Sequence[Path]) -> list[Path]:
     return readable or [path for path in called if path.suffix.lower() in _OTHER_SPREADSHEETS]
 
 
-def read_table(
-    table: Table, files: Sequence[Path], manifest: Manifest, report: Report, forgiving: bool
-) -> list[TableRow] | None:
-    """A table's rows: none if it is absent, and None if it is there but cannot be read."""
-    paths = files_of(table, files)
-    if not paths:
-        _warn_of_near_misses(table, files, report)
-        return []
-    path = paths[0]
-    try:
+@dataclass(frozen=True)
+class Tables:
+    """Reads a pack's tables: no rows for an absent one, and None for one that cannot be read."""
+
+    folder: Path
+    files: Sequence[Path]
+    manifest: Manifest
+    report: Report
+
+    def read(self, table: Table, forgiving: bool) -> list[TableRow] | None:
+        if sources := self._sources(table):
+            parts = [self._read_source(table, source) for source in sources]
+            return None if None in parts else [row for part in parts for row in part or ()]
+        paths = files_of(table, self.files)
+        if not paths and table is ITEMS:
+            cause = (
+                "there is no items table; add one (.csv, .tsv, .xlsx or .json) with name and price"
+            )
+            self.report.fault("items.csv", "", cause)
+            return None
+        if not paths:
+            _warn_of_near_misses(table, self.files, self.report)
+            return []
         if len(paths) > 1:
-            raise Unreadable(f"{paths[1].name} is the {table.name} table too; keep only one")
-        rows = _read(path, manifest.encoding, Headings(table, manifest.columns, forgiving), report)
-        if rows == []:
-            report.warn(path.name, "", "the table has no rows")
-        return rows
-    except Unreadable as error:
-        report.fault(path.name, "", str(error))
-    except OSError as error:
-        cause = f"the file cannot be opened ({error.strerror or error}); close it in other programs"
-        report.fault(path.name, "", cause)
-    return None
+            cause = (
+                f"{paths[1].name} is the {table.name} table too; keep only one, or list both "
+                f"under [[files]] in {FILE}"
+            )
+            self.report.fault(paths[0].name, "", cause)
+            return None
+        return self._read_file(paths[0], Headings(table, self.manifest.columns, forgiving))
+
+    def read_targets(self) -> list[TableRow] | None:
+        """A released pack may hold another file of this name, so one with no targets only warns."""
+        if self._sources(TARGETS):
+            return self.read(TARGETS, forgiving=False)
+        trial, report = Report(), self.report
+        rows = replace(self, report=trial).read(TARGETS, forgiving=False)
+        report.warnings += trial.warnings
+        if rows is None:
+            for fault in trial.faults:
+                report.warn(fault.file, fault.entry, f"this file is not read, as {fault.cause}")
+            return []
+        report.faults += trial.faults
+        return [replace(row, report=report) for row in rows]
+
+    def _sources(self, table: Table) -> list[Source]:
+        return [source for source in self.manifest.files if source.table == table.name]
+
+    def _read_source(self, table: Table, source: Source) -> list[TableRow] | None:
+        path = self.folder / source.path.replace("\\", "/")
+        path = find_file(path.parent, path.name.lower()) or path
+        if not path.is_file():
+            cause = f"there is no such file in {path.parent}; correct its path in {FILE}"
+            self.report.fault(path.name, "", cause)
+            return None
+        columns = {**self.manifest.columns, **source.columns}
+        headings = Headings(table, columns, False, bool(source.columns), source.defaults)
+        rows = self._read_file(path, headings)
+        for heading, column in source.columns.items():
+            found = (row.cells.get(column) is not None for row in rows or ())
+            if rows and column != IGNORE and not any(found):
+                cause = f"no entry has {quoted(heading)}; correct it in {FILE}, or remove it"
+                self.report.fault(path.name, "", cause)
+                return None
+        return rows and [
+            replace(row, cells={**source.defaults, **_filled(row.cells)})
+            for row in rows
+            if not _is_empty_slot(row)
+        ]
+
+    def _read_file(self, path: Path, headings: Headings) -> list[TableRow] | None:
+        try:
+            rows = _read(path, self.manifest.encoding, headings, self.report)
+            if rows == []:
+                self.report.warn(path.name, "", "the table has no rows")
+            return rows
+        except Unreadable as error:
+            cause = str(error)
+        except OSError as error:
+            why = error.strerror or error
+            cause = f"the file cannot be opened ({why}); close it in other programs"
+        self.report.fault(path.name, "", cause)
+        return None
 
 
-def read_target_table(files: Sequence[Path], manifest: Manifest, report: Report) -> list[TableRow]:
-    """A released pack may hold another file of this name, so one with no targets only warns."""
-    trial = Report()
-    rows = read_table(TARGETS, files, manifest, trial, forgiving=False)
-    report.warnings += trial.warnings
-    if rows is None:
-        for fault in trial.faults:
-            report.warn(fault.file, fault.entry, f"this file is not read, as {fault.cause}")
-        return []
-    report.faults += trial.faults
-    for row in rows:
-        row.report = report
-    return rows
+def _filled(row: Mapping[str, object]) -> dict[str, object]:
+    return {column: cell for column, cell in row.items() if not is_blank(cell)}
+
+
+def _is_empty_slot(row: TableRow) -> bool:
+    """An editor with numbered slots saves the unused ones, and dividers such as "-----Swords"."""
+    name = row.cells.get("name")
+    return is_blank(name) or str(name).startswith("--")
 
 
 def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[TableRow] | None:

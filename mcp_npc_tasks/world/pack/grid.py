@@ -11,6 +11,7 @@ from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import Headings
+from mcp_npc_tasks.world.pack.formulas import computed
 from mcp_npc_tasks.world.pack.rows import MAX_ROWS, TableRow, check_rows
 from mcp_npc_tasks.world.text_file import read_table_text
 
@@ -19,7 +20,11 @@ MAX_LINES = 2_000_000  # with the empty ones, of which Excel can save a million
 
 _TOTALS = frozenset(["total", "totals", "grand total", "subtotal", "sum", "合计", "总计", "小计"])
 # Game studios often give each column's data type in a row under the header.
-_DATA_TYPES = frozenset(["string", "str", "text", "int", "integer", "number", "float", "bool"])
+_NUMBER_TYPE = r"u?int\d*|integer|number|long|short|float|double"
+_DATA_TYPE = re.compile(
+    rf"({_NUMBER_TYPE}|f?string|str|f?text|fname|bool|boolean|enum|(list|t?array)(<.*>)?)(\[\])?"
+)
+_PREAMBLE = 4  # rows of types and labels under the header
 _SEPARATORS = ",\t;|，"
 _TOP = 2**16
 
@@ -47,20 +52,26 @@ def grid_rows(
     if not score:
         raise no_header(headings)
     header = ["" if cells.is_blank(cell) else str(cell).strip() for cell in top[start]]
-    positions = headings.match(header, file, f"row {start + 1}", report)
-    if positions is None:
+    layout = headings.match(header, file, f"row {start + 1}", report)
+    if layout is None:
         return None
+    positions = layout.positions
     width = max(position for position, heading in enumerate(header) if heading) + 1
 
     rows: list[TableRow] = []
     expected = len(header)
+    numeric = _numeric_columns(top[start + 1 : start + 1 + _PREAMBLE], header, headings)
     for number, line in enumerate(chain(top[start + 1 :], rest), start + 2):
         first = next((cell for cell in line if not cells.is_blank(cell)), None)
         if first is None or _is_comment(first, line):
             continue
         own = {column: line[at] for column, at in positions.items() if at < len(line)}
+        if layout.formulas:
+            own |= computed(layout.formulas, dict(zip(header, line, strict=False)))
         row = TableRow(file, f"row {number}", own, report, headings.forgiven)
-        if _repeats_header(row, headings) or (not rows and _gives_data_types(row)):
+        if _repeats_header(row, headings):
+            continue
+        if not rows and (_gives_data_types(line, header, headings) or _gives_labels(line, numeric)):
             continue
         if _is_total(first, line):
             report.warn(file, row.entry, f"{quoted(first)} is taken for a sum and is not read")
@@ -106,13 +117,31 @@ def _is_comment(first: object, line: Sequence[object]) -> bool:
 def _repeats_header(row: TableRow, headings: Headings) -> bool:
     if headings.column(row.cells.get("name")) != "name":
         return False
-    return all(headings.column(row.cells.get(key)) == key for key in headings.table.required)
+    required = (key for key in headings.table.required if key in row.cells)
+    return all(headings.column(row.cells[key]) == key for key in required)
 
 
-def _gives_data_types(row: TableRow) -> bool:
-    filled = (cell for key, cell in row.cells.items() if cell != "" and key not in row.forgiven)
-    words = [fold(str(cell)).removesuffix("[]") for cell in filled]
-    return len(words) > 1 and _DATA_TYPES.issuperset(words)
+def _gives_data_types(line: Sequence[object], header: Sequence[str], headings: Headings) -> bool:
+    """Judged by the columns that are read: the others may have types of the game's own."""
+    pairs = [pair for pair in zip(header, line, strict=False) if not cells.is_blank(pair[1])]
+    read = [cell for heading, cell in pairs if headings.score([heading])]
+    words = read if len(read) > 1 else [cell for _, cell in pairs]
+    return len(words) > 1 and all(_DATA_TYPE.fullmatch(fold(str(word))) for word in words)
+
+
+def _numeric_columns(
+    below: Iterable[Sequence[object]], header: Sequence[str], headings: Headings
+) -> list[int]:
+    """Those that a row of data types declares to hold numbers."""
+    types = next((line for line in below if _gives_data_types(line, header, headings)), ())
+    return [at for at, word in enumerate(types) if re.fullmatch(_NUMBER_TYPE, fold(str(word)))]
+
+
+def _gives_labels(line: Sequence[object], numeric: Sequence[int]) -> bool:
+    """A row of translated labels has words wherever the types ask for numbers."""
+    written = [str(line[at]) for at in numeric if at < len(line)]
+    words = [word for word in written if not cells.says_nothing(word)]
+    return bool(words) and not any(re.search(r"\d", word) for word in words)
 
 
 def _is_total(first: object, line: Sequence[object]) -> bool:

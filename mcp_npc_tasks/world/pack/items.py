@@ -8,8 +8,9 @@ from mcp_npc_tasks.world.faults import Report, quoted
 from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, Item
 from mcp_npc_tasks.world.names import Index, fold
-from mcp_npc_tasks.world.pack import cells, choices
+from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.cells import MAX_COUNT, Numbers
+from mcp_npc_tasks.world.pack.choices import Choices, ItemKind
 from mcp_npc_tasks.world.pack.manifest import FILE, Currency, Manifest
 from mcp_npc_tasks.world.pack.rows import Aliases, TableRow, named
 from mcp_npc_tasks.world.settings import Renames
@@ -20,36 +21,45 @@ _STACK = 20
 _PRICED_ONE = "gold and xp are the measure of value and always cost 1"
 
 
-def declared_currencies(manifest: Manifest, renames: Renames, report: Report) -> dict[Kind, Item]:
-    """Gold and xp, and the other two where world.toml names them."""
-    declared = {Kind(key): currency for key, currency in manifest.currencies.items()}
-    currencies: dict[Kind, Item] = {}
-    for kind in CURRENCIES:
-        if kind not in declared and kind not in REGULAR_REWARDS:
-            continue
-        own = declared.get(kind, Currency())
-        usual = manifest.language.say(kind.value, chinese.KINDS[kind])
-        name = own.name or renames.reward_types.get(kind) or usual
-        if kind in REGULAR_REWARDS and own.price not in (None, 1):
-            report.fault(FILE, f"currencies.{kind}.price", f"{_PRICED_ONE}; remove the price")
+def declared_currencies(manifest: Manifest, renames: Renames, report: Report) -> dict[str, Item]:
+    """Gold and xp, and those that world.toml names."""
+    currencies: dict[str, Item] = {}
+    usual = [kind for kind in CURRENCIES if kind in REGULAR_REWARDS or kind in manifest.currencies]
+    for key in dict.fromkeys([*usual, *manifest.currencies]):
+        own, where = manifest.currencies.get(key, Currency()), f"currencies.{key}"
+        if isinstance(key, Kind):
+            usual_name = manifest.language.say(key.value, chinese.KINDS[key])
+            name = own.name or renames.reward_types.get(key) or usual_name
+            item = Item(name, key, own.price or _CURRENCY_PRICES[key], MAX_COUNT)
+        else:
+            item = Item(own.name or key, Kind.OTHER, own.price or 1, MAX_COUNT)
+            item = replace(item, id=key, own_kind=key, own_currency=True)
+            if fold(key) in map(fold, [*Kind, *chinese.KINDS.values()]):
+                cause = f"this word is taken; use {', '.join(CURRENCIES)} or a word of your own"
+                report.fault(FILE, where, cause)
+            elif own.price is None:
+                cause = "a currency of your own needs a price; add one, or use gold or xp"
+                report.fault(FILE, where, cause)
+        if key in REGULAR_REWARDS and own.price not in (None, 1):
+            report.fault(FILE, f"{where}.price", f"{_PRICED_ONE}; remove the price")
+        if key is Kind.GOLD and not own.spendable:
+            report.fault(FILE, f"{where}.spendable", "prices are paid in gold; remove this")
         taken = {fold(s) for other in currencies.values() for s in (other.name, *other.aliases)}
-        for spelling in (name, *own.aliases):
+        for spelling in (item.name, *own.aliases):
             if fold(spelling) in taken:
                 cause = f"{quoted(spelling)} already means another currency; rename one"
-                report.fault(FILE, f"currencies.{kind}", cause)
-        price = own.price or _CURRENCY_PRICES[kind]
-        currencies[kind] = Item(name, kind, price, MAX_COUNT, aliases=own.aliases)
+                report.fault(FILE, where, cause)
+        currencies[key] = replace(item, aliases=own.aliases, spendable=own.spendable)
     return currencies
 
 
 def read_items(
     rows: Iterable[TableRow],
-    currencies: dict[Kind, Item],
-    manifest: Manifest,
+    currencies: dict[str, Item],
+    kinds: Choices[ItemKind],
     renames: Renames,
     numbers: Numbers,
 ) -> Index[Item]:
-    kinds = choices.kinds(renames, manifest.kinds)
     reserved = {fold(s): c for c in currencies.values() for s in (c.name, *c.aliases)}
     entries = named(rows)
     aliases = Aliases(entries)
@@ -58,9 +68,9 @@ def read_items(
     goods = []
     for name, row in entries.items():
         namesake = reserved.get(fold(name))
-        kind = row.one("kind", kinds) or (namesake.kind if namesake else Kind.MATERIAL)
-        item = _item(name, kind, row, numbers, aliases.of(name, row))
-        if namesake and namesake.kind is not kind:
+        kind, own = row.one("kind", kinds) or ItemKind(namesake.kind if namesake else Kind.MATERIAL)
+        item = _item(name, kind, own, row, numbers, aliases.of(name, row))
+        if namesake and (namesake.own_currency or namesake.kind is not kind):
             cause = f"{quoted(name)} is a currency; rename the item, or the currency in {FILE}"
             row.fault("name", cause)
         elif not item.is_currency:
@@ -72,11 +82,14 @@ def read_items(
         else:
             declared = currencies.get(kind, item)
             spellings = dict.fromkeys((*item.aliases, declared.name, *declared.aliases))
-            currencies[kind] = replace(item, aliases=tuple(s for s in spellings if s != name))
+            others = tuple(s for s in spellings if s != name)
+            currencies[kind] = replace(item, aliases=others, spendable=declared.spendable)
     return Index(_answering_to_their_kind([*currencies.values(), *goods], renames))
 
 
-def _item(name: str, kind: Kind, row: TableRow, numbers: Numbers, aliases: tuple[str, ...]) -> Item:
+def _item(
+    name: str, kind: Kind, own_kind: str, row: TableRow, numbers: Numbers, aliases: tuple[str, ...]
+) -> Item:
     if cells.says_nothing(row.cells.get("price")):
         row.fault(
             "price", f"{quoted(name)} has none; write one, or 0 for an item that is no reward"
@@ -85,7 +98,7 @@ def _item(name: str, kind: Kind, row: TableRow, numbers: Numbers, aliases: tuple
     return Item(
         name=name,
         kind=kind,
-        price=row.get("price", numbers.price, 1),
+        price=_price_of_one(row, numbers),
         max_count=row.get("max_count", lambda cell: numbers.whole(cell, 1, MAX_COUNT), usual_count),
         level=row.get("level", lambda cell: numbers.whole(cell, 0, MAX_LEVEL), 0),
         crafted=row.get("crafted", cells.flag, False),
@@ -93,7 +106,17 @@ def _item(name: str, kind: Kind, row: TableRow, numbers: Numbers, aliases: tuple
         description=row.get("description", cells.prose, ""),
         aliases=aliases,
         id=row.id,
+        own_kind=own_kind,
     )
+
+
+def _price_of_one(row: TableRow, numbers: Numbers) -> int:
+    bundle = row.get("price_per", lambda cell: numbers.whole(cell, 1, MAX_COUNT), 1)
+    price, rest = divmod(row.get("price", numbers.price, bundle), bundle)
+    if rest:
+        cause = f"price: one of the {bundle} costs a fraction, which is rounded up to {price + 1}"
+        row.report.warn(row.file, row.entry, cause)
+    return price + bool(rest)
 
 
 def _answering_to_their_kind(items: list[Item], renames: Renames) -> list[Item]:

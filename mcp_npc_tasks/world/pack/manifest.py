@@ -3,23 +3,25 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.faults import Unreadable, quoted
+from mcp_npc_tasks.world.faults import Unreadable, WorldError, quoted
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
-from mcp_npc_tasks.world.pack.columns import IGNORE, TABLES
+from mcp_npc_tasks.world.pack.columns import IGNORE, TABLES, squash
 from mcp_npc_tasks.world.settings import Positive, Section, Settings
 from mcp_npc_tasks.world.text_file import DEFAULT_ENCODING, find_file
 from mcp_npc_tasks.world.toml_file import TomlFile
 
 FILE = "world.toml"
 MAX_CHAPTERS = 100
+MAX_DIFFICULTIES = 20
+MAX_FILES = 100
 _ID_LENGTH = 60
 
 
@@ -62,6 +64,8 @@ def _primary_tag(language: object) -> object:
 
 Name = Annotated[str, BeforeValidator(cells.name)]
 Names = Annotated[tuple[str, ...], BeforeValidator(cells.names)]
+Column = Annotated[str, AfterValidator(_column)]
+Columns = Mapping[Annotated[str, Field(max_length=200)], Column]
 Level = Annotated[int, Field(ge=1, le=MAX_LEVEL)]
 
 
@@ -69,6 +73,38 @@ class Currency(Section):
     name: Name | None = None
     price: Positive | None = None
     aliases: Names = ()
+    spendable: bool = True
+
+
+class OwnKind(Section):
+    like: Kind = Kind.MATERIAL
+
+
+class Source(Section):
+    """A file of the game's own, read as a table or as a part of one."""
+
+    table: Literal["items", "stages", "npcs", "targets"]
+    path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
+    columns: Columns = Field(default_factory=dict)
+    defaults: Mapping[Column, Any] = {}
+
+    @model_validator(mode="after")
+    def _fits_its_table(self) -> Self:
+        [known] = (table.columns for table in TABLES if table.name == self.table)
+        for column in (*self.columns.values(), *self.defaults):
+            if column not in (*known, IGNORE):
+                raise ValueError(f"{self.table} have no {column}; use {', '.join(known)}")
+        return self
+
+
+def _word_alone(kind: object) -> object:
+    return kind if isinstance(kind, str) else OwnKind.model_validate(kind)
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not 0 < len(set(map(squash, names))) == len(names) <= MAX_DIFFICULTIES:
+        raise Unreadable(f"list 1 to {MAX_DIFFICULTIES} different names; put the easiest first")
+    return names
 
 
 def _name_alone(currency: object) -> object:
@@ -90,12 +126,11 @@ class Manifest(Section):
     encoding: Annotated[str, AfterValidator(_text_encoding)] = DEFAULT_ENCODING
     thousands_separator: Literal[",", "."] | None = None
     price_units: Mapping[str, Positive] = {}
-    columns: Mapping[str, Annotated[str, AfterValidator(_column)]] = {}
-    kinds: Mapping[str, Kind] = {}
-    currencies: Mapping[
-        Literal["gold", "xp", "k_points", "skill_points"],
-        Annotated[Currency, BeforeValidator(_name_alone)],
-    ] = {}
+    columns: Columns = Field(default_factory=dict)
+    files: list[Source] = Field(default_factory=list, max_length=MAX_FILES)
+    difficulties: Annotated[Names, AfterValidator(_distinct)] = ()
+    kinds: Mapping[Name, Annotated[str | OwnKind, PlainValidator(_word_alone)]] = {}
+    currencies: Mapping[Name, Annotated[Currency, BeforeValidator(_name_alone)]] = {}
     chapters: list[ChapterEntry] = Field(default_factory=list, max_length=MAX_CHAPTERS)
 
 
@@ -108,4 +143,8 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], TomlFile]:
             file.fault(key, file.unknown_key(key, known))
     own = {key: value for key, value in file.keys.items() if key in Manifest.model_fields}
     figures = {key: value for key, value in file.keys.items() if key in Settings.model_fields}
-    return file.sections(Manifest, own), figures, file
+    manifest = file.sections(Manifest, own)
+    # Without one of these, every row of a table would seem to be at fault.
+    if file.unread & Manifest.model_fields.keys() - {"id", "name", "description"}:
+        raise WorldError(file.report.faults)
+    return manifest, figures, file

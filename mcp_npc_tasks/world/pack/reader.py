@@ -1,5 +1,6 @@
 """Puts a pack's files together as one world."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from mcp_npc_tasks.language import Language
@@ -12,7 +13,8 @@ from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
 from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import check_renames
 from mcp_npc_tasks.world.pack.columns import ITEMS, NPCS, STAGES
-from mcp_npc_tasks.world.pack.files import files_of, read_table, read_target_table
+from mcp_npc_tasks.world.pack.difficulties import with_its_difficulties
+from mcp_npc_tasks.world.pack.files import Tables, files_of
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
 from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest
 from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
@@ -38,7 +40,7 @@ def read_pack(folder: Path, language: Language | None = None) -> World:
 def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World, list[Fault]]:
     """As much of the world as can be read, and its faults. With any, it is not fit to play.
 
-    Raises WorldError where the folder or world.toml cannot be read at all."""
+    Raises WorldError where the folder, world.toml or a table cannot be read at all."""
     files = _files_in(folder)
     manifest, figures, file = read_manifest(folder)
     report, figures = file.report, with_both_bounds(figures)
@@ -50,20 +52,17 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     units = dict.fromkeys((Kind.GOLD.value, gold.name, *gold.aliases), 1) | {**manifest.price_units}
     numbers = Numbers(manifest.thousands_separator, {fold(k): worth for k, worth in units.items()})
 
-    target_rows = read_target_table(files, manifest, report)
+    tables = Tables(folder, files, manifest, report)
+    target_rows = tables.read_targets()
     # No released pack has targets, so in one that has, the added columns mean what they say.
     item_rows, stage_rows, npc_rows = (
-        read_table(table, files, manifest, report, forgiving=not target_rows)
-        for table in (ITEMS, STAGES, NPCS)
+        tables.read(table, forgiving=target_rows == []) for table in (ITEMS, STAGES, NPCS)
     )
-    if not files_of(ITEMS, files):
-        cause = "there is no items table; add one (.csv, .tsv, .xlsx or .json) with name and price"
-        report.fault("items.csv", "", cause)
-        item_rows = None
-    items = read_items(item_rows or (), currencies, manifest, renames, numbers)
+    kinds = choices.kinds(renames, manifest, report)
+    items = read_items(item_rows or (), currencies, kinds, renames, numbers)
     known_items = choices.entries("item", None if item_rows is None else _spellings(items))
-    targets = read_targets(target_rows, manifest, numbers)
-    known_targets = choices.entries("target", _spellings(targets))
+    targets = read_targets(target_rows or (), manifest, numbers)
+    known_targets = choices.entries("target", None if target_rows is None else _spellings(targets))
     last = max((target.chapter for target in targets.values()), default=1)
     stages, chapters = read_stages(
         stage_rows, known_items, known_targets, last, manifest, renames, numbers, report
@@ -73,7 +72,11 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
         npc_rows or (), known_items, known_stages, len(chapters), manifest, settings, numbers
     )
 
+    if None in (item_rows, stage_rows, npc_rows, target_rows):
+        raise WorldError(sorted(report.faults, key=_reading_order))
+
     folder = folder.resolve()
+    has_coins = any(worth > 1 for worth in manifest.price_units.values())
     world = World(
         id=manifest.id or id_from(folder),
         name=manifest.name or name_from(folder),
@@ -81,15 +84,18 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
         folder=folder,
         content_language=manifest.language,
         language=language or manifest.language,
-        settings=fitted(settings, figures, items.values()),
+        settings=fitted(settings, figures, items.values(), has_coins),
         items=items,
         stages=stages,
         npcs=Index(npcs or [stand_in(items, manifest.language)]),
         chapters=chapters,
         targets=targets,
+        own_difficulties=manifest.difficulties,
+        coins=manifest.price_units if has_coins else {},
         description=manifest.description,
         warnings=tuple(report.warnings),
     )
+    world = replace(world, settings=with_its_difficulties(world, report))
     return world, sorted(report.faults, key=_reading_order)
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
-from mcp_npc_tasks.world.pack.columns import Headings, Table
+from mcp_npc_tasks.world.pack.columns import IGNORE, Headings, Table
+from mcp_npc_tasks.world.pack.formulas import computed
 from mcp_npc_tasks.world.pack.rows import TableRow, check_rows
 from mcp_npc_tasks.world.text_file import read_table_text
 
@@ -15,25 +16,34 @@ def read_records(
 ) -> list[TableRow] | None:
     records = _records(_parse(read_table_text(path, encoding)), headings)
     check_rows(len(records))
+    entries = {
+        number: record if isinstance(record, dict) else {"name": record}
+        for number, record in enumerate(records, 1)
+    }
+    entries = {
+        n: entry for n, entry in entries.items() if any(v is not None for v in entry.values())
+    }
+    if not entries:
+        return []
     # Each entry may spell its keys in its own way; a column is judged once.
-    columns: dict[str, str | None] = {}
+    keys = dict.fromkeys(key for entry in entries.values() for key in entry)
+    columns = {key: headings.column(key) for key in keys}
+    header = list(
+        {columns[key] if columns[key] not in (None, IGNORE) else key: key for key in keys}.values()
+    )
+    if (layout := headings.match(header, path.name, "", report)) is None:
+        return None
     rows = []
-    for number, record in enumerate(records, 1):
-        own: dict[str, object] = {}
-        row = TableRow(path.name, f"entry {number}", own, report, headings.forgiven)
-        if not isinstance(record, dict):
-            record = {"name": record}
-        for key, cell in record.items():
-            if key not in columns:
-                columns[key] = headings.column(key)
-            if (column := columns[key]) in own and column in headings.table.columns:
-                row.fault(str(column), f"{quoted(key)} gives it a second time; remove one")
-            elif column:
-                own[column] = cell
-        if any(cell is not None for cell in record.values()):
-            rows.append(row)
-    header = list({column or key: key for key, column in columns.items()}.values())
-    return rows if not rows or headings.match(header, path.name, "", report) else None
+    for number, entry in entries.items():
+        own = computed(layout.formulas, entry)
+        rows.append(row := TableRow(path.name, f"entry {number}", own, report, headings.forgiven))
+        for key, cell in entry.items():
+            if (column := columns[key] or "") not in layout.positions:
+                continue
+            if column in own:
+                row.fault(column, f"{quoted(key)} gives it a second time; remove one")
+            own[column] = cell
+    return rows
 
 
 def _parse(text: str) -> object:

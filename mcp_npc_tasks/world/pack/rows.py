@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.faults import Report, Unexplained, Unreadable, quoted
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold, told_apart
 from mcp_npc_tasks.world.pack import cells
@@ -46,8 +46,12 @@ class TableRow:
         try:
             return read(cell)
         except Unreadable as error:
-            self.fault(column, str(error))
+            if not isinstance(error, Unexplained) or self._is_first(column, error.lacking):
+                self.fault(column, str(error))
             return default
+
+    def _is_first(self, column: str, lacking: str) -> bool:
+        return self.report.is_new((self.file, column, lacking))
 
     def one(self, column: str, among: Choices[T]) -> T | None:
         return self.get(column, lambda cell: self._pick(column, among, cells.text(cell)), None)
@@ -73,7 +77,7 @@ class TableRow:
 
     def _pick(self, column: str, among: Choices[T], name: str) -> T | None:
         found = among.find(name)
-        if found is None and among.way_out:
+        if found is None and among.way_out and (not among.is_word or self._is_first(column, name)):
             cause = self.report.no_such(among.what, name, map(str, among.spellings.values()))
             self.fault(column, f"{cause}; {among.way_out}")
         return found

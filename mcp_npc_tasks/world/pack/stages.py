@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
 
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
-from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import MAX_LEVEL, Chapter, ItemLine, Stage
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.pack import cells, choices
@@ -41,7 +40,7 @@ def read_stages(
     known = choices.entries("stage", None if rows is None else ids | aliases.owners)
     chapter_of = {name: chapter_number(row, manifest, numbers) for name, row in entries.items()}
     chapters = _read_chapters(manifest, max([last_chapter, *chapter_of.values()]), known, report)
-    difficulties = choices.difficulties(renames)
+    difficulties = choices.difficulties(renames, manifest.difficulties)
 
     stages = []
     for name, row in entries.items():
@@ -90,14 +89,15 @@ def chapter_number(
 
 
 def _levels(
-    row: TableRow, chapter: Chapter, difficulties: Choices[Difficulty], numbers: Numbers
+    row: TableRow, chapter: Chapter, difficulties: Choices[str], numbers: Numbers
 ) -> dict[str, int]:
     level = row.get("level", lambda cell: numbers.whole(cell, 0, MAX_LEVEL), chapter.min_level)
     listed = list(row.with_figures("difficulties", difficulties, MAX_LEVEL))
-    offered = dict(listed) or dict.fromkeys(Difficulty)
+    in_order = dict.fromkeys(difficulties.spellings.values())
+    offered = dict(listed) or in_order
     if len(offered) < len(set(listed)):
         row.fault("difficulties", "one of them has two levels; keep one")
-    return {key: offered[key] or level for key in Difficulty if key in offered}
+    return {key: offered[key] or level for key in in_order if key in offered}
 
 
 def _counted(row: TableRow, column: str, among: Choices[str]) -> dict[str, int]:

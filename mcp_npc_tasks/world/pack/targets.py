@@ -33,7 +33,7 @@ def read_targets(rows: Iterable[TableRow], manifest: Manifest, numbers: Numbers)
             Target(
                 name=name,
                 actions=actions,
-                level=row.get("level", lambda cell: numbers.whole(cell, 0, MAX_LEVEL), 0),
+                level=row.get("level", lambda cell: numbers.rounded_up(cell, MAX_LEVEL), 0),
                 worth=row.get("worth", numbers.price, None),
                 area=row.get("area", cells.name, ""),
                 chapter=chapter_number(row, manifest, numbers),

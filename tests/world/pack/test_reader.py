@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.columns import TABLES
@@ -203,7 +204,10 @@ def rows_of(table):
 def test_any_tables_give_faults_or_a_sound_world(pack, tables):
     for table, rows in zip(TABLES, tables, strict=True):
         (pack.folder / f"{table.name}.json").write_text(json.dumps(rows), encoding="utf-8")
-    world, faults = inspect_pack(pack.folder)
+    try:
+        world, faults = inspect_pack(pack.folder)
+    except WorldError as error:
+        faults = error.faults
     assert all(fault.file and ";" in fault.cause for fault in faults)
     if not faults:
         assert (world.gold.price, world.xp.price) == (1, 1)
