@@ -179,10 +179,10 @@ class Settings(Section):
     @classmethod
     def _with_inherited_keys(cls, types: Any) -> Any:
         """A type takes what it does not set from the earlier one that it is `like`."""
-        if not isinstance(types, Mapping) or not all(
-            isinstance(t, Mapping) for t in types.values()
-        ):
+        if not isinstance(types, Mapping):
             return types
+        if misshapen := {key: t for key, t in types.items() if not isinstance(t, Mapping)}:
+            return misshapen  # for pydantic to refuse
         filled: dict[str, dict[str, Any]] = {}
         for key, written in types.items():
             own = {"name": key, **written}
