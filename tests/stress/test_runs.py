@@ -66,7 +66,7 @@ def test_damaged_worlds_serve_or_are_refused():
 
 
 def test_a_reader_that_raises_is_caught(monkeypatch):
-    monkeypatch.setattr(reader, "read_table", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(reader, "read_items", lambda *arguments: 1 / 0)
     assert "ZeroDivisionError" in str(worlds.run(count=3, seed=1, jobs=1))
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from mcp_npc_tasks.table.rules.scene import Scene, is_closed, is_cut, pass_time
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
+from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.pack import BUILTIN
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.reader import inspect_pack
@@ -157,14 +157,10 @@ def test_another_encoding_is_refused_with_the_way_out(faults):
 def test_a_table_that_cannot_be_read_leaves_no_reference_dangling(tmp_path, table, damage, words):
     folder = shutil.copytree(BUILTIN, tmp_path / "world")
     (folder / table).write_bytes(damage((folder / table).read_text(encoding="utf-8-sig")))
-    world, found = inspect_pack(folder)
+    with pytest.raises(WorldError) as refusal:
+        inspect_pack(folder)
+    found = refusal.value.faults
     assert {fault.file for fault in found} == {table} and words in str(found)
-    stages, npcs = world.stages.values(), world.npcs.values()
-    items = [*(i for n in npcs for i in n.shop), *(i.item_name for s in stages for i in s.loot)]
-    assert set(items) <= set(world.items)
-    assert {*world.gates, *(npc.spar_stage for npc in npcs)} <= {None, *world.stages}
-    _, more = with_guilds_and_ruleset(world)
-    assert {fault.file for fault in more} <= {"table.toml", "guild.toml"}
 
 
 def test_check_covers_the_file(tmp_path):
