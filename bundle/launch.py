@@ -11,7 +11,8 @@ _LANGUAGE_NAMES = {"english": "en", "英文": "en", "chinese": "zh", "中文": "
 
 
 def tidy_settings(variables: MutableMapping[str, str]) -> None:
-    for name in ("NPC_TASKS_WORLD", "NPC_TASKS_PLAYER", _LANGUAGE):
+    for setting in ("WORLD", "PLAYER", "LANG", "CHAPTER", "LEVEL", "SYNC_GAME"):
+        name = f"NPC_TASKS_{setting}"
         # Windows quotes a copied path. A setting that was never filled in keeps its placeholder.
         value = variables.pop(name, "").strip().strip('"').strip()
         if value and not value.startswith("${user_config."):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.model import MAX_LEVEL
 
 WorldOption = Annotated[
     Path | None,
@@ -25,4 +26,13 @@ LangOption = Annotated[
 PlayerOption = Annotated[str, typer.Option(help="Who is playing.")]
 NpcOption = Annotated[
     str | None, typer.Option(help="Fix the conversation to this NPC. Default: the model chooses.")
+]
+ChapterOption = Annotated[
+    int, typer.Option(min=1, help="The chapter of a player who has none saved.")
+]
+LevelOption = Annotated[
+    int, typer.Option(min=1, max=MAX_LEVEL, help="The level of a player who has none saved.")
+]
+SyncGameOption = Annotated[
+    bool, typer.Option("--sync-game", help="Export to the game after each confirmation.")
 ]

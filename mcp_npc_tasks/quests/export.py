@@ -10,16 +10,19 @@ import anyio
 import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
+from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import SHOW
-from mcp_npc_tasks.quests.records import Quest, quest_from
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
 from mcp_npc_tasks.quests.rules.dialogue import Dialogue
 from mcp_npc_tasks.quests.tables import game_exports, quests
 from mcp_npc_tasks.quests.views import quest_view
 from mcp_npc_tasks.store.database import Database, Row, Transaction
 from mcp_npc_tasks.store.statements import Statement, upsert
-from mcp_npc_tasks.world.cfn.folder import find_data_folder
+from mcp_npc_tasks.world.cfn.agent_files import AgentFiles
+from mcp_npc_tasks.world.cfn.folder import DataFolder, find_data_folder
 from mcp_npc_tasks.world.cfn.publish import publishing
 from mcp_npc_tasks.world.cfn.records import Clear, GameQuest, Lot, Placement, Speech
 from mcp_npc_tasks.world.json_file import write_json
@@ -65,6 +68,14 @@ async def export_quests(database: Database, world: World, to: Path | None = None
     export = _into_the_game if world.format == "cfn" else _as_json
     # One thread from start to end, so that the holder of the lock never waits for a free one.
     return await anyio.to_thread.run_sync(export, database, world, to)
+
+
+async def is_in_the_game(database: Database, world: World, player: str, task_id: str) -> bool:
+    """Whether Crazy Flash Night's files hold this quest. Raises WorldError if one is damaged."""
+    number, folder = number_of(QUEST, task_id), DataFolder(world.folder)
+    row = await database.read(lambda tx: tx.one(tables.QUEST, id=number, player=player))
+    files = await anyio.to_thread.run_sync(AgentFiles, folder, folder)
+    return _key(row) in files.published()
 
 
 def _as_json(database: Database, world: World, to: Path | None) -> ExportReport:

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from mcp_npc_tasks.cli import build_app
 from mcp_npc_tasks.errors import UserError
 from tests.support import ROOT, Game, run_cli
+from tests.world.cfn import miniature
 
 FORMATS = {
     "claude-desktop": (json.loads, "mcpServers", "claude_desktop_config.json"),
@@ -68,6 +69,21 @@ def test_each_client_gets_its_own_format_and_is_told_where_it_goes(client):
     assert FORMATS[client][2] in printed.stderr
 
 
+@pytest.mark.parametrize("client", ["cursor", "inspector"])
+def test_an_entry_for_the_game_carries_the_players_progress_and_syncs(client, tmp_path):
+    world = ["--world", str(miniature.build(tmp_path))]
+
+    printed = config(client, *world, "--chapter", "2", "--level", "14", "--sync-game")
+
+    server = entry(client, printed.stdout)
+    assert "--sync-game" in server["args"] and "--sync-game" not in printed.stderr
+    if client == "inspector":
+        assert (server["env"]["NPC_TASKS_CHAPTER"], server["env"]["NPC_TASKS_LEVEL"]) == ("2", "14")
+    else:
+        assert server["args"][-4:] == ["--chapter", "2", "--level", "14"]
+    assert "add --sync-game" in config(client, *world).stderr
+
+
 def test_a_database_url_is_passed_on_as_it_is():
     url = "postgresql://game@localhost/quests"
 
@@ -80,6 +96,8 @@ def test_a_database_url_is_passed_on_as_it_is():
         (["--npc", "Odo Fitch"], "Odo Finch"),
         (["--world", "no-such-pack"], "no-such-pack"),
         (["--player", ""], "--player"),
+        (["--chapter", "99"], "--chapter"),
+        (["--sync-game"], "Crazy Flash Night"),
     ],
 )
 def test_an_entry_that_could_not_start_is_not_printed(flags, cause):

@@ -10,7 +10,16 @@ from typing import Annotated
 
 import typer
 
-from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, WorldOption
+from mcp_npc_tasks.cli.options import (
+    ChapterOption,
+    DbOption,
+    LangOption,
+    LevelOption,
+    NpcOption,
+    SyncGameOption,
+    WorldOption,
+)
+from mcp_npc_tasks.engine.assembly import check_options
 from mcp_npc_tasks.engine.identity import named_caller
 from mcp_npc_tasks.store.connect import sqlite_path
 from mcp_npc_tasks.world.load import load_world
@@ -65,20 +74,34 @@ def command(
     player: Annotated[str | None, typer.Option(help="Who is playing. Default: player.")] = None,
     npc: NpcOption = None,
     lang: LangOption = None,
+    chapter: ChapterOption = 1,
+    level: LevelOption = 1,
+    sync_game: SyncGameOption = False,
 ) -> None:
     """Print the entry that makes an MCP client start this server."""
     # A mistake is easier to read here than in a client's log.
-    named_caller(load_world(world, lang), "player" if player is None else player, npc, "player")
+    loaded = load_world(world, lang)
+    named_caller(loaded, "player" if player is None else player, npc, "player")
+    check_options(loaded, chapter, level, sync_game)
     options = {
         "world": world and _absolute(world),
         "db": db and _database(db),
         "player": player,
         "npc": npc,
         "lang": lang,
+        "chapter": chapter > 1 and chapter,
+        "level": level > 1 and level,
     }
-    server = _server(client, {name: str(value) for name, value in options.items() if value})
+    server = _server(
+        client, {name: str(value) for name, value in options.items() if value}, sync_game
+    )
     print(_entry(client, server), flush=True)
     print(f"\n{_FORMATS[client].where}", file=sys.stderr)
+    if loaded.format == "cfn" and not sync_game:
+        print(
+            "\nNo quest reaches the game until you run `export`, or add --sync-game.",
+            file=sys.stderr,
+        )
 
 
 def _absolute(path: Path) -> str:
@@ -91,10 +114,10 @@ def _database(location: str) -> str:
     return location if is_server else _absolute(sqlite_path(location))
 
 
-def _server(client: Client, options: dict[str, str]) -> dict[str, object]:
+def _server(client: Client, options: dict[str, str], sync_game: bool) -> dict[str, object]:
     python = _absolute(Path(sys.executable))
     # -P keeps the files of whatever folder the client starts in from shadowing a module.
-    serve = ["-P", "-m", "mcp_npc_tasks", "serve"]
+    serve = ["-P", "-m", "mcp_npc_tasks", "serve", *(["--sync-game"] if sync_game else [])]
     if client is Client.INSPECTOR:
         # Its page joins the arguments and splits them again, which breaks any that has a space.
         env = {f"NPC_TASKS_{name.upper()}": value for name, value in options.items()}

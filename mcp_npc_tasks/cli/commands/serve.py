@@ -8,13 +8,21 @@ import anyio
 import typer
 
 from mcp_npc_tasks.cli.launch import Launch, serve_http, serve_one_client
-from mcp_npc_tasks.cli.options import DbOption, LangOption, NpcOption, PlayerOption, WorldOption
+from mcp_npc_tasks.cli.options import (
+    ChapterOption,
+    DbOption,
+    LangOption,
+    LevelOption,
+    NpcOption,
+    PlayerOption,
+    SyncGameOption,
+    WorldOption,
+)
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
 from mcp_npc_tasks.server.logs import LogFormat
 from mcp_npc_tasks.server.origins import parse_origins
-from mcp_npc_tasks.world.model import MAX_LEVEL
 
 
 class Transport(StrEnum):
@@ -31,12 +39,8 @@ def command(
     db: DbOption = None,
     player: PlayerOption = "player",
     npc: NpcOption = None,
-    chapter: Annotated[
-        int, typer.Option(min=1, help="The chapter of a player who has none saved.")
-    ] = 1,
-    level: Annotated[
-        int, typer.Option(min=1, max=MAX_LEVEL, help="The level of a player who has none saved.")
-    ] = 1,
+    chapter: ChapterOption = 1,
+    level: LevelOption = 1,
     toolsets: Annotated[
         str, typer.Option(help=f"Comma-separated, out of: {', '.join(ALL_TOOLSETS)}.")
     ] = ",".join(DEFAULT_TOOLSETS),
@@ -61,9 +65,7 @@ def command(
     log_calls: Annotated[
         bool, typer.Option("--log-calls", help="Log each call's player, tool and status.")
     ] = False,
-    sync_game: Annotated[
-        bool, typer.Option("--sync-game", help="Export to the game after each confirmation.")
-    ] = False,
+    sync_game: SyncGameOption = False,
     ask_player: Annotated[
         bool, typer.Option("--ask-player", help="Have the client ask before a quest is confirmed.")
     ] = False,
