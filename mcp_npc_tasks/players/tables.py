@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.store.declarations import per_player
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import select, upsert
 
@@ -17,6 +18,7 @@ players = sa.Table(
     sa.Column("hosted", sa.BigInteger),  # 1 once a host has reported for this player
     sa.Column("game_minutes", sa.BigInteger),  # the host's clock
     sa.Column("earnings", sa.Text),  # what recent errands have paid, as JSON
+    info=per_player(npc="npc", unlocked_stages="stages"),
 )
 
 _GRANTS = ("day", "value_granted", "talk_quests_granted", "affinity_granted")
@@ -29,6 +31,7 @@ relations = sa.Table(
     sa.Column("drafts_made", sa.BigInteger, nullable=False),
     sa.Column("refused_at", sa.BigInteger),
     *(sa.Column(name, sa.BigInteger, nullable=False) for name in _GRANTS),
+    info=per_player(npc="npc", summed=["drafts_made"]),
 )
 
 # The latest clear of each kind. Marks rise per player, so "after" needs no clock.
@@ -39,6 +42,7 @@ clears = sa.Table(
     sa.Column("stage", sa.Text, primary_key=True),
     sa.Column("difficulty", sa.Text, primary_key=True),
     sa.Column("mark", sa.BigInteger, nullable=False),
+    info=per_player(stage="stage"),
 )
 
 # Running totals. A task keeps the total at which each of its steps began to count.
@@ -49,6 +53,7 @@ deeds = sa.Table(
     sa.Column("action", sa.Text, primary_key=True),
     sa.Column("target", sa.Text, primary_key=True),
     sa.Column("total", sa.BigInteger, nullable=False),
+    info=per_player(target="step"),
 )
 
 PLAYER = select(players, "player")

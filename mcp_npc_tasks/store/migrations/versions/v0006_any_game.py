@@ -11,6 +11,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     _deeds_and_deadlines()
+    _saves()
 
 
 def _deeds_and_deadlines() -> None:
@@ -42,3 +43,24 @@ def _deeds_and_deadlines() -> None:
             "quests_status_check",
             "status IN ('active', 'completed', 'abandoned', 'expired', 'void')",
         )
+
+
+def _saves() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        for table in ("drafts", "quests", "purchases", "notices"):
+            _never_reuse_ids(table)
+
+
+def _never_reuse_ids(table: str) -> None:
+    """A load deletes rows, and without AUTOINCREMENT SQLite would give their ids to others."""
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY type DESC"
+    create, *indexes = op.get_bind().exec_driver_sql(query, (table,)).scalars().all()
+    columns = create.partition("(")[2].replace("PRIMARY KEY (id)", "PRIMARY KEY (id AUTOINCREMENT)")
+    for statement in (
+        f"CREATE TABLE rebuilt ({columns}",
+        f"INSERT INTO rebuilt SELECT * FROM {table}",
+        f"DROP TABLE {table}",
+        f"ALTER TABLE rebuilt RENAME TO {table}",
+        *indexes,
+    ):
+        op.get_bind().exec_driver_sql(statement)
