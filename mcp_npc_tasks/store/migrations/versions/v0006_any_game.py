@@ -11,6 +11,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     _deeds_and_deadlines()
+    _conversations()
     _saves()
 
 
@@ -64,3 +65,20 @@ def _never_reuse_ids(table: str) -> None:
         *indexes,
     ):
         op.get_bind().exec_driver_sql(statement)
+
+
+def _conversations() -> None:
+    op.create_table(
+        "exchanges",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("npc", sa.Text, primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("speech", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "turn_queue",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("ticket", sa.BigInteger, primary_key=True),
+        sa.Column("expires_at", sa.BigInteger, nullable=False),
+    )

@@ -1,0 +1,181 @@
+"""Doing what the player chose, through the tools that a model would use."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from mcp_npc_tasks.calls.composition import Json
+from mcp_npc_tasks.converse.dealings import Dealings, refused
+from mcp_npc_tasks.converse.rules.outcome import (
+    Outcome,
+    listed,
+    outcome_of,
+    standing_offer,
+    still_to_do,
+)
+from mcp_npc_tasks.converse.rules.scene import Act, Scene, label, room_to_haggle
+from mcp_npc_tasks.objectives.items import HAND_IN
+from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
+from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.names import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """What the player wants of a new quest."""
+
+    task_types: Sequence[str] = ()  # labels; with none, any that suits the NPC
+    reward_types: Sequence[str] = ()
+
+
+async def act(
+    dealings: Dealings, scene: Scene, chosen: Act, wish: Wish | None = None, reward: str = ""
+) -> Outcome:
+    """Does it if it can be done. `reward` is the item taken from a quest's choice of rewards."""
+    world, offer = dealings.world, scene.offer
+    if chosen is Act.TURN_IN:
+        return await _turn_in(dealings, scene, reward)
+    if chosen is Act.ASK_FOR_WORK and offer:
+        return Outcome(Moment.OFFER, standing_offer(world, offer))
+    if chosen in (Act.ASK_FOR_WORK, Act.OTHER_WORK):
+        return await _offer_work(dealings, scene, wish or Wish())
+    if offer is None:
+        message = world.say("No offer is open.", "眼下没有待定的任务。")
+        return _not_done(Moment.NO_WORK, "no_pending_draft", message)
+    if chosen is Act.HAGGLE:
+        return await _haggle(dealings, offer)
+    if chosen is Act.ACCEPT:
+        return _result(dealings, await _confirm(dealings, offer))
+    reply = await dealings.send("cancel_agent_task", {"draft_id": offer["draft_id"]})
+    return _result(dealings, reply)
+
+
+def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:
+    if refused(reply):
+        return _not_done(otherwise, reply["status"], reply["message"])
+    return outcome_of(dealings.world, dealings.happened)
+
+
+def _not_done(moment: Moment, status: str, message: str) -> Outcome:
+    return Outcome(moment, message, {"status": status, "message": message})
+
+
+async def _following_suggestion(dealings: Dealings, tool: str, arguments: Json) -> Json:
+    reply = await dealings.send(tool, arguments)
+    return await dealings.send(tool, reply["suggestion"]) if "suggestion" in reply else reply
+
+
+async def _offer_work(dealings: Dealings, scene: Scene, wish: Wish) -> Outcome:
+    world = dealings.world
+    regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
+    rewards = {"regular": regular, "optional": list(wish.reward_types)}
+    for task_type in _types_to_try(scene, wish, await _last_type(dealings, scene)):
+        wanted = {"task_type": task_type, "reward_types": rewards}
+        context = await dealings.send("prepare_task_context", wanted)
+        if not refused(context):
+            draft = context["suggested_draft"]
+            if not refused(await _following_suggestion(dealings, "draft_agent_task", draft)):
+                return outcome_of(world, dealings.happened)
+    message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
+    return _not_done(Moment.NO_WORK, "rule_violation", message)
+
+
+async def _last_type(dealings: Dealings, scene: Scene) -> str | None:
+    """The type that this NPC offered or gave last, so that the next one differs."""
+    given = [scene.offer["terms"]] if scene.offer else (await dealings.must("list_tasks"))["tasks"]
+    name = scene.npc.name
+    return next((each["task_type"] for each in given if each.get("giver", name) == name), None)
+
+
+def _types_to_try(scene: Scene, wish: Wish, last: str | None) -> Iterator[str]:
+    """The NPC's own types from the one after the last, then any others that were wished for."""
+    own = scene.task_types
+    start = own.index(last) + 1 if last in own else 0
+    in_turn = [*own[start:], *own[:start]]
+    if not wish.task_types:
+        return iter(in_turn)
+    fitting = [each for each in in_turn if each in wish.task_types]
+    return iter(dict.fromkeys([*fitting, *wish.task_types]))
+
+
+async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
+    world = dealings.world
+    if more := room_to_haggle(offer):
+        counts = {line["item_name"]: line["count"] for line in offer["terms"]["rewards"]}
+        counts[world.gold.name] = counts.get(world.gold.name, 0) + more
+        rewards = [{"item_name": name, "count": count} for name, count in counts.items()]
+        change = {"draft_id": offer["draft_id"], "modify_fields": {"rewards": rewards}}
+        await _following_suggestion(dealings, "update_task_draft", change)
+    if dealings.happened:
+        return outcome_of(world, dealings.happened)
+    why = world.say("The pay can go no higher.", "报酬不能再加了。")
+    refusal = {"status": "bargain_limit_exceeded", "message": why}
+    return Outcome(Moment.LAST_OFFER, standing_offer(world, offer), refusal)
+
+
+async def _confirm(dealings: Dealings, offer: Json) -> Json:
+    """Confirms in the NPC's own words or, should those break a rule, in the plainest."""
+    world, terms = dealings.world, offer["terms"]
+    opener, closer = (world.npcs.get(terms[key], dealings.npc) for key in ("get_npc", "finish_npc"))
+    plain = world.say("As agreed.", "按约定办。")
+    fits = (
+        len(offer["draft_summary"])
+        <= world.settings.words.description_length[world.content_language]
+    )
+
+    async def confirm(description: str, opening: StockLine, closing: StockLine) -> Json:
+        arguments = {
+            "draft_id": offer["draft_id"],
+            "title": terms["title"],
+            "description": description,
+            "get_dialogue": _dialogue(world, Act.ACCEPT, opener, opening),
+            "finish_dialogue": _dialogue(world, Act.TURN_IN, closer, closing),
+        }
+        return await dealings.send("confirm_agent_task", arguments, stock_words=True)
+
+    reply = await confirm(
+        offer["draft_summary"] if fits else plain,
+        stock_line(world, opener, Moment.ACCEPTED),
+        stock_line(world, closer, Moment.DONE),
+    )
+    if reply["status"] != "validation_failed":
+        return reply
+    defaults = (StockLine(default_line(world, each)) for each in (Moment.ACCEPTED, Moment.DONE))
+    return await confirm(plain, *defaults)
+
+
+def _dialogue(world: World, players: Act, npc: Npc, line: StockLine) -> list[Json]:
+    """The player's line and the NPC's answer, in as many lines as the world asks for."""
+    rules = world.settings.words
+    answer = {"name": npc.name, "title": npc.title, "emotion": line.emotion, "text": line.text}
+    prompt = {"name": PLAYER, "title": PLAYER_TITLE, "text": label(world, players)}
+    length = min(max(2, rules.min_lines), rules.max_lines)
+    return list(islice(cycle([answer, prompt]), length))[::-1]
+
+
+async def _turn_in(dealings: Dealings, scene: Scene, reward: str) -> Outcome:
+    world, quest = dealings.world, scene.ready
+    if quest is None:
+        nothing = world.say("You have nothing to turn in with me.", "你没有要交给我的任务。")
+        message = still_to_do(world, scene.due[0]) if scene.due else nothing
+        return _not_done(
+            Moment.NOT_DONE if scene.due else Moment.NO_WORK, "rule_violation", message
+        )
+    on_offer = quest.get("reward_choices") or []
+    taken = [line for line in on_offer if fold(line["item_name"]) == fold(reward)]
+    if on_offer and not taken:
+        names = listed(world, on_offer)
+        question = world.say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
+        return _not_done(Moment.DONE, "needs_clarification", question)
+    choice = {"choice": taken[0]["item_name"]} if taken else {}
+    if world.keeps_journal:
+        reply = await dealings.send("turn_in_task", {"task_id": quest["task_id"], **choice})
+        return _result(dealings, reply, Moment.NOT_DONE)
+    goods = [
+        {"item_name": each["name"], "count": each["need"]}
+        for each in quest["objectives"]
+        if each["kind"] == HAND_IN.action
+    ]
+    hand_in = {"task_id": quest["task_id"], "title": quest["title"], "items": goods}
+    return Outcome(Moment.DONE, hand_in=hand_in | {"rewards": [*quest["rewards"], *taken]} | choice)

@@ -1,0 +1,72 @@
+"""One turn at a time for each player, in the order of arrival, across every worker."""
+
+import logging
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+import anyio
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.composition import Composition
+from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.converse import tables
+from mcp_npc_tasks.store.database import StorageError
+
+logger = logging.getLogger(__name__)
+
+MOST_IN_QUEUE = 16
+_SPARE_SECONDS = 15  # for a turn's own calls
+_POLL_SECONDS = 0.05
+
+
+@asynccontextmanager
+async def in_order(composition: Composition, model_seconds: float) -> AsyncIterator[None]:
+    """Runs the block once the player's earlier turns are over. It holds no transaction."""
+    with anyio.CancelScope(shield=True):  # a ticket that is stored must be handed back
+        ticket, first = await composition.write(partial(_join, model_seconds))
+    try:
+        while not first:
+            await anyio.sleep(_POLL_SECONDS)
+            first = await composition.read(partial(_is_first, ticket))
+        yield
+    finally:
+        with anyio.CancelScope(shield=True):
+            await _leave(composition, ticket)
+
+
+async def _join(model_seconds: float, call: Call) -> tuple[int, bool]:
+    # The machine's time, since the engine's clock may stand still.
+    player, now = call.caller.player, int(time.time())
+    await call.tx.run(tables.DROP_EXPIRED, player=player, now=now)
+    ahead = await call.tx.all(tables.QUEUE, player=player, now=now)
+    if len(ahead) >= MOST_IN_QUEUE:
+        raise Refusal(
+            "unavailable",
+            call.say(
+                f"{len(ahead)} turns of this player are waiting.",
+                f"该玩家已有 {len(ahead)} 轮对话在排队。",
+            ),
+            call.say("Nothing changed. Wait for their replies.", "没有任何改动。请先等待回复。"),
+        )
+    ticket, start = (ahead[-1]["ticket"] + 1, ahead[-1]["expires_at"]) if ahead else (1, now)
+    expires_at = start + math.ceil(model_seconds) + _SPARE_SECONDS
+    await call.tx.run(tables.JOIN_QUEUE, player=player, ticket=ticket, expires_at=expires_at)
+    return ticket, not ahead
+
+
+async def _is_first(ticket: int, call: Call) -> bool:
+    queue = await call.tx.all(tables.QUEUE, player=call.caller.player, now=int(time.time()))
+    return not queue or queue[0]["ticket"] >= ticket
+
+
+async def _leave(composition: Composition, ticket: int) -> None:
+    player = composition.caller.player
+    try:
+        await composition.write(
+            lambda call: call.tx.run(tables.LEAVE_QUEUE, player=player, ticket=ticket)
+        )
+    except StorageError as error:
+        logger.warning("The next turn of %s waits for this one to expire: %s", player, error)

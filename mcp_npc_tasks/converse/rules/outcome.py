@@ -1,0 +1,89 @@
+"""What came of a turn, in the server's own words. Every figure that is spoken comes from here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mcp_npc_tasks.converse.rules.scene import Json
+from mcp_npc_tasks.world.lines import Moment
+from mcp_npc_tasks.world.model import World
+
+# By the status of the call that committed it: the event's name, and the line that it calls for.
+EVENTS = {
+    "draft_created": ("draft_created", Moment.OFFER),
+    "draft_updated": ("draft_updated", Moment.RAISE),
+    "cancelled": ("draft_cancelled", Moment.DECLINED),
+    "confirmed": ("task_confirmed", Moment.ACCEPTED),
+    "completed": ("task_completed", Moment.DONE),
+    "abandoned": ("task_abandoned", Moment.DECLINED),
+}
+_MOMENTS = dict(EVENTS.values())
+_FOR_A_MODEL = ("status", "next", "ui_hint", "warnings")
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    moment: Moment
+    statement: str = ""
+    refused: Json | None = None  # why what was asked for was not done
+    hand_in: Json | None = None
+
+
+def as_event(reply: Json, tool: str = "other") -> Json:
+    """The reply of a write, as an entry of `happened`."""
+    name = EVENTS[reply["status"]][0] if reply["status"] in EVENTS else tool
+    return {"event": name} | {key: value for key, value in reply.items() if key not in _FOR_A_MODEL}
+
+
+def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
+    """States what was committed. Of several offers, only the last still stands."""
+    told = [event for event in happened if event["event"] in _MOMENTS]
+    if not told:
+        return Outcome(Moment.CHAT)
+    lasting = [event for event in told[:-1] if event["event"].startswith("task_")]
+    statements = (_statement(world, event) for event in (*lasting, told[-1]))
+    return Outcome(_MOMENTS[told[-1]["event"]], joined(world, *statements))
+
+
+def _statement(world: World, event: Json) -> str:
+    say, summary, title = world.say, event.get("draft_summary"), event.get("title")
+    match event["event"]:
+        case "draft_created":
+            return say(f"Here is the offer. {summary}", f"条件如下。{summary}")
+        case "draft_updated":
+            return say(f"Here is the new offer. {summary}", f"新的条件如下。{summary}")
+        case "draft_cancelled":
+            return say("The offer is off.", "这件事作罢。")
+        case "task_confirmed":
+            return say(f"The job is yours: {title}.", f"任务交给你了：{title}。")
+        case "task_completed":
+            pay = listed(world, event["rewards"])
+            return say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。")
+    return say("That job is given up.", "那个任务已经放弃。")
+
+
+def standing_offer(world: World, offer: Json) -> str:
+    summary = offer["draft_summary"]
+    return world.say(f"The offer stands. {summary}", f"条件不变。{summary}")
+
+
+def read_back(world: World, offer: Json) -> str:
+    summary = offer["draft_summary"]
+    return world.say(
+        f"Let us be clear. {summary} Do you take it on these terms?",
+        f"先说清楚。{summary}就按这个条件，你接不接？",
+    )
+
+
+def still_to_do(world: World, quest: Json) -> str:
+    unmet = (each for each in quest["objectives"] if not each["met"])
+    left = world.say(", ", "、").join(f"{x['name']} {x['have']}/{x['need']}" for x in unmet)
+    title = quest["title"]
+    return world.say(f"{title} is not finished: {left}.", f"{title}还没完成：{left}。")
+
+
+def listed(world: World, lines: Iterable[Json]) -> str:
+    return world.say(", ", "、").join(f"{line['item_name']} ×{line['count']}" for line in lines)
+
+
+def joined(world: World, *parts: str) -> str:
+    return world.say(" ", "").join(filter(None, parts))
