@@ -21,6 +21,7 @@ CHECKS = {
     "langgraph": "frameworks:check_langgraph",
     "bundle": "desktop:check",
     "registry": "registry:check",
+    "windows": "windows:check",
 }
 
 

@@ -1,5 +1,7 @@
 """What can be wrong: a rule that a call breaks, or something that a person has to mend."""
 
+import errno
+import os
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -32,3 +34,9 @@ class Violation:
 
 class UserError(Exception):
     """Names the cause and the way out; commands print it with no traceback."""
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether writing failed because the reader has gone, which Windows reports as EINVAL."""
+    codes = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and error.filename is None

@@ -44,12 +44,14 @@ class Serving:
 
 
 @contextmanager
-def serving(db, *flags):
+def serving(db, *flags, **options):
     command = [*COMMAND, "serve", "--transport", "http", "--port", "0", "--db", db]
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log")
         with log.open("ab") as stderr:
-            process = subprocess.Popen([*command, *map(str, flags)], stderr=stderr, cwd=ROOT)
+            process = subprocess.Popen(
+                [*command, *map(str, flags)], stderr=stderr, cwd=ROOT, **options
+            )
         server = Serving(process, log)
         try:
             wait_until(lambda: server.pids_that_said("Serving") or process.poll() is not None)

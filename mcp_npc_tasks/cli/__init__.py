@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ import typer
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.cli import commands
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.errors import UserError, is_closed_pipe
 
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 # Gives every option its variable: --world is NPC_TASKS_WORLD.
@@ -63,11 +64,19 @@ def main() -> None:
     gc.enable()
     try:
         app(prog_name="mcp-npc-tasks")
-    except* UserError as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
+    except BaseException as raised:
+        error = raised
+        while isinstance(error, BaseExceptionGroup):  # a task group wraps whatever ends it
             error = error.exceptions[0]
-        print(error, file=sys.stderr)
-    else:
-        return
-    sys.exit(1)
+        if isinstance(error, SystemExit):
+            sys.exit(error.code)
+        if isinstance(error, KeyboardInterrupt):
+            sys.exit(130)
+        if isinstance(error, UserError):
+            print(error, file=sys.stderr)
+        elif is_closed_pipe(error):
+            # Or Python would try the pipe again on its way out, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            raise
+        sys.exit(1)
