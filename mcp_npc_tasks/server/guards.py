@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from mcp.server.auth.middleware.bearer_auth import (
     AuthenticatedUser,
@@ -13,6 +14,7 @@ from mcp.server.auth.middleware.bearer_auth import (
     RequireAuthMiddleware,
 )
 from mcp.server.auth.provider import AccessToken
+from pydantic_core import to_json
 from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.requests import ClientDisconnect, Request
@@ -24,7 +26,7 @@ from mcp_npc_tasks.engine.admission import MAX_BYTES, size_in_words
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.engine.registry import HOST, Registry
 from mcp_npc_tasks.server import tokens
-from mcp_npc_tasks.server.messages import UnreadableError, readable, tool_named_in
+from mcp_npc_tasks.server.messages import UnreadableError, read_message
 from mcp_npc_tasks.server.tools import Context
 from mcp_npc_tasks.store.database import Database, StorageError
 from mcp_npc_tasks.world.model import World
@@ -35,6 +37,7 @@ logger = logging.getLogger(__name__)
 MAX_BODY_BYTES = 8 * MAX_BYTES
 # A host token carries the calls of all of its game's players.
 HOST_ALLOWANCE = 100
+MESSAGE = "npc_tasks.message"  # the key in a request's scope of its checked body
 _WINDOW_SECONDS = 60
 _SERVER_ERROR = -32000
 
@@ -109,7 +112,7 @@ def checking_body(app: ASGIApp, registry: Registry) -> ASGIApp:
         )
         return refusal(413, message)
 
-    async def read(request: Request) -> bytes | Response:
+    async def read(request: Request) -> dict[str, Any] | Response:
         if not request.headers.get("content-type", "").lower().startswith("application/json"):
             return not_json
         user = request.scope.get("user")
@@ -121,30 +124,39 @@ def checking_body(app: ASGIApp, registry: Registry) -> ASGIApp:
             body += chunk
             if len(body) > most:
                 return too_large(most)
-        if len(body) > MAX_BODY_BYTES and tool_named_in(bytes(body)) not in own_limits:
-            return too_large(MAX_BODY_BYTES)
         try:
-            return readable(bytes(body))
+            message = read_message(bytes(body))
         except UnreadableError as error:
-            return JSONResponse(error.answer.model_dump(exclude={"error": {"data"}}), 400)
+            unreadable = JSONResponse(error.answer.model_dump(exclude={"error": {"data"}}), 400)
+            return too_large(MAX_BODY_BYTES) if len(body) > MAX_BODY_BYTES else unreadable
+        if len(body) > MAX_BODY_BYTES and _tool_of(message) not in own_limits:
+            return too_large(MAX_BODY_BYTES)
+        return message
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST":
             return await app(scope, receive, send)
         try:
-            body = await read(Request(scope, receive))
+            message = await read(Request(scope, receive))
         except ClientDisconnect:
             return None
-        if isinstance(body, Response):
-            return await body(scope, receive, send)
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        if isinstance(message, Response):
+            return await message(scope, receive, send)
+        unread = [message]
 
         async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+            if unread:
+                return {"type": "http.request", "body": to_json(unread.pop())}
+            return await receive()
 
-        return await app(scope, replay, send)
+        return await app({**scope, MESSAGE: message}, replay, send)
 
     return checked
+
+
+def _tool_of(message: dict[str, Any]) -> str:
+    params = message.get("params")
+    return str(params.get("name")) if isinstance(params, dict) else ""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import ipaddress
 import logging
 import signal
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,11 +15,8 @@ import uvicorn
 from mcp.server import Server, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.sse import SseServerTransport
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from mcp.server.transport_security import TransportSecuritySettings
 from sse_starlette.sse import AppStatus
 from starlette.applications import Starlette
-from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -29,6 +26,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server import origins
+from mcp_npc_tasks.server.endpoint import McpEndpoint
 from mcp_npc_tasks.server.guards import (
     RateLimit,
     checking_body,
@@ -84,36 +82,6 @@ def listen(host: str, port: int, flags: str = "--host or --port") -> socket.sock
     return listener
 
 
-class _McpEndpoint:
-    """Serves /mcp: in plain JSON to a caller that asks for no event stream."""
-
-    def __init__(
-        self, server: Server[Any], security: TransportSecuritySettings, max_body: int
-    ) -> None:
-        self._streaming, self._plain = (
-            StreamableHTTPSessionManager(
-                server,
-                json_response=plain,
-                stateless=True,
-                security_settings=security,
-                max_request_body_size=max_body,
-            )
-            for plain in (False, True)
-        )
-
-    @asynccontextmanager
-    async def running(self, app: Starlette) -> AsyncIterator[None]:
-        async with self._streaming.run(), self._plain.run():
-            yield
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = MutableHeaders(scope=scope)
-        headers.setdefault("accept", "application/json")
-        accepted = ",".join(headers.getlist("accept")).lower()
-        plain = "application/json" in accepted and "text/event-stream" not in accepted
-        await (self._plain if plain else self._streaming).handle_request(scope, receive, send)
-
-
 @dataclass(frozen=True)
 class _SseEndpoint:
     """Serves one legacy stream. An instance, so that Starlette treats it as a raw ASGI app."""
@@ -137,7 +105,7 @@ def http_app(
     world, database = dispatcher.world, dispatcher.database
     security = origins.security(url_host(options.host), options.origins, needs_token)
     max_body = largest_body(dispatcher.registry)
-    endpoint = _McpEndpoint(server, security, max_body)
+    endpoint = McpEndpoint(server, security, max_body)
     sse = SseServerTransport("/messages/", security, max_request_body_size=max_body)
     stream: ASGIApp = _SseEndpoint(server, sse)
     messages: ASGIApp = sse.handle_post_message

@@ -6,12 +6,11 @@ leaves the client waiting for ever.
 
 import codecs
 import re
-from contextlib import suppress
 from typing import Any
 
 from mcp import types
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _EXAMPLE = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"...","arguments":{}}}'
@@ -25,7 +24,7 @@ class UnreadableError(Exception):
         self.answer = types.JSONRPCError(jsonrpc="2.0", id=_request_id(message), error=error)
 
 
-def readable(sent: bytes) -> bytes:
+def read_message(sent: bytes) -> dict[str, Any]:
     """The message in a form that the SDK accepts. Raises UnreadableError if there is none."""
     sent = sent.removeprefix(codecs.BOM_UTF8)
     try:
@@ -36,29 +35,21 @@ def readable(sent: bytes) -> bytes:
             "no very deep nesting and no endless number."
         )
         raise UnreadableError(types.PARSE_ERROR, str(error), advice, _envelope(sent)) from None
-    if isinstance(message, dict) and _mend_lua_habits(message):
-        sent = to_json(message)
+    if isinstance(message, dict):
+        _mend_lua_habits(message)
     if cause := _fault(message):
         raise UnreadableError(types.INVALID_REQUEST, cause, f"A call is {_EXAMPLE}.", message)
-    return sent
+    return dict(message)
 
 
-def tool_named_in(sent: bytes) -> str | None:
-    with suppress(ValueError, LookupError, TypeError):
-        return str(from_json(sent.removeprefix(codecs.BOM_UTF8))["params"]["name"])
-    return None
-
-
-def _mend_lua_habits(message: dict[str, Any]) -> bool:
-    """Lua writes the id 1 as 1.0, and an empty object as []. Tells whether anything changed."""
-    mended = False
+def _mend_lua_habits(message: dict[str, Any]) -> None:
+    """Lua writes the id 1 as 1.0, and an empty object as []."""
     if type(message.get("id")) is float and (whole := _request_id(message)) is not None:
-        message["id"], mended = whole, True
+        message["id"] = whole
     params = message.get("params")
     for holder, key in ((message, "params"), (params, "arguments"), (params, "_meta")):
         if isinstance(holder, dict) and holder.get(key) == []:
-            holder[key], mended = {}, True
-    return mended
+            holder[key] = {}
 
 
 def _fault(message: object) -> str | None:

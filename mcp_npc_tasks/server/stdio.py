@@ -13,9 +13,10 @@ from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
+from pydantic_core import to_json
 
 from mcp_npc_tasks.errors import is_closed_pipe
-from mcp_npc_tasks.server.messages import UnreadableError, readable
+from mcp_npc_tasks.server.messages import UnreadableError, read_message
 
 
 async def serve_stdio(server: Server[Any]) -> None:
@@ -48,7 +49,7 @@ class _ReadableLines(anyio.AsyncFile[str]):
     async def readline(self) -> str:
         while line := await _next_line(self.wrapped):
             try:
-                return readable(line.encode()).decode()
+                return to_json(read_message(line.encode())).decode()
             except UnreadableError as error:
                 if error.answer.id is None:
                     return line

@@ -11,9 +11,10 @@ from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.guards import token_credentials
 from mcp_npc_tasks.server.http import HttpOptions, http_app
 from mcp_npc_tasks.server.origins import parse_origins
-from tests.serving import serving
+from tests.serving import new_token, serving
 from tests.support import builtin
 
 JSON, PAGE = "application/json", "https://game.example"
@@ -24,7 +25,8 @@ PREFLIGHT = {"Access-Control-Request-Method": "POST", "Access-Control-Request-He
 @asynccontextmanager
 async def web(db, *origins, needs_token=False):
     async with open_engine(builtin(), db, background=False) as engine:
-        server = build_server(engine, lambda ctx: Credentials(engine.session("ann").caller))
+        local = Credentials(engine.session("ann").caller)
+        server = build_server(engine, token_credentials(None) if needs_token else lambda ctx: local)
         options = HttpOptions("127.0.0.1", 0, 1, 0, parse_origins(origins))
         app = http_app(server, engine, options, needs_token=needs_token)
         client = httpx2.AsyncClient(
@@ -45,6 +47,31 @@ async def test_the_answer_is_plain_json_unless_a_stream_is_welcome(sqlite_db):
         for accept in ("*/*", f"{JSON}, text/event-stream"):
             answer = await client.post("/mcp", json=CALL, headers={"Accept": accept})
             assert answer.text.startswith("event: message")
+
+
+async def test_plain_json_holds_what_the_stream_would(sqlite_db):
+    refused = {"name": "talk_to_npc", "arguments": {"npc": "无名"}, "_meta": {"progressToken": 1}}
+    async with web(sqlite_db) as client:
+        for sent in (
+            CALL,
+            CALL | {"params": refused},
+            CALL | {"params": {}},
+            CALL | {"method": "ping"},
+        ):
+            streamed = await client.post("/mcp", json=sent, headers={"Accept": "*/*"})
+            last = json.loads(streamed.text.rpartition("data: ")[2])
+            assert (await client.post("/mcp", json=sent)).json() == last
+        elsewhere = await client.post("/mcp", json=CALL, headers={"Host": "game.example"})
+        assert elsewhere.status_code == 421
+
+
+async def test_a_plain_caller_is_who_its_token_says(sqlite_db):
+    headers = {"Accept": JSON, "Authorization": f"Bearer {await new_token(sqlite_db, 'bo')}"}
+    as_host = {"name": "list_events", "_meta": {"npc-tasks/role": "host"}}
+    async with web(sqlite_db, needs_token=True) as client:
+        for params, status in ((CALL["params"], "ok"), (as_host, "forbidden")):
+            answer = await client.post("/mcp", json=CALL | {"params": params}, headers=headers)
+            assert answer.json()["result"]["structuredContent"]["status"] == status
 
 
 async def test_what_lua_and_dotnet_write_is_read(sqlite_db):
