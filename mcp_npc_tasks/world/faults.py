@@ -35,6 +35,10 @@ class Unreadable(ValueError):
     """A file or a value that cannot be read. The text gives the cause and the way out."""
 
 
+class NotTheTable(Unreadable):
+    """A sound file that holds something else than the table it is named for."""
+
+
 class Unexplained(Unreadable):
     """A value that one line of world.toml would explain, here and in every row like it."""
 

@@ -1,14 +1,25 @@
 """Which file holds each table, and which reader it needs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.faults import Fault, NotTheTable, Report, Unreadable, quoted
+from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack.cells import is_blank
-from mcp_npc_tasks.world.pack.columns import IGNORE, ITEMS, TABLES, TARGETS, Headings, Table, squash
+from mcp_npc_tasks.world.pack.columns import (
+    IGNORE,
+    ITEMS,
+    NPCS,
+    STAGES,
+    TABLES,
+    TARGETS,
+    Headings,
+    Table,
+    squash,
+)
 from mcp_npc_tasks.world.pack.grid import read_delimited
 from mcp_npc_tasks.world.pack.manifest import FILE, Manifest, Source
 from mcp_npc_tasks.world.pack.records import read_records
@@ -18,6 +29,8 @@ from mcp_npc_tasks.world.text_file import find_file
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".et")
 _NEARLY = 75
+
+Rows = list[TableRow] | None
 
 
 def files_of(table: Table, files: Sequence[Path]) -> list[Path]:
@@ -34,8 +47,21 @@ class Tables:
     files: Sequence[Path]
     manifest: Manifest
     report: Report
+    damaged: list[Fault] = field(default_factory=list)  # files that could hold no table at all
 
-    def read(self, table: Table, forgiving: bool) -> list[TableRow] | None:
+    def read_all(self) -> tuple[Rows, Rows, Rows, Rows]:
+        """The items, stages, NPCs and targets."""
+        targets = self._read_targets()
+        damaged = [fault for fault in self.damaged if fault not in self.report.faults]
+        # No released pack has targets, so in one that has, the added columns mean what they say.
+        items, stages, npcs = (self._read(table, targets == []) for table in (ITEMS, STAGES, NPCS))
+        if damaged and not all(is_blank(row.cells.get("targets")) for row in stages or ()):
+            self.report.faults += damaged
+            targets = None
+        _spell_areas_alike([*(stages or ()), *(npcs or ()), *(targets or ())])
+        return items, stages, npcs, targets
+
+    def _read(self, table: Table, forgiving: bool) -> Rows:
         if sources := self._sources(table):
             parts = [self._read_source(table, source) for source in sources]
             return None if None in parts else [row for part in parts for row in part or ()]
@@ -58,12 +84,12 @@ class Tables:
             return None
         return self._read_file(paths[0], Headings(table, self.manifest.columns, forgiving))
 
-    def read_targets(self) -> list[TableRow] | None:
+    def _read_targets(self) -> Rows:
         """A released pack may hold another file of this name, so one with no targets only warns."""
         if self._sources(TARGETS):
-            return self.read(TARGETS, forgiving=False)
+            return self._read(TARGETS, forgiving=False)
         trial, report = Report(), self.report
-        rows = replace(self, report=trial).read(TARGETS, forgiving=False)
+        rows = replace(self, report=trial)._read(TARGETS, forgiving=False)
         report.warnings += trial.warnings
         if rows is None:
             for fault in trial.faults:
@@ -75,7 +101,7 @@ class Tables:
     def _sources(self, table: Table) -> list[Source]:
         return [source for source in self.manifest.files if source.table == table.name]
 
-    def _read_source(self, table: Table, source: Source) -> list[TableRow] | None:
+    def _read_source(self, table: Table, source: Source) -> Rows:
         path = self.folder / source.path.replace("\\", "/")
         path = find_file(path.parent, path.name.lower()) or path
         if not path.is_file():
@@ -97,19 +123,29 @@ class Tables:
             if not _is_empty_slot(row)
         ]
 
-    def _read_file(self, path: Path, headings: Headings) -> list[TableRow] | None:
+    def _read_file(self, path: Path, headings: Headings) -> Rows:
         try:
-            rows = _read(path, self.manifest.encoding, headings, self.report)
+            rows = _rows_in(path, self.manifest.encoding, headings, self.report)
             if rows == []:
                 self.report.warn(path.name, "", "the table has no rows")
             return rows
         except Unreadable as error:
             cause = str(error)
+            if not isinstance(error, NotTheTable):
+                self.damaged.append(Fault(path.name, "", cause))
         except OSError as error:
             why = error.strerror or error
             cause = f"the file cannot be opened ({why}); close it in other programs"
         self.report.fault(path.name, "", cause)
         return None
+
+
+def _spell_areas_alike(rows: Sequence[TableRow]) -> None:
+    """No table lists the areas, so each is spelled as it first is."""
+    first: dict[str, str] = {}
+    for row in rows:
+        if isinstance(area := row.cells.get("area"), str):
+            row.cells = {**row.cells, "area": first.setdefault(fold(area), area)}
 
 
 def _filled(row: Mapping[str, object]) -> dict[str, object]:
@@ -122,7 +158,7 @@ def _is_empty_slot(row: TableRow) -> bool:
     return is_blank(name) or str(name).startswith("--")
 
 
-def _read(path: Path, encoding: str, headings: Headings, report: Report) -> list[TableRow] | None:
+def _rows_in(path: Path, encoding: str, headings: Headings, report: Report) -> Rows:
     match path.suffix.lower():
         case ".json":
             return read_records(path, encoding, headings, report)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.faults import NotTheTable, Report, Unreadable, quoted
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import Headings
@@ -37,7 +37,7 @@ def find_header(lines: Iterable[Sequence[object]], headings: Headings) -> tuple[
 
 
 def no_header(headings: Headings) -> Unreadable:
-    return Unreadable(
+    return NotTheTable(
         f"no row among the first {HEADER_WITHIN} names the columns; add a header with "
         f"{' and '.join(headings.table.required)}"
     )

@@ -12,7 +12,7 @@ from mcp_npc_tasks.world.pack import choices
 from mcp_npc_tasks.world.pack.budget import fitted, with_both_bounds
 from mcp_npc_tasks.world.pack.cells import Numbers
 from mcp_npc_tasks.world.pack.choices import check_renames
-from mcp_npc_tasks.world.pack.columns import ITEMS, NPCS, STAGES
+from mcp_npc_tasks.world.pack.columns import ITEMS
 from mcp_npc_tasks.world.pack.difficulties import with_its_difficulties
 from mcp_npc_tasks.world.pack.files import Tables, files_of
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
@@ -53,11 +53,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     numbers = Numbers(manifest.thousands_separator, {fold(k): worth for k, worth in units.items()})
 
     tables = Tables(folder, files, manifest, report)
-    target_rows = tables.read_targets()
-    # No released pack has targets, so in one that has, the added columns mean what they say.
-    item_rows, stage_rows, npc_rows = (
-        tables.read(table, forgiving=target_rows == []) for table in (ITEMS, STAGES, NPCS)
-    )
+    item_rows, stage_rows, npc_rows, target_rows = tables.read_all()
     kinds = choices.kinds(renames, manifest, report)
     items = read_items(item_rows or (), currencies, kinds, renames, numbers)
     known_items = choices.entries("item", None if item_rows is None else _spellings(items))

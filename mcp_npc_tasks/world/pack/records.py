@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
+from mcp_npc_tasks.world.faults import NotTheTable, Report, Unreadable, quoted
 from mcp_npc_tasks.world.pack.columns import IGNORE, Headings, Table
 from mcp_npc_tasks.world.pack.formulas import computed
 from mcp_npc_tasks.world.pack.rows import TableRow, check_rows
@@ -71,7 +71,7 @@ def _records(document: object, headings: Headings) -> list[object]:
     if isinstance(document, list):
         return document
     if not isinstance(document, dict):
-        raise Unreadable('this is not a table; write a list such as [{"name": "Rope"}]')
+        raise NotTheTable('this is not a table; write a list such as [{"name": "Rope"}]')
     if wrapper := _wrapper(document, headings.table):
         return _records(document[wrapper], headings)
     if "name" in map(headings.column, document):
@@ -94,7 +94,7 @@ def _wrapper(document: dict[str, object], table: Table) -> str | None:
 def _keyed(name: str, entry: object, headings: Headings) -> dict[str, object]:
     if not isinstance(entry, dict):
         if "price" not in headings.table.required:
-            raise Unreadable(f"{quoted(name)} is not an entry; give it an object of columns")
+            raise NotTheTable(f"{quoted(name)} is not an entry; give it an object of columns")
         return {"name": name, "price": entry}
     columns = set(map(headings.column, entry))
     if "name" not in columns:

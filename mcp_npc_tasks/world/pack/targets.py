@@ -1,5 +1,6 @@
 """The targets table: what deeds are done to."""
 
+import re
 from collections.abc import Iterable
 
 from mcp_npc_tasks.world.faults import Unreadable, quoted
@@ -53,6 +54,8 @@ def _actions(cell: object) -> tuple[str, ...]:
     if not actions:
         raise Unreadable(f"{quoted(cell)} holds no word; write one such as defeat or visit")
     for action in actions:
+        if not re.fullmatch(r"[\w' -]+", action):
+            raise Unreadable(f"{quoted(action)} is not a word; use letters, digits, - and _")
         if done_to := _BUILT_IN.get(squash(action)):
             raise Unreadable(f"{quoted(action)} is what a quest does to {done_to}; choose another")
     return actions

@@ -27,13 +27,14 @@ def test_targets_in_every_format(pack, file):
 
 def test_stages_and_npcs_have_their_place(pack):
     world = pack.read(
-        targets_csv="id,name,action,chapter,area\nc1,Giant Crab,defeat,,\n,Well,visit,2,Town\n",
+        targets_csv="id,name,action,chapter,area\nc1,Giant Crab,defeat,,\n,Well,visit,2,TOWN\n",
         stages_csv="name,targets,worth\nShore,Giant Crab x4; c1; Well,250\n",
         npcs_csv="name,area,chapter\nAda,Town,2\n",
     )
     shore, ada = world.stages["Shore"], world.npcs["Ada"]
     assert (shore.targets, shore.worth) == ({"Giant Crab": 5, "Well": 1}, 250)
     assert (ada.area, ada.chapter, len(world.chapters)) == ("Town", 2, 2)
+    assert world.targets["Well"].area == "Town"
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,8 @@ def test_stages_and_npcs_have_their_place(pack):
         ({"targets_csv": "name,action\nBox,Hand In\n"}, "'hand in' is what a quest does"),
         ({"targets_csv": "name,action\nCrab,\n"}, "action: 'Crab' has none"),
         ({"stages_csv": "name,targets\nShore,Crabb\n"}, "no target 'Crabb' (nearest: 'Crab')"),
+        ({"targets_csv": "name,action\nCrab,defeat.\n"}, "'defeat.' is not a word"),
+        ({"targets_csv": b"\xff", "stages_csv": "name,targets\nShore,Crab\n"}, "not utf-8"),
         ({"npcs_csv": "name,chapter\nAda,2\n"}, "there is no chapter '2'"),
         ({"npcs_csv": "id,name\n1,Ada\n1,Bo\n"}, "'1' is also the id of row 2"),
         ({"npcs_csv": "id,name\n1,Ada\n,Ada\n"}, "is a duplicate of row 2"),
