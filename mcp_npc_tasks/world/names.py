@@ -1,7 +1,9 @@
 """Finding things by name, however a model or a designer spells it."""
 
+import re
 import unicodedata
 from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from functools import cached_property
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
@@ -9,6 +11,15 @@ from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.world.simplified import simplified
+
+_CANDIDATES = 30
+_ALIKE = 60  # per cent, of two whole names
+_SAME_WORD = 75
+# A word, or each pair of characters in a script that has no spaces.
+_PART = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W_\u3040-\u9fff]{3,})")
+
+V = TypeVar("V")
 
 
 def fold(name: str) -> str:
@@ -17,14 +28,49 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", straight).casefold().split())
 
 
+def loose(name: str) -> str:
+    """`fold`, and one form for both Chinese scripts.
+
+    Two different names can share it (后山 and 後山), so it is for looking up and never for storing.
+    """
+    return simplified(fold(name))
+
+
 def nearest(name: str, among: Iterable[str], limit: int = 3) -> list[str]:
-    spellings = {fold(choice): choice for choice in among}
+    """The names that may have been meant, best first. There may be none."""
+    spellings = {loose(choice): choice for choice in among}
     return [spellings[match] for match in _closest(name, list(spellings), limit)]
 
 
 def _closest(name: str, folded: list[str], limit: int) -> list[str]:
-    matches = process.extract(fold(name), folded, scorer=fuzz.WRatio, limit=limit, score_cutoff=40)
-    return [match for match, _, _ in matches]
+    typed = loose(name)
+    matches = process.extract(typed, folded, scorer=fuzz.WRatio, limit=_CANDIDATES, score_cutoff=40)
+    return [match for match, _, _ in matches if _resembles(typed, match)][:limit]
+
+
+def _resembles(typed: str, name: str) -> bool:
+    """Whether they are spelt much alike, share a word, or one is short for the other."""
+    # Chinese names are short, and one character of two is a good part of the meaning.
+    alike = _ALIKE if typed.isascii() else 50
+    if fuzz.ratio(typed, name) >= alike or name.startswith(typed):
+        return True
+    if not typed.isascii() and (typed in name or name in typed):
+        return True
+    return any(fuzz.ratio(a, b) >= _SAME_WORD for a in _parts(typed) for b in _parts(name))
+
+
+def _parts(name: str) -> set[str]:
+    return {pair or word for pair, word in _PART.findall(name)} - {"the", "and"}
+
+
+def _unambiguous(spellings: Iterable[tuple[str, V]]) -> dict[str, V]:
+    """By loose spelling, without those that stand for more than one thing."""
+    found: dict[str, V] = {}
+    shared = set()
+    for spelling, meant in spellings:
+        if found.setdefault(key := loose(spelling), meant) != meant:
+            shared.add(key)
+    return {key: meant for key, meant in found.items() if key and key not in shared}
 
 
 def told_apart(name: str, id: str) -> str:
@@ -50,7 +96,7 @@ T = TypeVar("T", bound=Named)
 
 
 class Index(Mapping[str, T], Generic[T]):
-    """Entries by their exact name; `find` also takes aliases, ids and loose spellings."""
+    """Entries by their exact name; `find` also takes aliases, ids, titles and either script."""
 
     def __init__(self, entries: Iterable[T]) -> None:
         self._by_name = {entry.name: entry for entry in entries}
@@ -85,11 +131,24 @@ class Index(Mapping[str, T], Generic[T]):
         return self._by_name.items()
 
     def find(self, name: str) -> T | None:
-        return self._by_name.get(name) or self.spellings.get(key := fold(name)) or self.ids.get(key)
+        if exact := self._by_name.get(name):
+            return exact
+        key = fold(name)
+        return self.spellings.get(key) or self.ids.get(key) or self._loose.get(simplified(key))
+
+    @cached_property
+    def _loose(self) -> Mapping[str, T]:
+        """Built at the first miss. A title counts if it is one entry's alone, and nobody's name."""
+        titles = ((title, x) for x in self.values() for title in getattr(x, "titles", ()))
+        return _unambiguous(titles) | _unambiguous(self.spellings.items())
+
+    @cached_property
+    def _searched(self) -> Mapping[str, T]:
+        return {**{simplified(key): x for key, x in self.spellings.items()}, **self._loose}
 
     def nearest(self, name: str, limit: int = 3) -> list[str]:
-        matches = _closest(name, list(self.spellings), limit * 2)
-        return list(dict.fromkeys(self.spellings[match].name for match in matches))[:limit]
+        matches = _closest(name, list(self._searched), limit * 2)
+        return list(dict.fromkeys(self._searched[match].name for match in matches))[:limit]
 
     def nearest_or_first(self, name: str) -> list[str]:
         """Some names to try, even when none is near."""
@@ -114,7 +173,11 @@ class Vocabulary(Generic[K]):
         self._ids |= {fold(label): key for key, label in self._labels.items()}
 
     def find(self, name: str) -> K | None:
-        return self._ids.get(fold(name))
+        return self._ids.get(key := fold(name)) or self._loose.get(simplified(key))
+
+    @cached_property
+    def _loose(self) -> Mapping[str, K]:
+        return _unambiguous(self._ids.items())
 
     def label(self, key: K) -> str:
         """What the world calls an id. A stored one that has left the world is shown as it is."""
@@ -162,12 +225,20 @@ def unknown_name(
             language.say(f"Choose one: {choices}.", f"请选择其一：{choices}。"),
         )
     near = names.nearest(name) if isinstance(names, Index) else nearest(name, names)
-    rest = islice(names, _ALL_LISTED) if len(names) <= _ALL_LISTED or not near else ()
-    listed = ", ".join(dict.fromkeys([*near, *rest])) or "-"
+    listed = ", ".join(dict.fromkeys([*near, *(names if len(names) <= _ALL_LISTED else ())]))
+    if near:
+        fix = language.say(f"The nearest names: {listed}.", f"最接近的名称：{listed}。")
+    elif listed:
+        fix = language.say(f"Choose from: {listed}.", f"可选：{listed}。")
+    else:
+        fix = language.say(
+            "No name is like it. Use one that a reply has given, or leave it out.",
+            "没有相近的名称。请使用工具返回过的名称，或去掉此项。",
+        )
     in_chinese = _NOUNS_IN_CHINESE.get(noun, noun)
     return Violation(
         f"unknown_{noun}",
         field,
         language.say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{in_chinese}。"),
-        language.say(f"The nearest names: {listed}.", f"最接近的名称：{listed}。"),
+        fix,
     )
