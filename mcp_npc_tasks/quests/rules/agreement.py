@@ -1,6 +1,7 @@
 """Whether what is said agrees with a quest's terms."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +9,13 @@ from dataclasses import dataclass
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.rules import phrasing
+from mcp_npc_tasks.quests.rules.debris import sentences
 from mcp_npc_tasks.quests.rules.mentions import Lexicon, Mention, Reading
 from mcp_npc_tasks.quests.rules.numerals import MEASURE_WORDS, Number, durations_in, numbers_in
 from mcp_npc_tasks.quests.rules.phrasing import ADJECTIVES, NUMBER, QUOTES, Phrasing
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import fold
-from mcp_npc_tasks.world.simplified import simplified
+from mcp_npc_tasks.world.names import loose
 
 # What may stand between a number and the name that it counts.
 _BEFORE_NAME = re.compile(
@@ -28,8 +29,14 @@ _OTHER_UNIT = re.compile(
     r" ?(?:[%级天次号章日名位人年层岁分旦定直样切般]|个?小时|个月|"
     r"(?:year|week|day|hour|minute|time)s?\b|st\b|nd\b|rd\b|th\b)"
 )
-_TIME_GIVEN = re.compile(r"(?:\bwithin|\byou(?: only)? have(?: only)?|限你?|你只?有|给你) ?$")
+_TIME_GIVEN = re.compile(
+    r"(?:\bwithin|\b(?:there|back|done) in|\byou(?: only)? have(?: only)?|限你?|你只?有|给你) ?$"
+)
 _WITHIN = re.compile("[之以]?内")
+_AFTERTHOUGHT = re.compile(
+    r"(?:[,，] ?(?:and|plus|外加|另外|另加|再|还|還|顺便|順便)|,? (?:and|plus)\b)"
+    r"[^,，;；]*?(?=[.!?。！？]*\s*$)"
+)
 _SMALLEST_SUM = 100  # a smaller number with no name beside it is seldom money
 _NO_TERMS = Terms("")
 
@@ -82,6 +89,37 @@ def disagreements(world: World, speech: str, terms: Terms | None = None) -> list
     return sorted(found, key=lambda disagreement: disagreement.place.start)
 
 
+def corrected(world: World, speech: str, terms: Terms | None = None) -> str:
+    """Speech with its numbers put right, and without what goes beyond the terms: maybe none."""
+    text = renumbered(world, speech, terms)
+
+    def kept(sentence: str) -> str:
+        trimmed = (sentence, _AFTERTHOUGHT.sub("", sentence))
+        return next((words for words in trimmed if agrees(world, words, terms)), "")
+
+    return "".join(map(kept, sentences(text))).strip()
+
+
+def renumbered(world: World, speech: str, terms: Terms | None) -> str:
+    """Speech with the agreed number in the place of each wrong one."""
+    text = unicodedata.normalize("NFC", speech)
+    for wrong in reversed(disagreements(world, text, terms)):
+        if wrong.agreed is not None:
+            unit = "" if wrong.about else " minutes" if wrong.written.isascii() else "分钟"
+            text = f"{text[: wrong.place.start]}{wrong.agreed}{unit}{text[wrong.place.stop :]}"
+    return text
+
+
+def named_in(terms: Terms) -> set[str]:
+    """Everything that the terms ask for or promise."""
+    thing = getattr(terms, "quest_object", None)
+    return {
+        *(line.item_name for line in (*terms.rewards, *getattr(terms, "reward_choices", ()))),
+        *(step.target for step in terms.steps),
+        *([thing.name] if thing else []),
+    }
+
+
 def _counts(world: World, terms: Terms) -> dict[str, list[int]]:
     """The numbers that may stand beside each thing that the terms count."""
     counts = defaultdict(list)
@@ -100,10 +138,9 @@ class _Hearing:
 
     def __init__(self, world: World, speech: str, terms: Terms) -> None:
         self.world, self.terms, self.counts = world, terms, _counts(world, terms)
-        self.names = {*self.counts, *(s.target for s in terms.steps)}
-        # People shorten a name to its last word: "eight crabs" for eight Giant Crabs.
-        short = [(name.split()[-1], name) for name in self.counts if _has_short_form(name)]
-        self.reading = Reading(world, speech, Lexicon([*((n, n) for n in self.counts), *short]))
+        self.names = named_in(terms)
+        own = Lexicon((form, name) for name in self.counts for form in _spoken_forms(name))
+        self.reading = Reading(world, speech, own)
         self.text, self.mentions = self.reading.text, self.reading.mentions
         self.numbers = list(numbers_in(self.text))
         masked = list(self.text)
@@ -209,8 +246,9 @@ class _Hearing:
             yield phrasing.GOODS
         if name in world.stages:
             yield phrasing.CLEARING
-            # Where no stage is agreed, "go to" only tells where something may be found.
-            if any(step.target in world.stages for step in self.terms.steps):
+            # "Go to" only tells the way, unless it takes the place of a stage that was agreed.
+            agreed = {step.target for step in self.terms.steps if step.target in world.stages}
+            if agreed and not any(mention.names & agreed for mention in self.mentions):
                 yield phrasing.GOING
         if name in world.targets:
             yield phrasing.FIGHTING
@@ -222,7 +260,7 @@ class _Hearing:
         """A part of an agreed name is that thing: "the potion" for a Greater Potion."""
         people = {self.terms.get_npc, self.terms.finish_npc}
         return bool(mention.names & (self.names | people)) or any(
-            mention.spelling in simplified(fold(name)) for name in self.names
+            mention.spelling in loose(name) for name in self.names
         )
 
     def _is_whole_word(self, mention: Mention) -> bool:
@@ -238,6 +276,10 @@ class _Hearing:
         return any(name in stages[target].targets for target in asked if target in stages)
 
 
-def _has_short_form(name: str) -> bool:
-    *rest, last = name.split() or [""]
-    return bool(rest) and last.isascii() and last.isalpha() and len(last) > 2 and "of" not in rest
+def _spoken_forms(name: str) -> Iterator[str]:
+    """People drop the id that tells namesakes apart, and say "eight crabs" of Giant Crabs."""
+    yield name
+    yield (plain := name.partition(" (")[0])
+    *rest, last = plain.split() or [""]
+    if rest and "of" not in rest and re.fullmatch("[A-Za-z]{3,}", last):
+        yield last

@@ -1,18 +1,16 @@
 """Who may say what when a quest is given and finished."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.quests.rules.debris import without_debris
 from mcp_npc_tasks.world.model import Npc, World
-from mcp_npc_tasks.world.names import fold, unknown_name
+from mcp_npc_tasks.world.names import fold, loose, unknown_name
 
 PLAYER, PLAYER_TITLE = "$PC", "$PC_TITLE"
-# Matched against folded text, where full-width brackets and stars have become plain ones.
-_STAGE_DIRECTION = re.compile(r"【[^】]*】|\[[^\]]*\]|\*[^*]+\*|^\([^)]*\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +38,14 @@ class Script:
 def speech(dialogue: Dialogue) -> str:
     """The joined text, by which reuse is judged."""
     return fold(" ".join(line.text for line in dialogue))
+
+
+def is_player(line: Utterance) -> bool:
+    return fold(line.name) == fold(PLAYER)
+
+
+def is_known_speaker(world: World, line: Utterance) -> bool:
+    return is_player(line) or world.npcs.find(line.name) is not None
 
 
 def in_world_names(world: World, dialogue: Dialogue) -> Dialogue:
@@ -70,14 +76,15 @@ def dialogue_violations(
         )
     for index, line in enumerate(dialogue):
         yield from _speaker_violations(world, line, f"{field}.{index}")
-        if not line.text.strip() or _STAGE_DIRECTION.search(fold(line.text)):
+        if not line.text.strip() or without_debris(world, line.text) != line.text.strip():
             yield Violation(
                 "not_speech" if line.text.strip() else "empty_line",
                 f"{field}.{index}.text",
                 say("A line is spoken words and nothing else.", "台词只能是说出口的话。"),
                 say(
-                    "Write speech, with no 【】, [], ** or opening (); a mood goes in emotion.",
-                    "请写台词，不要用【】、[]、** 或开头的（）；神态写在 emotion 中。",
+                    "Leave out 【】, [], **, (actions), <think> and <PLACEHOLDERS>; "
+                    "a mood goes in emotion.",
+                    "请去掉【】、[]、**、（动作）、<think> 和占位符；神态写在 emotion 中。",
                 ),
             )
     if _is_reused(world, speech(dialogue), recent_speeches):
@@ -90,11 +97,13 @@ def dialogue_violations(
 
 
 def _emotion(npc: Npc, asked: str) -> str | None:
-    return next((own for own in ("", *npc.emotions) if fold(own) == fold(asked)), None)
+    if asked in npc.emotions:
+        return asked
+    return next((own for own in ("", *npc.emotions) if loose(own) == loose(asked)), None)
 
 
 def _speaker_violations(world: World, line: Utterance, field: str) -> Iterator[Violation]:
-    if fold(line.name) == fold(PLAYER):
+    if is_player(line):
         if fold(line.title) != fold(PLAYER_TITLE):
             yield Violation(
                 "wrong_player_title",

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mcp_npc_tasks.world.model import World, per_world
-from mcp_npc_tasks.world.names import fold
-from mcp_npc_tasks.world.simplified import simplified
+from mcp_npc_tasks.world.names import loose
 
 _LATIN_WORD = re.compile("[a-z]+")
 _PLURAL = re.compile("(?:e?s)?(?![a-z])")
@@ -33,7 +32,7 @@ class Lexicon:
         self._names: dict[str, set[str]] = defaultdict(set)
         self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first two characters
         for written, name in spellings:
-            for spelling in _forms(simplified(fold(written))):
+            for spelling in _forms(loose(written)):
                 self._names[spelling].add(name)
                 self._lengths[spelling[:2]].add(len(spelling))
 
@@ -71,7 +70,7 @@ def _lexicon(world: World) -> Lexicon:
 def _folded(character: str) -> str:
     if character.isspace():
         return "\n" if character == "\n" else " "
-    return "" if unicodedata.category(character) == "Cf" else simplified(fold(character))
+    return "" if unicodedata.category(character) == "Cf" else loose(character)
 
 
 class Reading:

@@ -10,8 +10,7 @@ from functools import cache
 
 from mcp_npc_tasks.quests.rules.mentions import NAME
 from mcp_npc_tasks.quests.rules.numerals import MEASURE_WORDS
-from mcp_npc_tasks.world.names import fold
-from mcp_npc_tasks.world.simplified import simplified
+from mcp_npc_tasks.world.names import loose
 
 NUMBER = "\ufffb"  # stands for each character of a number, as NAME does for a name
 QUOTES = "\"'“”‘’「」『』《》【】"
@@ -37,26 +36,27 @@ _ORDER = (
 _GIVES = (
     r"\b(?:give|giving|pay|paying|offer|offering|hand|grant|promise|owe|earns?|gets?) you|"
     r"\b(?:i|we)(?:'ll| will| shall| can)?(?: also| even)? (?:pay|offer|add|include)|\bpays|"
-    r"\breward(?:ed| you)? with|\b(?:throw|toss)(?:ing)? in|\bplus|"
+    r"\b(?:reward(?:ed| you)?|part|sweeten [a-z ]+) with|\b(?:throw|toss)(?:ing)? in|\bplus|"
     r"\b(?:rewards?|payment|pay|bonus|prize|bounty)(?::| is| are| of| will be)|"
     r"\byou(?:'ll| will| shall| can| may)?(?: also| even)? (?:get|receive|earn)|"
-    r"\byou(?:'ll| will| shall| can| may)(?: also)? (?:have|pick|choose)|"
+    r"\byou(?:'ll| will| shall| can| may)(?: also)? (?:have|pick|choose|keep(?= my))|"
     r"\byou've earned|\bhere(?:'s| is| are)(?: your)?|"
-    rf"{_ORDER}(?:(?:take|accept)(?= (?:this|these|my)\b)|have(?= (?:an?|some|this|my)\b)|"
-    r"receive|earn)|"
-    r"(?:[给送赏付]|送给|付给|奖励|分)你|(?:奖励|报酬|酬劳|酬金|赏金|谢礼)(?:就?是|为|有|包括)?|"
+    rf"{_ORDER}(?:(?:take|accept)(?= (?:this|these|my)\b| {NUMBER})|"
+    r"have(?= (?:an?|some|this|my)\b)|receive|earn)|"
+    r"(?:[给送赏付搭]|送给|付给|奖励|分)你|(?:奖励|报酬|酬劳|酬金|赏金|谢礼)(?:就?是|为|有|包括)?|"
     r"(?:可|可以|能|将|会)(?:获得|得到|拿到)|领取|外加|另加|再加上?|附[赠送]|再[送搭添]上?|收下"
 )
 _ASKS_FOR = (
     rf"{_ORDER}(?:(?:bring|get|find|show|give|buy) (?:me|us)(?: back)?|bring back|hand (?:in|over)|"
-    rf"(?:fetch|collect|gather|deliver|retrieve|recover)(?: me| us)?|(?:bring|find)(?= {NUMBER}))|"
-    r"\b(?:i|we)(?:'ll)?(?: also| still)? (?:need|want|require)|"
-    r"(?:[给帮替]我)再?去?(?:带|找|拿|弄|取|捎|买|采|搞)[来回到]?|[收搜采]集|[带找取弄拿][回来]来?|"
-    r"[提上]交|交给我|我们?[还也]?(?:需要|想要|要)"
+    rf"(?:fetch|collect|gather|deliver|retrieve|recover|pick up)(?: me| us)?|"
+    rf"(?:bring|find)(?= {NUMBER}))|"
+    r"\b(?:i|we)(?:'ll)?(?: also| still)? (?:need|want|require|expect)(?! my| our)|"
+    r"(?:[给帮替]我)再?去?(?:带|找|拿|弄|取|捎|买|采|搞)[来回到]?|[收搜采]集|"
+    r"[带找取弄拿捎][回来]来?|捎|[提上]交|交给我|我们?[还也]?(?:需要|想要|要)"
 )
 _CLEARS = "通关|清理|清扫|清剿|肃清|扫平|扫荡|荡平|攻下|攻克|拿下|打通|夺回"
 _FIGHTS = "消灭|击败|击杀|打败|打死|打掉|干掉|杀掉|杀死|除掉|猎杀|解决掉?|清除|讨伐|宰|杀"
-_ALSO = rf"[{QUOTES}]?(?:也|都|就|全|给我?|一起|一并|顺便|顺手|彻底|统统)*"
+_ALSO = rf"[{QUOTES}]?(?:也|都|就|全|得|要|可以|给我?|一起|一并|顺便|顺手|彻底|统统)*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,8 @@ GOODS = _cues(
     f"{_GIVES}|{_ASKS_FOR}",
     rf" ?[x×] ?{NUMBER}| (?:is|are|will be|shall be)(?: all| also)? yours|"
     rf" (?:as (?:a|your) (?:reward|bonus|payment)|for your trouble|in it for you)|"
-    rf"{_ALSO}(?:归你|是你的|[送赏]给?你|给你(?:了|吧|$)|你先?[拿收][着去好下]|拿去|管够|"
+    rf"{_ALSO}(?:归你|是你的|[送赏]给?你|给你(?:了|吧|$)|你先?[拿收][着去好下]|拿去|"
+    r"管够|少不了你|"
     r"作为(?:报酬|奖励|谢礼)|[交带拿]给我|带回来(?!了))",
 )
 PAYMENT = _cues(_GIVES)
@@ -102,7 +103,7 @@ DELIVERING = _cues(
 @cache
 def doing(actions: tuple[str, ...]) -> Cues:
     """The cues for a world's own verbs, such as escort or 护送."""
-    verbs = (re.escape(simplified(fold(action))) for action in actions)
+    verbs = (re.escape(loose(action)) for action in actions)
     return _cues("|".join(_ORDER + verb if verb.isascii() else verb for verb in verbs) or "(?!)")
 
 
@@ -118,6 +119,10 @@ _LONG_AGO = re.compile(
 # Prices, and what others did or asked: a number here is not the quest's.
 _ASIDE = re.compile(
     r"\b(?:costs?|prices?|sells?|sold|charge[sd]?|asked|asking|wanted|owes?|owed|debt|fined?)\b|"
+    r"\b(?:would fetch|(?:i|we)(?:'ve| have| only have)(?! .*\b(?:you|yours)\b))\b|"
+    # As the subject of what happened, or of what such things can do.
+    rf"{NAME} (?:can|could|came|got|ran|broke|went|(?!need|reward|promis|requir|offer)[a-z]+ed)\b"
+    rf"(?! be yours)|{NAME}(?:就?能(?![到归])|足以)|[还只]剩|[张开]口|你(?:居然|竟然|还)?想?要(?={NUMBER})|"
     r"^(?! ?you\b).*\b(?:paid|lost|spent|stole|stolen|took|killed|slew|saw|had|bought|ate|were)\b|"
     r"花了|花掉|[能才只]?卖|售价|价[格钱]|要价|开价|欠|[丢偷抢赔亏输]了|[偷抢叼]走|有人|[掉杀死见]过"
 )
@@ -126,7 +131,10 @@ _AND = re.compile(
     r"(?:,? (?:and|or|as well as|along with)\b|,? ?(?:[和与及或加、+&]|以及|还有|或者)|"
     rf",(?= ?{NUMBER})){_GAP}"
 )
-_OWNS = re.compile("'s|的")
+# The name is a part of a longer phrase, or the thing is to be had from somebody else.
+_ELSEWHERE = re.compile(
+    r"'s|的|[上里中](?!交)|有什么|[干做]什么|干嘛| (?:at|in|from) (?:any|every)\b"
+)
 _GOES_ON = re.compile(r" (?:is|are|was|were|has|have|will|would|can|could)\b(?! (?:be )?yours)")
 
 
@@ -148,7 +156,7 @@ class Phrasing:
     def is_cued(self, cues: Cues, start: int, end: int) -> bool:
         """Whether what stands here is promised or demanded, in the way of these cues."""
         before, after = self.before(start), self.after(end)
-        if _DENIAL.search(before) or _LONG_AGO.search(before + after) or _OWNS.match(after):
+        if _DENIAL.search(before) or _LONG_AGO.search(before + after) or _ELSEWHERE.match(after):
             return False
         return bool(cues.before.search(before) or cues.after.match(after))
 
@@ -162,4 +170,4 @@ class Phrasing:
         """Whether a name is joined to the one before it, and begins no statement of its own."""
         is_joined = start - last_end < _REACH and _AND.match(self._text[last_end:start])
         after = self.after(end)
-        return bool(is_joined) and not (_OWNS.match(after) or _GOES_ON.match(after))
+        return bool(is_joined) and not (_ELSEWHERE.match(after) or _GOES_ON.match(after))
