@@ -32,6 +32,7 @@ _OTHER_UNIT = re.compile(
 _TIME_GIVEN = re.compile(
     r"(?:\bwithin|\b(?:there|back|done) in|\byou(?: only)? have(?: only)?|限你?|你只?有|给你) ?$"
 )
+_NEXT_COIN = re.compile(",? ?(?:and |[又零加])?")
 _WITHIN = re.compile("[之以]?内")
 _AFTERTHOUGHT = re.compile(
     r"(?:[,，] ?(?:and|plus|外加|另外|另加|再|还|還|顺便|順便)|,? (?:and|plus)\b)"
@@ -48,7 +49,7 @@ class Disagreement:
     place: slice  # in the text's composed (NFC) form
     written: str
     about: str  # the name of the thing; empty for the deadline
-    agreed: int | None = None  # the right number; None where the terms lack the thing
+    agreed: str | None = None  # what should stand there; None where the terms lack the thing
 
     def violation(self, world: World, field: str) -> Violation:
         say, name = world.say, self.about
@@ -67,7 +68,7 @@ class Disagreement:
                 "deadline_differs",
                 field,
                 say(f"It allows {self.written}.", f"这里写的期限是{self.written}。"),
-                say(f"Write {self.agreed} minutes.", f"请写 {self.agreed} 分钟。"),
+                say(f"Write {self.agreed}.", f"请写 {self.agreed}。"),
             )
         return Violation(
             "description_count_differs" if field == "description" else "count_differs",
@@ -105,8 +106,7 @@ def renumbered(world: World, speech: str, terms: Terms | None) -> str:
     text = unicodedata.normalize("NFC", speech)
     for wrong in reversed(disagreements(world, text, terms)):
         if wrong.agreed is not None:
-            unit = "" if wrong.about else " minutes" if wrong.written.isascii() else "分钟"
-            text = f"{text[: wrong.place.start]}{wrong.agreed}{unit}{text[wrong.place.stop :]}"
+            text = f"{text[: wrong.place.start]}{wrong.agreed}{text[wrong.place.stop :]}"
     return text
 
 
@@ -139,8 +139,9 @@ class _Hearing:
     def __init__(self, world: World, speech: str, terms: Terms) -> None:
         self.world, self.terms, self.counts = world, terms, _counts(world, terms)
         self.names = named_in(terms)
-        own = Lexicon((form, name) for name in self.counts for form in _spoken_forms(name))
-        self.reading = Reading(world, speech, own)
+        forms = [(form, name) for name in self.counts for form in _spoken_forms(name)]
+        coins = [(coin, world.gold.name) for coin in world.coins]
+        self.reading = Reading(world, speech, Lexicon([*forms, *coins]))
         self.text, self.mentions = self.reading.text, self.reading.mentions
         self.numbers = list(numbers_in(self.text))
         masked = list(self.text)
@@ -148,13 +149,17 @@ class _Hearing:
             masked[number.start : number.end] = NUMBER * (number.end - number.start)
         self.phrasing = Phrasing("".join(masked))
 
-    def _found(self, start: int, end: int, about: str, agreed: int | None = None) -> Disagreement:
+    def _found(self, start: int, end: int, about: str, agreed: str | None = None) -> Disagreement:
         place = self.reading.span(start, end)
         return Disagreement(place, self.reading.written[place], about, agreed)
 
     def wrong_numbers(self) -> Iterator[Disagreement]:
+        sums = self._sums_in_coins()
+        for total in sums:
+            yield from self._wrong_coins(total)
         for number in self.numbers:
-            if _OTHER_UNIT.match(self.text, number.end):
+            in_coins = any(total.start <= number.start < total.end for total in sums)
+            if in_coins or _OTHER_UNIT.match(self.text, number.end):
                 continue
             if beside := self._counted_by(number):
                 yield from self._wrong_count(number, beside)
@@ -191,7 +196,7 @@ class _Hearing:
         if any(self.phrasing.is_cued(cue, start, end) for cue in cues) or not (
             is_article or self.phrasing.is_aside(start, end)
         ):
-            yield self._found(number.start, number.end, names[0], self.counts[names[0]][0])
+            yield self._found(number.start, number.end, names[0], str(self.counts[names[0]][0]))
 
     def _wrong_sum(self, number: Number) -> Iterator[Disagreement]:
         """In "I'll pay you five thousand", money is meant."""
@@ -201,8 +206,32 @@ class _Hearing:
             and not any(number.value in counts for counts in self.counts.values())
         ):
             gold = self.world.gold.name
-            agreed = self.counts[gold][0] if gold in self.counts else None
+            agreed = self._money(self.counts[gold][0]) if gold in self.counts else None
             yield self._found(number.start, number.end, gold, agreed)
+
+    def _money(self, amount: int) -> str:
+        return self.world.money(amount) if self.world.coins else str(amount)
+
+    def _sums_in_coins(self) -> list[Number]:
+        """Each run such as "22 gp 9 sp", valued in gold."""
+        worths = {loose(coin): worth for coin, worth in self.world.coins.items()}
+        coins = {m.start: m for m in self.mentions if m.spelling in worths}
+        sums: list[Number] = []
+        for number in self.numbers:
+            if coin := coins.get(number.end) or coins.get(number.end + 1):
+                start, value = number.start, number.value * worths[coin.spelling]
+                if sums and _NEXT_COIN.fullmatch(self.text, sums[-1].end, start):
+                    start, value = sums[-1].start, value + sums.pop().value
+                sums.append(Number(start, coin.end, value))
+        return sums
+
+    def _wrong_coins(self, total: Number) -> Iterator[Disagreement]:
+        gold, start, end = self.world.gold.name, total.start, total.end
+        is_meant = self.phrasing.is_cued(phrasing.GOODS, start, end)
+        if total.value not in self.counts.get(gold, [total.value]) and (
+            is_meant or not self.phrasing.is_aside(start, end)
+        ):
+            yield self._found(start, end, gold, self._money(self.counts[gold][0]))
 
     def wrong_deadlines(self) -> Iterator[Disagreement]:
         allowed = getattr(self.terms, "deadline_minutes", None)
@@ -211,7 +240,8 @@ class _Hearing:
                 self.phrasing.before(time.start)
             )
             if is_limit and time.value != allowed:
-                yield self._found(time.start, time.end, "", allowed)
+                unit = " minutes" if self.text[time.end - 1].isascii() else "分钟"
+                yield self._found(time.start, time.end, "", f"{allowed}{unit}")
 
     def additions(self) -> Iterator[Disagreement]:
         """What is promised or demanded, and is not in the terms."""

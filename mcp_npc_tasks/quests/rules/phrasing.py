@@ -122,7 +122,8 @@ _ASIDE = re.compile(
     r"\b(?:would fetch|(?:i|we)(?:'ve| have| only have)(?! .*\b(?:you|yours)\b))\b|"
     # As the subject of what happened, or of what such things can do.
     rf"{NAME} (?:can|could|came|got|ran|broke|went|(?!need|reward|promis|requir|offer)[a-z]+ed)\b"
-    rf"(?! be yours)|{NAME}(?:就?能(?![到归])|足以)|[还只]剩|[张开]口|你(?:居然|竟然|还)?想?要(?={NUMBER})|"
+    rf"(?! be yours)|{NAME}(?:就?能(?![到归])|足以)|[还只]剩|[张开]口|"
+    rf"你(?:居然|竟然|还)?想?要(?={NUMBER})|"
     r"^(?! ?you\b).*\b(?:paid|lost|spent|stole|stolen|took|killed|slew|saw|had|bought|ate|were)\b|"
     r"花了|花掉|[能才只]?卖|售价|价[格钱]|要价|开价|欠|[丢偷抢赔亏输]了|[偷抢叼]走|有人|[掉杀死见]过"
 )
