@@ -16,7 +16,7 @@ from tests.world.cfn.game import Game
 
 def demo() -> str:
     for flags in (["--full"], ["--world", "examples/worlds/qingshi"]):
-        done = support.run_cli("demo", *flags)
+        done = support.run_cli("demo", *flags, timeout=600)
         assert done.returncode == 0 and "completed" in done.stdout, done.stdout + done.stderr
     assert "青石" in done.stdout
     return "demo plays to the payout, in English and in Chinese"

@@ -19,7 +19,8 @@ _QUICK = {"fsync": "off", "full_page_writes": "off", "autovacuum": "off", "jit":
 
 @cache
 def _programs():
-    debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    # Wine sees Debian's programs too, and cannot run them.
+    debian = () if os.name == "nt" else Path("/usr/lib/postgresql").glob("*/bin/initdb")
     found = max(debian, key=lambda path: float(path.parts[-3]), default=shutil.which("initdb"))
     return found and Path(found).resolve().parent
 

@@ -110,3 +110,7 @@ def test_an_unknown_client_is_answered_with_the_known_ones():
 
     assert (printed.exit_code, printed.stdout) == (2, "")
     assert "claude-desktop" in printed.stderr
+
+
+def test_claude_desktops_note_names_the_file_that_the_msix_build_reads():
+    assert r"Packages\Claude_*\LocalCache\Roaming\Claude" in config("claude-desktop").stderr

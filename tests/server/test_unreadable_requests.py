@@ -21,4 +21,5 @@ def test_a_request_that_cannot_be_parsed_is_answered_under_its_id_with_the_cause
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     assert [answer["id"] for answer in answers] == list(UNREADABLE)
     assert all(answer["id"] in answer["error"]["message"] for answer in answers), answers
-    assert (done.returncode, done.stderr) == (0, "")
+    created = f"INFO Created a new, empty database at {sqlite_db}\n"
+    assert (done.returncode, done.stderr) == (0, created)

@@ -61,6 +61,7 @@ async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
         assert server.pids_that_said("called get_journal")[-1] == third
 
 
+@needs_signals
 async def test_a_timer_that_two_workers_find_due_fires_once(postgres_db, cluster):
     three_days_ago = Clock(int(time.time()) - 3 * 86_400)
     with serving(postgres_db, "--workers", 2) as server:

@@ -48,7 +48,9 @@ _FORMATS = {
         "Merge this into claude_desktop_config.json, then quit Claude Desktop and start it again.\n"
         "Settings > Developer > Edit Config opens the file. It is usually in\n"
         "  macOS:   ~/Library/Application Support/Claude\n"
-        "  Windows: %APPDATA%\\Claude",
+        "  Windows: %APPDATA%\\Claude\n"
+        "  Windows, MSIX build: %LOCALAPPDATA%\\Packages\\Claude_*\\LocalCache\\Roaming\\Claude\\\n"
+        "If that last folder exists, its file is the one that Claude Desktop reads.",
         names_transport=False,
     ),
     Client.CLAUDE_CODE: Format(
