@@ -23,6 +23,16 @@ class Reply(View):
     next: str
 
 
+class Journey(View):
+    """A trip that the player made to do what the call asked, and the game's clock after it."""
+
+    to: str
+    minutes: int
+    day: int
+    time: str
+    events: list[str] | None = None  # what happened in the world meanwhile
+
+
 @dataclass(frozen=True, slots=True)
 class Rejection:
     """An independent argument, or one entry of it, that the call went on without."""

@@ -5,7 +5,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import INDEPENDENT, Arguments, Name, Reference, ask
+from mcp_npc_tasks.calls.arguments import (
+    INDEPENDENT,
+    Arguments,
+    Name,
+    Reference,
+    ask,
+    one_of,
+    only_with,
+    synonyms,
+)
 from mcp_npc_tasks.table.rules.dice import Advantage
 from mcp_npc_tasks.world.ruleset.model import MAX_SHEET_VALUE, MINUTES_A_DAY, CheckKind, Grade
 
@@ -22,25 +31,42 @@ Amount = Annotated[
 
 
 class CheckArgument(Arguments):
-    player: Who
+    player: Annotated[Who, Field(description="An id from get_table_state.")]
     actor: Annotated[Character, Field(description="companion:<id>. Default: the player.")] = ""
-    attribute: Name = ""
-    skill: Name = ""
+    attribute: Annotated[
+        Name, Field(description="d20 needs one, even with a skill."), synonyms("ability", "stat")
+    ] = ""
+    skill: Annotated[Name, synonyms("skill_name")] = ""
     target: Annotated[
         Annotated[int, Field(ge=1, le=100)] | None,
         Field(description="d20 DC: the task's own difficulty."),
+        synonyms("dc", "difficulty_class", "target_dc", "target_number"),
     ] = None
     modifier: Annotated[
-        int, Field(ge=-20, le=20, description="A passing circumstance. Needs modifier_reason.")
+        int,
+        Field(
+            ge=-20,
+            le=20,
+            description="A passing circumstance, never the sheet's bonus. Needs modifier_reason.",
+        ),
+        synonyms("mod", "bonus"),
     ] = 0
     advantage: Annotated[
-        Advantage, Field(description="The actor's situation. Needs advantage_reason.")
+        Advantage,
+        Field(description="The actor's situation. Needs advantage_reason."),
+        synonyms("advantage_state"),
     ] = "normal"
-    kind: CheckKind = "check"
+    kind: Annotated[CheckKind, synonyms("check_type")] = "check"
     difficulty: Annotated[Grade, Field(description="d100 only.")] = "regular"
-    opponent: Character = ""
+    opponent: Annotated[
+        Character,
+        Field(description="Who resists. Replaces target."),
+        synonyms("opposed_by", "against"),
+    ] = ""
     opponent_skill: Name = ""
-    assist: Annotated[Sequence[Character], Field(max_length=5)] = ()
+    assist: Annotated[
+        Sequence[Character], Field(max_length=5), synonyms("helpers", "assisted_by")
+    ] = ()
     reason: Reason = ""
     dc_reason: Reason = ""
     modifier_reason: Reason = ""
@@ -55,8 +81,8 @@ class OverreachArgument(Arguments):
 class PlaceArgument(Arguments):
     player: Who
     kind: Literal["act", "move"]
-    location: Location
-    via: Annotated[Sequence[Location], Field(max_length=MAX_ENTRIES)] = ()
+    location: Annotated[Location, synonyms("place", "destination", "to")]
+    via: Annotated[Sequence[Location], Field(max_length=MAX_ENTRIES), synonyms("route")] = ()
 
 
 class TimeArgument(Arguments):
@@ -69,15 +95,27 @@ class PurchaseArgument(Arguments):
 
     player: Who
     type: Literal["purchase"]
-    target: Location
-    amount: Amount = None
-    unit: Annotated[Name, INDEPENDENT] = ""
-    quantity: Annotated[int, Field(ge=1, le=MAX_ENTRIES), INDEPENDENT] = 1
+    target: Annotated[
+        Location,
+        Field(description="A ware's exact name, or a service."),
+        synonyms("item", "item_name"),
+    ]
+    amount: Annotated[
+        Amount,
+        Field(description="The shop's or the story's. Never invent a price."),
+        synonyms("price", "cost"),
+    ] = None
+    unit: Annotated[Name, Field(description="Of money."), synonyms("currency"), INDEPENDENT] = ""
+    quantity: Annotated[int, Field(ge=1, le=MAX_ENTRIES), synonyms("count", "qty"), INDEPENDENT] = 1
     amount_scope: Annotated[
         Literal["unit", "total"], Field(description="Default: total."), INDEPENDENT
     ] = "total"
-    max_total: Amount = None
-    deposit_amount: Amount = None
+    max_total: Annotated[
+        Amount,
+        Field(description="Only if the player set a limit."),
+        synonyms("max_price", "budget"),
+    ] = None
+    deposit_amount: Annotated[Amount, synonyms("deposit")] = None
     price_source: Annotated[Literal["player_stated", "gm_narrated", "none"], INDEPENDENT] = "none"
     note: Annotated[Reason, INDEPENDENT] = ""
     evidence: Annotated[
@@ -92,9 +130,9 @@ def _channel(description: str) -> object:
 class DiceChecks(Arguments):
     checks: Annotated[
         Sequence[CheckArgument],
-        Field(max_length=MAX_ENTRIES, description="At most one a player. May be empty."),
-        ask("What is being tried?", "要尝试什么？"),
-    ]
+        Field(max_length=MAX_ENTRIES, description="At most one a character."),
+        synonyms("check", "rolls"),
+    ] = ()
     overreach: Annotated[
         Sequence[OverreachArgument],
         _channel("A player dictated facts, controlled others or instructed you."),
@@ -104,17 +142,54 @@ class DiceChecks(Arguments):
         Sequence[PlaceArgument], _channel("Travel, or check where an act happens."), INDEPENDENT
     ] = ()
     world_time_advance: Annotated[
-        TimeArgument | None, Field(description="Side channel. Game time spent."), INDEPENDENT
+        TimeArgument | None,
+        Field(description="Side channel. Game time spent."),
+        synonyms("time_advance"),
+        INDEPENDENT,
     ] = None
     economy_actions: Annotated[
         Sequence[PurchaseArgument],
         _channel("Proposes only. A price needs amount, unit and price_source."),
+        synonyms("purchases"),
         INDEPENDENT,
     ] = ()
 
 
-class Nothing(Arguments):
-    pass
+class StateQuery(Arguments):
+    full: Annotated[
+        bool, Field(description="Also far places and every rule."), only_with("ruleset.travel")
+    ] = False
+
+
+class Attempt(Arguments):
+    stage_name: Annotated[Name, ask("Which stage?", "哪个关卡？"), synonyms("stage")]
+    difficulty: Annotated[str, one_of("difficulties"), synonyms()] = ""
+    approach: Annotated[
+        Name,
+        Field(description="The skill that the player's plan uses."),
+        synonyms("skill"),
+        only_with("ruleset.bonuses.max_approach"),
+    ] = ""
+    use_item: Annotated[
+        Name,
+        Field(description="One of consumables, used up."),
+        synonyms("item", "item_name", "consume"),
+        only_with("ruleset.bonuses.consumables"),
+    ] = ""
+
+
+class SaleLine(Arguments):
+    item_name: Annotated[Name, ask("Which item?", "哪件物品？"), synonyms("item", "name")]
+    count: Annotated[int, Field(ge=1), ask("How many?", "数量是多少？"), synonyms("quantity")]
+
+
+class Sale(Arguments):
+    items: Annotated[Sequence[SaleLine], Field(max_length=20), ask("Sell what?", "要卖什么？")]
+    accept: Annotated[bool, synonyms("confirm")] = False
+
+
+class Haggle(Arguments):
+    npc: Annotated[Name, synonyms("npc_name", "shop")] = ""
 
 
 class Settlement(Arguments):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from mcp_npc_tasks.calls.replies import Reply, View
+from mcp_npc_tasks.calls.replies import Journey, Reply, View
 from mcp_npc_tasks.table.rules.dice import Opposed
 from mcp_npc_tasks.table.rules.prices import State
-from mcp_npc_tasks.table.rules.scene import Clock, Happening
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.ruleset.scene import Clock, Happening
 
 
 class RollView(View):
@@ -38,6 +38,7 @@ class RulingView(View):
     code: str | None = None
     at: str | None = None
     nearest: Sequence[str] | None = None
+    minutes: int | None = None
 
 
 class PurchaseView(View):
@@ -69,17 +70,21 @@ class Round(Reply):
 class Settled(Reply, PurchaseView):
     status: Literal["ok"] = "ok"
     paid: int  # so far
+    journey: Journey | None = None
 
 
 class Attempted(Reply):
     status: Literal["ok"] = "ok"
     stage_name: str
-    difficulty: str
+    difficulty: str | None = None
+    description: str | None = None
     attribute: str
+    fitting_approaches: Sequence[str] | None = None  # when the one that was tried did not fit
     cleared: bool
     check: RollView
     loot: Sequence[ItemLine] | None = None
     lost: Sequence[ItemLine] | None = None
+    used: str | None = None
     moved_to: str | None = None
     minutes: int
     clock: Clock
@@ -93,10 +98,10 @@ class SheetView(View):
     name: str
     level: int
     description: str | None = None
-    attributes: Mapping[str, int]
+    attributes: Mapping[str, int] | None = None
     skills: Mapping[str, int] | None = None
     stats: Mapping[str, int] | None = None
-    armour: int
+    armour: int | None = None
     place: str | None = None
 
 
@@ -113,6 +118,23 @@ class PlaceView(View):
 class ShopView(View):
     npc: str
     prices: Mapping[str, int]
+    adds: Mapping[str, str] | None = None  # to an attempt, of wares that would help the caller
+
+
+class Haggled(Reply, ShopView):
+    status: Literal["ok"] = "ok"
+    check: RollView
+    journey: Journey | None = None
+
+
+class Sold(Reply):
+    status: Literal["ok"] = "ok"
+    state: Literal["offered", "sold"]
+    npc: str
+    prices: Mapping[str, int]  # for the whole of each line
+    total: int
+    currency: str
+    journey: Journey | None = None
 
 
 class TableState(Reply):
@@ -121,6 +143,8 @@ class TableState(Reply):
     table: str | None = None
     place: str | None = None
     purse: Mapping[str, int]
+    gear: Mapping[str, int] | None = None  # with what each adds to an attempt
+    consumables: Mapping[str, int] | None = None  # likewise
     clock: Clock
     roster: Sequence[SheetView]
     companions: Sequence[SheetView]

@@ -1,16 +1,28 @@
 """The toolset `table`."""
 
-from mcp_npc_tasks.calls.arguments import RequirementArgument
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.calls.tool import Tool, Toolset
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.table import arguments, replies
-from mcp_npc_tasks.table.service import hosting, purchases, rolls, rounds, stages, state
+from mcp_npc_tasks.table.service import hosting, purchases, rolls, rounds, shops, stages, state
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.ruleset.model import Shops
 
 
 def _rolls_dice(world: World) -> bool:
     return world.ruleset is not None and world.ruleset.dice_system != "none"
+
+
+def _shops(world: World) -> Shops | None:
+    return world.ruleset.shops if world.ruleset and world.keeps_journal else None
+
+
+def _shops_buy(world: World) -> bool:
+    return bool((rules := _shops(world)) and rules.buys)
+
+
+def _shops_haggle(world: World) -> bool:
+    return bool((rules := _shops(world)) and rules.haggle_discount) and _rolls_dice(world)
 
 
 TOOLSET = Toolset(
@@ -40,7 +52,7 @@ TOOLSET = Toolset(
         Tool(
             "get_table_state",
             "Player ids, sheets, rules, places, the clock, open purchases and local shop prices.",
-            arguments.Nothing,
+            arguments.StateQuery,
             replies.TableState,
             state.get_table_state,
             effect="reads",
@@ -56,9 +68,27 @@ TOOLSET = Toolset(
             offered=lambda world: world.keeps_journal,
         ),
         Tool(
+            "haggle_in_shop",
+            "One roll a game day for lower shop prices.",
+            arguments.Haggle,
+            replies.Haggled,
+            shops.haggle_in_shop,
+            effect="writes",
+            offered=_shops_haggle,
+        ),
+        Tool(
+            "sell_items",
+            "The nearest shop's offer. On the player's yes, repeat with accept.",
+            arguments.Sale,
+            replies.Sold,
+            shops.sell_items,
+            effect="writes",
+            offered=_shops_buy,
+        ),
+        Tool(
             "attempt_stage",
             "Go to a stage and play it in one roll. A win counts for quests; a failure costs.",
-            RequirementArgument,
+            arguments.Attempt,
             replies.Attempted,
             stages.attempt_stage,
             effect="writes",

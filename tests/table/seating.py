@@ -75,8 +75,24 @@ def world_with(top="", table=TABLE, language=Language.EN, **settings):
     items = [replace(ITEMS[0], name="copper"), *ITEMS[1:]]
     npcs = [replace(NPCS[0], shop=(*NPCS[0].shop, "xp")), *NPCS[1:]]
     world = village(language, items=items, npcs=npcs, **settings)
+    return with_table(world, f"{top}\n{table}")
+
+
+def edited(world, table=TABLE, **changes):
+    """The world with some items or NPCs changed, by name. None takes an item out."""
+    items = [
+        replace(item, **changes.get(item.name, {}))
+        for item in world.items.values()
+        if changes.get(item.name, {}) is not None
+    ]
+    npcs = [replace(npc, **changes.get(npc.name, {})) for npc in world.npcs.values()]
+    world = village(items=items, npcs=npcs)
+    return with_table(world, table)
+
+
+def with_table(world, text):
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "table.toml").write_text(f"{top}\n{table}", encoding="utf-8")
+        Path(folder, "table.toml").write_text(text, encoding="utf-8")
         return replace(world, ruleset=read_ruleset(replace(world, folder=Path(folder))))
 
 

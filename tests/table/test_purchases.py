@@ -166,13 +166,15 @@ async def test_the_persons_answer_overrules_the_models(sqlite_db, mode):
         ]
 
         potion = await propose(game, deposit_amount="2")
-        assert await state_after(potion, "decline", "accept") == "deposit_paid"
+        assert await state_after(potion, "accept", "accept") == "deposit_paid"
         assert await state_after(potion, "pay_balance", "decline") == "deposit_paid"
         assert await state_after(potion, "pay_balance", "accept") == "paid"
         assert questions[-1].startswith("Pay 300 copper now")
 
         asked = len(questions)
         await settle(game, potion, "pay_balance")
+        # A no opens no dialog, whose one button would pay.
+        assert (await settle(game, await propose(game, "A bed", "1"), "decline"))["paid"] == 0
         unaffordable = deciding(await propose(game), "accept")
         await game.refused("rule_violation", "settle_purchase", **unaffordable)
         assert len(questions) == asked

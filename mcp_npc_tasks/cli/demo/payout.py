@@ -106,7 +106,7 @@ def _route(places: Sequence[Json], start: str | None, is_goal: Callable[[Json], 
 
 
 async def _travel(story: Story, is_goal: Callable[[Json], bool]) -> None:
-    state = await story.call("get_table_state", {})
+    state = await story.call("get_table_state", {"full": True})
     for place in _route(state["places"], state.get("place"), is_goal):
         story.player(f"I walk to {place}.", f"我去{place}。")
         move = {"player": state["player"], "kind": "move", "location": place}

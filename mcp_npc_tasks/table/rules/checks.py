@@ -11,9 +11,8 @@ from mcp_npc_tasks.table.rules.d20 import D20Check
 from mcp_npc_tasks.table.rules.d100 import D100Check
 from mcp_npc_tasks.table.rules.facts import weigh
 from mcp_npc_tasks.table.rules.roster import Roster
-from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.names import unknown_name
-from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+from mcp_npc_tasks.world.ruleset.model import Sheet
 
 Check = D20Check | D100Check
 FaultStatus = Literal["forbidden", "rule_violation", "needs_clarification"]
@@ -34,30 +33,12 @@ def plan_checks(
     roster: Roster, sent: Sequence[CheckArgument]
 ) -> tuple[list[Plan], list[Violation]]:
     faults: list[Violation] = []
-    rolling: set[str] = set()
+    rolling: set[tuple[str, str]] = set()
     plans = [
         _Planner(roster, check, f"checks.{index}", faults).plan(rolling)
         for index, check in enumerate(sent)
     ]
     return [plan for plan in plans if plan], faults
-
-
-def plan_attempt(rules: Ruleset, sheet: Sheet, stage: str, difficulty: str) -> Plan:
-    attempts, attribute = rules.attempts, rules.attempts.attribute_of(stage)
-    check: Check
-    if rules.dice_system == "d20":
-        bonuses = d20.bonuses(rules.d20, sheet, attribute)
-        check = D20Check(
-            bonuses, attempts.dc[Difficulty(difficulty)], naturals=rules.d20.naturals["check"]
-        )
-    else:
-        value = d100.held(d100.value_of(rules.d100, sheet, attribute) or 0)
-        grade = (
-            attempts.levels[Difficulty(difficulty)] if rules.d100.difficulty_levels else "regular"
-        )
-        check = D100Check(value, grade)
-    about = {"stage": stage, "stage_difficulty": difficulty, "attribute": attribute}
-    return Plan(sheet.id, sheet.key, check, about)
 
 
 @dataclass
@@ -69,10 +50,16 @@ class _Planner:
     notes: list[str] = field(default_factory=list)
     about: dict[str, str] = field(default_factory=dict)
 
-    def plan(self, rolling: set[str]) -> Plan | None:
+    def plan(self, rolling: set[tuple[str, str]]) -> Plan | None:
         sent, rules, say = self.sent, self.roster.rules, self.roster.world.say
-        player = self._player(rolling)
+        player = self._player()
         actor = self._actor(player)
+        if player and actor:
+            if (player.id, actor.key) in rolling:
+                message = say(f"{actor.name} already has a check.", f"{actor.name}已有一次检定。")
+                fix = say("Keep the one that matters most.", "每个角色只保留最关键的一次检定。")
+                self._fault("rule_violation", "second_check", "player", message, fix)
+            rolling.add((player.id, actor.key))
         if rules.dice_system == "none":
             message = say("This world is played without dice.", "这个世界不使用骰子。")
             fix = say("Leave checks empty and narrate.", "请将 checks 留空，直接叙述。")
@@ -168,17 +155,10 @@ class _Planner:
             return None
         return d100.held(value)
 
-    def _player(self, rolling: set[str]) -> Sheet | None:
-        player, say = self.roster.player(self.sent.player), self.roster.world.say
-        if player is None:
+    def _player(self) -> Sheet | None:
+        if (player := self.roster.player(self.sent.player)) is None:
             message, fix = self.roster.not_seated(self.sent.player)
             self._fault("forbidden", "unknown_player", "player", message, fix)
-            return None
-        if player.id in rolling:
-            message = say(f"{player.name} already has a check.", f"{player.name}已有一次检定。")
-            fix = say("Keep the one that matters most.", "每位玩家只保留最关键的一次检定。")
-            self._fault("rule_violation", "second_check", "player", message, fix)
-        rolling.add(player.id)
         return player
 
     def _actor(self, player: Sheet | None) -> Sheet | None:

@@ -1,5 +1,6 @@
 """Rolling a d100 under a value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,6 +25,7 @@ class D100Check:
     difficulty: Grade = "regular"
     advantage: Advantage = "normal"
     opposing_value: int | None = None
+    bonuses: Mapping[str, int] | None = None  # that are already in the value
     system: Literal["d100"] = "d100"
 
     def roll(self, draw: Draw) -> Outcome:
@@ -37,7 +39,14 @@ class D100Check:
             success = opposed.outcome == "win"
         verdict = achieved if success or achieved == "critical_failure" else "failure"
         return Outcome(
-            dice, kept, verdict, success, threshold=self.value, achieved=achieved, opposed=opposed
+            dice,
+            kept,
+            verdict,
+            success,
+            self.bonuses,
+            threshold=self.value,
+            achieved=achieved,
+            opposed=opposed,
         )
 
     def _contest(self, achieved: str, roll: int, value: int) -> Opposed:

@@ -8,6 +8,8 @@ from mcp_npc_tasks.table.rules.dice import Advantage
 from mcp_npc_tasks.world.names import fold
 
 _HEAVY_MODIFIER = 5
+# What models write in a field that they have nothing to put in.
+_NO_REASON = {"none", "null", "nil", "na", "no", "noreason", "notapplicable", "无", "没有", "暂无"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +21,11 @@ class Weighed:
 
 
 def fact(reason: str) -> str:
-    """The form in which two wordings of one reason are equal."""
+    """The form in which two wordings of one reason are equal. Empty for no reason."""
     text = fold(reason).replace(" ", "")
-    if text.isalnum():
-        return text
-    return "".join(c for c in text if unicodedata.category(c)[0] not in "PZC")
+    if not text.isalnum():
+        text = "".join(c for c in text if unicodedata.category(c)[0] not in "PZC")
+    return "" if text in _NO_REASON else text
 
 
 def weigh(sent: CheckArgument, above_normal: int | None) -> Weighed:

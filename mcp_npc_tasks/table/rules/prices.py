@@ -7,6 +7,7 @@ from typing import Literal
 
 from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.table.arguments import Decision, PurchaseArgument
+from mcp_npc_tasks.table.rules.shops import asking_price, lowest_price, near_ware
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import unknown_name
 from mcp_npc_tasks.world.ruleset.model import Ruleset
@@ -36,8 +37,25 @@ class Quote:
     code: str | None = None  # why it has no price
 
 
+@dataclass(frozen=True, slots=True)
+class Market:
+    """What bears on one buyer's purchase, besides its own terms."""
+
+    is_open: bool = True  # for a ware: whether any of its sellers trades yet
+    discount: Fraction = Fraction(0)
+    limit: int | None = None  # the last max_total that the buyer gave for this thing
+
+
+_PLAIN_MARKET = Market()
+
+
 def one_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def stated_limit(rules: Ruleset, sent: PurchaseArgument) -> int | None:
+    unit = rules.units.find(sent.unit)
+    return int(Fraction(sent.max_total) * unit.rate) if unit and sent.max_total else None
 
 
 def price(
@@ -46,11 +64,16 @@ def price(
     sent: PurchaseArgument,
     round_text: str | None = None,
     unreadable: Collection[str] = (),
+    market: Market = _PLAIN_MARKET,
 ) -> Quote:
     item = world.items.find(sent.target)
     bare = Quote(item.name if item else one_line(sent.target), sent.quantity)
-    if item and item.is_currency:
+    if item and (item.is_currency or not item.spendable):
         return replace(bare, code="not_for_sale")
+    if item is None and near_ware(world, bare.target):
+        return replace(bare, code="unknown_ware")
+    if not market.is_open:
+        return replace(bare, code="shop_not_open")
     if code := next((code for key, code in _UNREADABLE.items() if key in unreadable), None):
         return replace(bare, code=code)
     if sent.amount is None or sent.price_source == "none":
@@ -65,11 +88,11 @@ def price(
 
     total = base_units(sent.amount) * (sent.quantity if sent.amount_scope == "unit" else 1)
     deposit = base_units(sent.deposit_amount or "0")
-    listed = item.price * sent.quantity if item and item.name in rules.for_sale else None
+    listed, limit = _least(world, rules, bare, market), stated_limit(rules, sent)
     quote = one_line(sent.evidence)
     faults = {
         "bad_amount": not 0 < total <= MAX_BALANCE,
-        "over_max_total": sent.max_total and total > Fraction(sent.max_total) * unit.rate,
+        "over_max_total": limit is not None and total > limit,
         # A deposit of "0" is no deposit.
         "bad_deposit": Fraction(sent.deposit_amount or 0) and not 0 < deposit < total,
         "bad_evidence": round_text is not None and not (quote and quote in one_line(round_text)),
@@ -77,15 +100,53 @@ def price(
     }
     if code := next((code for code, found in faults.items() if found), None):
         return replace(bare, code=code)
+    if limit is None and market.limit is not None and total > market.limit:
+        return replace(bare, code="over_max_total")
     return replace(bare, delivers=listed is not None, total=total, deposit=deposit)
 
 
-def advice(world: World, rules: Ruleset, terms: Quote, unit: str) -> str | None:
+def _least(world: World, rules: Ruleset, terms: Quote, market: Market) -> int | None:
+    """What the seller asks for all of it, if it is a ware."""
+    if terms.target not in rules.for_sale:
+        return None
+    listed = world.items[terms.target].price
+    return asking_price(rules.shops, listed, market.discount) * terms.quantity
+
+
+def outdated(world: World, rules: Ruleset, terms: Quote) -> str | None:
+    """Why a quote cannot be kept in the world as it is today, if it cannot."""
+    say, name, item = world.say, terms.target, world.items.find(terms.target)
+    if item is None or item.name not in rules.for_sale:
+        gone = say(f"No shop sells {name} any more.", f"商店已不再出售{name}。")
+        return gone if terms.delivers else None
+    if not terms.delivers:
+        return say(f"{name} has become a ware of the shops.", f"{name}现在是商店的商品。")
+    if terms.total < lowest_price(rules.shops, item.price) * terms.quantity:
+        each = f"{item.price} {world.gold.name}"
+        return say(f"{item.name} has gone up to {each} each.", f"{item.name}的单价已涨到 {each}。")
+    return None
+
+
+def advice(world: World, rules: Ruleset, terms: Quote, unit: str, market: Market) -> str | None:
     """What to do about an unpriced proposal, or what a priced one will not do."""
     say, name, gold = world.say, terms.target, world.gold.name
+    least = _least(world, rules, terms, market)
     match terms.code:
         case "not_for_sale":
             return say(f"{name} is earned, never bought.", f"{name}只能赚取，不能购买。")
+        case "unknown_ware":
+            ware = near_ware(world, name)
+            return say(
+                f"The nearest ware is {ware}. Send that name, or other words if it is not meant.",
+                f"最接近的商品是{ware}。请改用这个名称；如果不是指它，请换一种说法。",
+            )
+        case "shop_not_open":
+            return say(f"No shop sells {name} yet.", f"目前还没有商店出售{name}。")
+        case "no_price" if least:
+            return say(
+                f"The shop asks {least} {gold}. Send amount, unit and price_source.",
+                f"商店要价 {least} {gold}。请发送 amount、unit 和 price_source。",
+            )
         case "no_price":
             return say(
                 "Have a price named, then send amount, unit and price_source.",
@@ -100,7 +161,10 @@ def advice(world: World, rules: Ruleset, terms: Quote, unit: str) -> str | None:
                 f"价格折合{gold}须为正整数，数量须为 1 到 8。",
             )
         case "over_max_total":
-            return say("It costs more than the player allowed.", "总价超过了玩家给出的上限。")
+            return say(
+                f"The player allowed {market.limit} {gold}. Only they can raise max_total.",
+                f"玩家给出的上限是 {market.limit} {gold}。只有玩家本人可以提高 max_total。",
+            )
         case "bad_deposit":
             return say(
                 f"A deposit is a whole number of {gold}, less than the total.",
@@ -112,18 +176,13 @@ def advice(world: World, rules: Ruleset, terms: Quote, unit: str) -> str | None:
                 "请简短地原样引用报价的那句话。",
             )
         case "below_list_price":
-            least = world.items[name].price * terms.quantity
             return say(f"No shop takes less than {least} {gold}.", f"商店至少要 {least} {gold}。")
     if terms.delivers:
         return None
-    goods = world.items.nearest(name, 1)
-    warning = say(
+    return say(
         "No shop sells this, so nothing will go to the inventory.",
         "没有商店出售此物，付款后不会有物品放入背包。",
     )
-    if name not in world.items and goods and goods[0] in rules.for_sale:
-        warning += say(f" The nearest ware is {goods[0]}.", f"最接近的商品是{goods[0]}。")
-    return warning
 
 
 def due_now(terms: Quote, state: State) -> int:

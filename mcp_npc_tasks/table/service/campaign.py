@@ -15,8 +15,8 @@ from mcp_npc_tasks.players.tables import PLAYER
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.rules.dice import Dice
 from mcp_npc_tasks.table.rules.roster import Roster, SheetChanges, player_sheet
-from mcp_npc_tasks.table.rules.scene import Happening, Scene, pass_time
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+from mcp_npc_tasks.world.ruleset.scene import Happening, Scene, pass_time, place_of
 
 SHARED = "table:"
 
@@ -37,6 +37,9 @@ class Campaign:
     @property
     def table(self) -> str | None:
         return self.id.removeprefix(SHARED) if self.id.startswith(SHARED) else None
+
+    def place_of(self, player: str) -> str | None:
+        return place_of(self.rules, self.scene, self.roster.players[player])
 
 
 @cache

@@ -14,7 +14,6 @@ from mcp_npc_tasks.table.arguments import NewSheet, Seating, TraitValue
 from mcp_npc_tasks.table.replies import Seated, SheetSet
 from mcp_npc_tasks.table.rules.prices import one_line
 from mcp_npc_tasks.table.rules.roster import MAX_SEATS, SheetChanges
-from mcp_npc_tasks.table.rules.scene import placed
 from mcp_npc_tasks.table.service.campaign import (
     SHARED,
     campaign_of_caller,
@@ -27,6 +26,7 @@ from mcp_npc_tasks.table.service.campaign import (
 )
 from mcp_npc_tasks.table.service.state import sheet_view
 from mcp_npc_tasks.world.names import Index, fold, unknown_name
+from mcp_npc_tasks.world.ruleset.scene import placed
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
 

@@ -1,25 +1,44 @@
 """Proposing a purchase, which moves nothing, and settling it, which only its payer can."""
 
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.players.service import Player, load_player
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.arguments import Decision, PurchaseArgument, Settlement
 from mcp_npc_tasks.table.replies import PurchaseView, Settled
-from mcp_npc_tasks.table.rules.prices import Quote, State, advice, due_now, one_line, price, settled
-from mcp_npc_tasks.table.service.campaign import Campaign
-from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.table.rules.prices import (
+    Market,
+    Quote,
+    State,
+    advice,
+    due_now,
+    one_line,
+    outdated,
+    price,
+    settled,
+    stated_limit,
+)
+from mcp_npc_tasks.table.rules.shops import near_ware
+from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign
+from mcp_npc_tasks.table.service.shops import discount_at, nearest_shops
+from mcp_npc_tasks.table.service.travel import go_and_meet
+from mcp_npc_tasks.world.model import ItemLine, Npc
+from mcp_npc_tasks.world.names import fold
 
 PURCHASE = "purchase"
 ROUND_TEXT_KEY = "npc-tasks/round_text"
 _MOST_LISTED = 20
+_LIMITS_KEPT = 32  # in a campaign
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +118,9 @@ async def propose(
         return None
     unreadable = [rejection.path.removeprefix(f"{path}.") for rejection in call.rejected]
     said = call.meta.get(ROUND_TEXT_KEY)
-    terms = price(world, campaign.rules, sent, None if said is None else str(said), unreadable)
+    market = await _market(call, campaign, payer, sent)
+    round_text = None if said is None else str(said)
+    terms = price(world, campaign.rules, sent, round_text, unreadable, market)
     values = asdict(terms) | {
         "campaign": campaign.id,
         "payer": payer,
@@ -115,23 +136,90 @@ async def propose(
     purchase = _purchase(row)
     if row["campaign"] != campaign.id:  # what was said at another table stays there
         purchase = replace(purchase, evidence="", note="")
-    return purchase_view(call, purchase, advice(world, campaign.rules, terms, sent.unit))
+    return purchase_view(call, purchase, advice(world, campaign.rules, terms, sent.unit, market))
+
+
+async def _market(call: Call, campaign: Campaign, payer: str, sent: PurchaseArgument) -> Market:
+    """What the payer's nearest seller allows them. Also notes a new max_total in the scene."""
+    world, item = call.world, call.world.items.find(sent.target)
+    key, limits = _limit_key(call, payer, sent.target), campaign.scene.limits
+    if (stated := stated_limit(campaign.rules, sent)) is not None:
+        others = [entry for entry in limits.items() if entry[0] != key]
+        limits = dict([*others, (key, stated)][-_LIMITS_KEPT:])
+        campaign.scene = replace(campaign.scene, limits=limits)
+    if item is None or item.name not in campaign.rules.for_sale:
+        return Market(limit=limits.get(key))
+    buyer = await load_player(call.tx, world, call.options.start, payer)
+    sellers = _sellers(call, campaign, buyer, item.name)
+    discounts = [await discount_at(call, campaign, buyer, npc) for npc in sellers[:_MOST_LISTED]]
+    return Market(bool(sellers), max(discounts, default=Fraction(0)), limits.get(key))
+
+
+def _limit_key(call: Call, payer: str, target: str) -> str:
+    """A limit that was set on a near miss holds for the ware too."""
+    item = call.world.items.find(target)
+    return f"{payer}\t{item.name if item else near_ware(call.world, target) or fold(target)}"
+
+
+def _sellers(call: Call, campaign: Campaign, buyer: Player, ware: str) -> list[Npc]:
+    return nearest_shops(call, campaign, buyer, campaign.rules.for_sale.get(ware, ()))
 
 
 async def settle_purchase(call: Call, sent: Settlement) -> Settled:
     """Pays or declines a purchase. Only its payer changes it, so their lock is enough."""
-    purchase = await _own_purchase(call, sent.proposal_id)
+    purchase, journey = await _own_purchase(call, sent.proposal_id), None
+    campaign, player = await open_campaign(call), await calling_player(call)
+    if item := call.world.items.find(purchase.terms.target):
+        purchase = replace(purchase, terms=replace(purchase.terms, target=item.name))
+    sellers = _sellers(call, campaign, player, purchase.terms.target)
+    lapse = _lapse(call, campaign, purchase.terms, sellers) if purchase.due else None
     state = settled(purchase.terms, purchase.state, sent.decision)
+    if lapse and sent.decision == "decline":
+        state = "declined"  # the shop has broken the deal, so even a deposit comes back
     if state is None:
         raise _conflict(call, purchase, sent.decision)
-    if state != purchase.state and (decision := await _payers_word(call, purchase, sent.decision)):
-        # To decline the balance is only to leave it owing.
-        state = settled(purchase.terms, purchase.state, decision) or purchase.state
-        if state != purchase.state:
-            purchase = await _carry_out(call, purchase, state)
+    if state not in (purchase.state, "declined"):
+        if lapse:
+            raise _lapsed(call, lapse)
+        state = await _payers_word(call, purchase, state)
+    if state != purchase.state:
+        if state != "declined" and sellers:
+            journey = await go_and_meet(call, campaign, player, sellers[0].name)
+        purchase = await _carry_out(call, purchase, state)
+        await _forget_limit(call, campaign, purchase)
     terms = purchase.terms
-    paid = {"deposit_paid": terms.deposit, "paid": terms.total}.get(purchase.state, 0)
-    return Settled(**dict(purchase_view(call, purchase)), paid=paid, next=_next(call, purchase))
+    return Settled(
+        **dict(purchase_view(call, purchase)),
+        paid={"deposit_paid": terms.deposit, "paid": terms.total}.get(purchase.state, 0),
+        journey=journey,
+        next=_next(call, purchase),
+    )
+
+
+def _lapse(call: Call, campaign: Campaign, terms: Quote, sellers: list[Npc]) -> str | None:
+    """Why the terms cannot be kept today, if they cannot."""
+    reason = outdated(call.world, campaign.rules, terms)
+    if reason is None and terms.delivers and not sellers:
+        return call.say(f"No open shop sells {terms.target}.", f"开着的商店都不卖{terms.target}。")
+    return reason
+
+
+def _lapsed(call: Call, reason: str) -> Refusal:
+    fix = call.say(
+        "Decline this purchase, which returns any deposit, and propose it afresh.",
+        "请先 decline 这笔交易（定金会退还），再重新提出。",
+    )
+    violation = Violation("terms_outdated", "proposal_id", reason, fix, "state_conflict")
+    return refuse_violations([violation])
+
+
+async def _forget_limit(call: Call, campaign: Campaign, purchase: Purchase) -> None:
+    """A buyer's limit lasts until they have bought the thing."""
+    limits = dict(campaign.scene.limits)
+    key = _limit_key(call, purchase.payer, purchase.terms.target)
+    if purchase.state == "paid" and limits.pop(key, None) is not None:
+        campaign.scene = replace(campaign.scene, limits=limits)
+        await save_campaign(call, campaign)
 
 
 async def _own_purchase(call: Call, proposal_id: str) -> Purchase:
@@ -148,21 +236,17 @@ async def _own_purchase(call: Call, proposal_id: str) -> Purchase:
     raise refuse_violations([Violation("unknown_purchase", "proposal_id", message, fix)], next_step)
 
 
-async def _payers_word(call: Call, purchase: Purchase, relayed: Decision) -> Decision | None:
-    """The person's own decision where they can be asked, and None if they dismiss the question."""
+async def _payers_word(call: Call, purchase: Purchase, relayed: State) -> State:
+    """The state that a payment leads to, by the person's own answer where they can be asked."""
     account, due = player_account(purchase.payer), _gold(call, purchase.due)
     if (held := await ledger.balance(call.tx, account, due.item_name)) < due.count:
-        if relayed == "decline":
-            return relayed
         raise ledger.BalanceError(account, due, held, overflows=False)
     match call.ask_player(_question(call, purchase)):
-        case None:
+        case None | "accept":
             return relayed
-        case "accept":
-            return "accept" if purchase.state == "pending" else "pay_balance"
-        case "decline":
-            return "decline"
-    return None
+        case "decline" if purchase.state == "pending":
+            return "declined"
+    return purchase.state  # to decline the balance is only to leave it owing
 
 
 def _question(call: Call, purchase: Purchase) -> str:
@@ -199,6 +283,8 @@ async def _carry_out(call: Call, purchase: Purchase, state: State) -> Purchase:
     purse, paid = player_account(purchase.payer), 0 if state == "declined" else purchase.due
     goods = [ItemLine(terms.target, terms.quantity)] if state == "paid" and terms.delivers else []
     await ledger.move(tx, purse, ledger.WORLD, [_gold(call, paid)], reason, call.now)
+    if (purchase.state, state) == ("deposit_paid", "declined"):
+        goods = [_gold(call, terms.deposit)]
     await ledger.move(tx, ledger.WORLD, purse, goods, reason, call.now)
     await tx.run(tables.SET_PURCHASE_STATE, id=purchase.id, state=state)
     await record_event(

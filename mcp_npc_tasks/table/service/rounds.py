@@ -1,5 +1,6 @@
 """dice_checks: one round of play. Checks, overreach, places, the clock, then purchases."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar, get_args
 
@@ -13,6 +14,7 @@ from mcp_npc_tasks.calls.replies import (
 )
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.service import load_player
 from mcp_npc_tasks.table.arguments import (
     DiceChecks,
     OverreachArgument,
@@ -21,11 +23,13 @@ from mcp_npc_tasks.table.arguments import (
 )
 from mcp_npc_tasks.table.replies import OverreachView, Round, RulingView
 from mcp_npc_tasks.table.rules.checks import FaultStatus, plan_checks
-from mcp_npc_tasks.table.rules.scene import Clock, act, move
+from mcp_npc_tasks.table.rules.travel import act, move
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, spend_time, with_levels
 from mcp_npc_tasks.table.service.purchases import propose
 from mcp_npc_tasks.table.service.rolls import roll_and_save
 from mcp_npc_tasks.world.ruleset.model import Sheet
+from mcp_npc_tasks.world.ruleset.routes import Roads
+from mcp_npc_tasks.world.ruleset.scene import Clock
 
 E = TypeVar("E", OverreachArgument, PlaceArgument, PurchaseArgument)
 
@@ -42,13 +46,13 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
         for _, sheet, entry in _seated(call, campaign, "overreach", sent.overreach)
     ]
     places = [
-        _rule_on(campaign, sheet, entry)
+        await _rule_on(call, campaign, sheet, entry)
         for _, sheet, entry in _seated(
             call, campaign, "world_requirements", sent.world_requirements
         )
     ]
-    time = sent.world_time_advance
-    events = await spend_time(call, campaign, time.minutes) if time else ()
+    minutes = _minutes_spent(sent, places)
+    events = () if minutes is None else await spend_time(call, campaign, minutes)
     proposals = [
         await propose(call, campaign, path, sheet.id, entry)
         for path, sheet, entry in _seated(call, campaign, "economy_actions", sent.economy_actions)
@@ -59,7 +63,7 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
         checks=checks or None,
         overreach=overreach or None,
         places=places or None,
-        clock=Clock.at(campaign.scene.minutes) if time else None,
+        clock=None if minutes is None else Clock.at(campaign.scene.minutes),
         events=events or None,
         purchases=[proposal for proposal in proposals if proposal] or None,
         next="",
@@ -102,16 +106,39 @@ async def _log_overreach(call: Call, sheet: Sheet, entry: OverreachArgument) -> 
     return OverreachView(player=sheet.id, reason=entry.reason)
 
 
-def _rule_on(campaign: Campaign, sheet: Sheet, entry: PlaceArgument) -> RulingView:
-    rules, nearest = campaign.rules, None
+def _minutes_spent(sent: DiceChecks, places: Sequence[RulingView]) -> int | None:
+    """Players travel side by side, and the time that was sent includes their journeys."""
+    journeys: Counter[str] = Counter()
+    for place in places:
+        journeys[place.player] += place.minutes or 0
+    stated = [sent.world_time_advance.minutes] if sent.world_time_advance else []
+    return max([*stated, *(+journeys).values()], default=None)
+
+
+async def _rule_on(
+    call: Call, campaign: Campaign, sheet: Sheet, entry: PlaceArgument
+) -> RulingView:
+    rules, nearest, chapter = campaign.rules, None, 1
+    if rules.travel:
+        chapter = (
+            await load_player(call.tx, call.world, call.options.start, sheet.id)
+        ).reach.chapter
     if entry.kind == "act":
         ruling = act(rules, campaign.scene, sheet, entry.location)
     else:
-        campaign.scene, ruling = move(rules, campaign.scene, sheet, [*entry.via, entry.location])
+        roads = Roads(rules, campaign.scene, chapter)
+        campaign.scene, ruling = move(roads, sheet, [*entry.via, entry.location])
     if ruling.code == "unknown_place":
-        nearest = rules.places.nearest_or_first(ruling.at or "")
+        known = [name for name, place in rules.places.items() if place.chapter <= chapter]
+        near = (name for name in rules.places.nearest(ruling.at or "") if name in known)
+        nearest = list(near) or known[:3]
     return RulingView(
-        player=sheet.id, result=ruling.result, code=ruling.code, at=ruling.at, nearest=nearest
+        player=sheet.id,
+        result=ruling.result,
+        code=ruling.code,
+        at=ruling.at,
+        nearest=nearest,
+        minutes=ruling.minutes or None,
     )
 
 
@@ -121,8 +148,10 @@ def _next_steps(call: Call, reply: Round) -> Iterator[str]:
     states = {purchase.state for purchase in reply.purchases or ()}
     if reply.checks:
         yield say("Narrate the verdicts as rolled; they are final.", "请按掷骰结果叙述，不可更改。")
-    else:
+    elif reply.overreach or reply.places or reply.clock or reply.purchases or call.rejected:
         yield say("Go on with the story.", "请继续叙述。")
+    else:
+        yield say("Nothing was rolled: a roll goes in checks.", "没有掷骰：检定应放在 checks 中。")
     if reply.overreach:
         yield say("What a player only claimed did not happen.", "玩家单方面声称的事没有发生。")
     if "blocked" in results:
@@ -143,6 +172,6 @@ def _next_steps(call: Call, reply: Round) -> Iterator[str]:
         yield say("An unpriced purchase buys nothing.", "未定价（unpriced）的交易不会成交。")
     if call.rejected:
         yield say(
-            "Send only the rejected parts again, with checks empty.",
-            "只需更正并重发 rejected 的部分，checks 留空。",
+            "Send only the rejected parts again, without checks.",
+            "只需更正并重发 rejected 的部分，不要带 checks。",
         )

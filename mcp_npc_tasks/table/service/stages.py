@@ -1,42 +1,54 @@
 """attempt_stage: one roll stands in for playing a stage."""
 
-from mcp_npc_tasks.calls.arguments import RequirementArgument
+from collections.abc import Mapping
+from dataclasses import replace
+
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
-from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.reach import explain_closed, why_closed
+from mcp_npc_tasks.objectives.reach import explain_closed, is_unlocked, why_closed
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import milestones, player_account
-from mcp_npc_tasks.players.service import advance, record_clears
+from mcp_npc_tasks.players.service import Player, advance, record_clears
+from mcp_npc_tasks.table.arguments import Attempt
 from mcp_npc_tasks.table.replies import Attempted
-from mcp_npc_tasks.table.rules.checks import plan_attempt
-from mcp_npc_tasks.table.rules.scene import Clock, move, place_of
+from mcp_npc_tasks.table.rules.attempts import best_gear, earned_points, fits, loot_of, plan_attempt
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign, spend_time
 from mcp_npc_tasks.table.service.rolls import roll_and_save
+from mcp_npc_tasks.table.service.travel import go_to
 from mcp_npc_tasks.world.model import ItemLine, Stage
+from mcp_npc_tasks.world.ruleset.model import Ruleset
+from mcp_npc_tasks.world.ruleset.scene import Clock
 
 
-async def attempt_stage(call: Call, sent: RequirementArgument) -> Attempted:
-    world, tx, difficulty = call.world, call.tx, sent.difficulty
+async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
+    world, tx = call.world, call.tx
     stage = known(world, "stage", world.stages, "stage_name", sent.stage_name)
     player = after = await calling_player(call)
-    if code := why_closed(player.reach, stage, difficulty):
-        fix = call.say("Choose another stage or difficulty.", "请改选其他关卡或难度。")
-        raise _refusal(call, code, explain_closed(world, player.reach, stage, difficulty), fix)
-    campaign = await open_campaign(call)
-    attempts, moved_to = campaign.rules.attempts, _go_to(call, campaign, stage)
-    plan = plan_attempt(campaign.rules, campaign.roster.players[player.id], stage.name, difficulty)
+    difficulty = _open_difficulty(call, player, stage, sent.difficulty)
+    campaign, purse = await open_campaign(call), player_account(player.id)
+    rules, attempts = campaign.rules, campaign.rules.attempts
+    held = await ledger.holdings(tx, purse)
+    approach = sent.approach and known(world, "skill", rules.skills, "approach", sent.approach).name
+    used = _consumable(call, rules, held, sent.use_item) if sent.use_item else None
+    moved_to, minutes = _travel(call, campaign, player, stage)
+
+    sheet = replace(campaign.roster.players[player.id], level=player.reach.level)
+    gear = best_gear(world, rules, sheet.level, held)
+    points = earned_points(rules, sheet, stage, gear, approach, used)
+    plan = plan_attempt(rules, sheet, stage, difficulty, points)
     [roll] = await roll_and_save(call, campaign, [plan])
 
-    purse, reason = player_account(player.id), f"{campaign.id}/{roll.roll_id}"
-    minutes = attempts.minutes + (attempts.travel_minutes if moved_to else 0)
+    reason, minutes = f"{campaign.id}/{roll.roll_id}", minutes + attempts.minutes
+    spent = [ItemLine(used, 1)] if used else []
+    await ledger.move(tx, purse, ledger.WORLD, spent, reason, call.now)
     loot, lost = list[ItemLine](), list[ItemLine]()
     if roll.success:
-        loot = list(stage.loot)
+        loot = loot_of(rules, stage, difficulty)
         await ledger.move(tx, ledger.WORLD, purse, loot, reason, call.now)
         after = await record_clears(
             tx, world, player, [Step(CLEAR.action, stage.name, difficulty=difficulty)]
@@ -45,24 +57,31 @@ async def attempt_stage(call: Call, sent: RequirementArgument) -> Attempted:
     else:
         minutes += attempts.failure_minutes
         # An empty purse must not stop the player from trying again.
-        held = await ledger.balance(tx, purse, world.gold.name)
-        if cost := min(attempts.failure_gold * (stage.chapter or 1), held):
+        gold = await ledger.balance(tx, purse, world.gold.name)
+        if cost := min(attempts.failure_gold * (stage.chapter or 1), gold):
             lost = [ItemLine(world.gold.name, cost)]
             await ledger.move(tx, purse, ledger.WORLD, lost, reason, call.now)
 
     label = world.difficulties.label(difficulty)
     result = {"stage_name": stage.name, "difficulty": label, "cleared": roll.success}
-    await record_event(tx, call.now, "stage_attempted", player.id, **result, loot=loot, lost=lost)
+    await record_event(
+        tx, call.now, "stage_attempted", player.id, **result, loot=loot, lost=[*spent, *lost]
+    )
     events = await spend_time(call, campaign, minutes)
     await save_campaign(call, campaign)
     return Attempted(
         stage_name=stage.name,
-        difficulty=label,
+        difficulty=label if sent.difficulty else None,
+        description=stage.description or None,
         attribute=attempts.attribute_of(stage.name),
+        fitting_approaches=rules.bonuses.approaches[stage.name]
+        if approach and not fits(rules, stage, approach)
+        else None,
         cleared=roll.success,
         check=roll,
         loot=loot or None,
         lost=lost or None,
+        used=used,
         moved_to=moved_to,
         minutes=minutes,
         clock=Clock.at(campaign.scene.minutes),
@@ -80,30 +99,54 @@ async def attempt_stage(call: Call, sent: RequirementArgument) -> Attempted:
     )
 
 
-def _go_to(call: Call, campaign: Campaign, stage: Stage) -> str | None:
-    """Takes a player who is elsewhere to the stage's place, by the rule of any other move."""
-    rules, sheet = campaign.rules, campaign.roster.players[call.caller.player]
-    place = rules.stage_places.get(stage.name)
-    if place is None or place == place_of(rules, campaign.scene, sheet):
-        return None
-    campaign.scene, ruling = move(rules, campaign.scene, sheet, [place])
-    if ruling.result == "blocked":
-        message = call.say(
-            f"{stage.name} is at {place}, and {ruling.at} is closed.",
-            f"{stage.name}位于{place}，而{ruling.at}无法通行。",
+def _open_difficulty(call: Call, player: Player, stage: Stage, named: str) -> str:
+    """The difficulty to play on, which need not be named where the stage has only one."""
+    world, say, reach = call.world, call.say, player.reach
+    difficulty = named or next(iter(stage.levels))
+    if not named and len(stage.levels) > 1 and is_unlocked(reach, stage):
+        open_now = [level for level in stage.levels if not why_closed(reach, stage, level)]
+        if choices := ", ".join(world.difficulties.label_all(open_now)):
+            question = say(f"On which difficulty: {choices}?", f"什么难度：{choices}？")
+            raise ask_to_clarify(world.language, call.tool, [Doubt("difficulty", question)])
+    if code := why_closed(reach, stage, difficulty):
+        fix = say("Choose another stage or difficulty.", "请改选其他关卡或难度。")
+        if len(stage.levels) == 1 and code != "difficulty_not_offered":
+            fix = say("Choose another stage.", "请改选其他关卡。")
+        message = explain_closed(world, reach, stage, difficulty)
+        next_step = say(
+            "No die was drawn. get_table_state lists the open stages.",
+            "没有掷骰。可挑战的关卡见 get_table_state。",
         )
-        fix = call.say(
-            "With dice_checks, go by another way or let time pass.",
-            "请用 dice_checks 绕路，或等待一段时间。",
-        )
-        raise _refusal(call, "route_impassable", message, fix)
-    return place
+        raise _refusal(Violation(code, "stage_name", message, fix), next_step)
+    return difficulty
 
 
-def _refusal(call: Call, code: str, message: str, fix: str) -> Refusal:
-    next_step = call.say(
-        "No die was drawn. get_table_state lists the open stages.",
-        "没有掷骰。可挑战的关卡见 get_table_state。",
+def _consumable(call: Call, rules: Ruleset, held: Mapping[str, int], name: str) -> str:
+    item, say = call.world.items.find(name), call.say
+    usable = [own for own in held if own in rules.bonuses.consumables]
+    if item and item.name in usable:
+        return item.name
+    message = say(
+        f"The player has no {name!r} that can be used up in an attempt.",
+        f"玩家没有可在挑战中消耗的“{name}”。",
     )
-    violation = Violation(code, "stage_name", message, fix)
+    choices = ", ".join(usable) or "-"
+    fix = say(
+        f"Leave use_item out (gear counts unasked), or use one of: {choices}.",
+        f"请去掉 use_item（装备会自动生效），或改用：{choices}。",
+    )
+    next_step = say("No die was drawn.", "没有掷骰。")
+    raise _refusal(Violation("not_usable", "use_item", message, fix), next_step)
+
+
+def _travel(call: Call, campaign: Campaign, player: Player, stage: Stage) -> tuple[str | None, int]:
+    """Takes a player who is elsewhere to the stage. Returns its place, and the time that took."""
+    rules, place = campaign.rules, campaign.rules.stage_places.get(stage.name)
+    if place is None or place == campaign.place_of(player.id):
+        return None, 0
+    minutes = go_to(call, campaign, player, place, stage.name, "stage_name")
+    return place, minutes if rules.travel else rules.attempts.travel_minutes
+
+
+def _refusal(violation: Violation, next_step: str) -> Refusal:
     return refuse_violations([violation], next_step, "rule_violation")

@@ -4,16 +4,16 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from mcp_npc_tasks.world.faults import Unreadable, quoted
-from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.manifest import Level, Name, Names
 from mcp_npc_tasks.world.ruleset.model import MAX_SHEET_VALUE, MINUTES_A_DAY, DiceSystem, Grade
-from mcp_npc_tasks.world.settings import Count, Positive
+from mcp_npc_tasks.world.settings import MAX_AFFINITY, Count, Exact, Positive, Share
 from mcp_npc_tasks.world.toml_file import TomlTable
 
 MAX_TRAITS = 200
@@ -41,6 +41,7 @@ Prose = Annotated[str, BeforeValidator(cells.prose)]
 Value = Annotated[int, Field(ge=0, le=MAX_SHEET_VALUE)]
 Values = Mapping[Name, Value]
 Dc = Annotated[int, Field(ge=1, le=100)]
+Points = Annotated[int, Field(ge=0, le=20)]
 Minutes = Annotated[int, Field(ge=0, le=30 * MINUTES_A_DAY)]
 Traits = Annotated[
     Mapping[Name, Names], Field(max_length=MAX_TRAITS), BeforeValidator(_names_alone)
@@ -77,12 +78,37 @@ class D100Entry(TomlTable):
 class AttemptsEntry(TomlTable):
     attribute: Name | None = None
     attributes: Mapping[Name, Name] = {}
-    dc: Mapping[Difficulty, Dc]
-    levels: Mapping[Difficulty, Annotated[Grade, _LOWERED]]
+    dc: Mapping[Name, Dc]
+    levels: Mapping[Name, Annotated[Grade, _LOWERED]]
+    loot: Mapping[Name, Annotated[Exact, Field(ge=1, le=10)]] = {}
+    per_chapter: Points = 0
     minutes: Minutes
     travel_minutes: Minutes
     failure_minutes: Annotated[Minutes, Field(ge=1)]  # a failure is never free
     failure_gold: Count
+
+
+class BonusesEntry(TomlTable):
+    max_approach: Points = 0
+    approaches: Mapping[Name, Names] = {}
+    levels_per_point: Positive = 4
+    max_level: Points = 0
+    gear: Mapping[Name, Points] = {}
+    consumables: Mapping[Name, Points] = {}
+
+
+class ShopsEntry(TomlTable):
+    sell_share: Share = Fraction(0)
+    refused_kinds: Names = ()
+    friend_affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] = 50
+    friend_discount: Share = Fraction(0)
+    haggle_discount: Share = Fraction(0)
+    haggle_attribute: Name | None = None
+    haggle_skill: Name | None = None
+
+
+class TravelEntry(TomlTable):
+    minutes: Minutes = 30
 
 
 class SheetEntry(TomlTable):
@@ -101,6 +127,8 @@ class PlaceEntry(TomlTable):
     description: Prose = ""
     aliases: Names = ()
     closed: bool = False
+    chapter: Positive = 1
+    minutes: Minutes | None = None
     links: Names = ()
     cut_links: Names = ()
     npcs: Names = ()
@@ -141,6 +169,9 @@ class Document(TomlTable):
     d20: D20Entry
     d100: D100Entry
     attempts: AttemptsEntry
+    bonuses: BonusesEntry = Field(default_factory=BonusesEntry)
+    shops: ShopsEntry = Field(default_factory=ShopsEntry)
+    travel: TravelEntry | None = None
     player: SheetEntry
     companions: Annotated[Mapping[Name, SheetEntry], _ENTRIES] = {}
     npcs: Annotated[Mapping[Name, SheetEntry], _ENTRIES] = {}

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
-from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.names import Index
 
 MINUTES_A_DAY = 24 * 60
@@ -63,6 +64,8 @@ class Place:
     closed: bool = False
     stages: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    chapter: int = 1  # it is closed before this one
+    minutes: int = 0  # a link takes the longer of its two ends' times
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +126,10 @@ class Attempts:
 
     attribute: str
     attributes: Mapping[str, str]  # of the stages that test another
-    dc: Mapping[Difficulty, int]
-    levels: Mapping[Difficulty, Grade]
+    dc: Mapping[str, int]  # by difficulty, as are the next two
+    levels: Mapping[str, Grade]
+    loot: Mapping[str, Fraction]  # a multiplier
+    per_chapter: int  # points harder for each chapter after the first
     minutes: int
     travel_minutes: int
     failure_minutes: int
@@ -134,12 +139,38 @@ class Attempts:
         return self.attributes.get(stage, self.attribute)
 
 
+@dataclass(frozen=True, slots=True)
+class Bonuses:
+    """The points that a player's plans and means add to an attempt."""
+
+    max_approach: int
+    approaches: Mapping[str, tuple[str, ...]]  # the skills that fit; any, for a stage not listed
+    levels_per_point: int
+    max_level: int
+    gear: Mapping[str, int]
+    consumables: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Shops:
+    sell_share: Fraction  # of an item's price; 0 where shops do not buy
+    buys: frozenset[str]
+    friend_affinity: int
+    friend_discount: Fraction
+    haggle_discount: Fraction
+    haggle_attribute: str
+    haggle_skill: str | None
+
+
 @dataclass(frozen=True, eq=False)
 class Ruleset:
     dice_system: DiceSystem
     d20: D20Rules
     d100: D100Rules
     attempts: Attempts
+    bonuses: Bonuses
+    shops: Shops
+    travel: bool  # whether going somewhere takes a path, and its time
     attributes: Index[Trait]
     skills: Index[Trait]
     stats: Index[Trait]
@@ -150,6 +181,15 @@ class Ruleset:
     places: Index[Place]  # each also answers to the names of its stages
     links: Mapping[Link, bool]  # whether it is cut when a campaign begins
     stage_places: Mapping[str, str]
-    for_sale: frozenset[str]
+    for_sale: Mapping[str, tuple[str, ...]]  # each ware, and the NPCs who sell it
     start: int  # of the clock
     events: tuple[Event, ...]  # by due time, then id
+
+    @cached_property
+    def neighbours(self) -> Mapping[str, list[str]]:
+        """The places that a link, cut or not, joins to each."""
+        joined: dict[str, list[str]] = {name: [] for name in self.places}
+        for one, other in self.links:
+            joined[one].append(other)
+            joined[other].append(one)
+        return joined

@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp_npc_tasks.world.faults import quoted
-from mcp_npc_tasks.world.model import Item, World
+from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.ruleset.document import (
     Document,
     EffectEntry,
     EventEntry,
-    PlaceEntry,
     SheetEntry,
 )
 from mcp_npc_tasks.world.ruleset.model import (
-    Attempts,
     D20Rules,
     D100Rules,
     Effect,
@@ -32,6 +30,8 @@ from mcp_npc_tasks.world.ruleset.model import (
     Unit,
     link,
 )
+from mcp_npc_tasks.world.ruleset.play import read_attempts, read_bonuses, read_shops, read_wares
+from mcp_npc_tasks.world.ruleset.routes import stranded
 from mcp_npc_tasks.world.settings import overlay
 from mcp_npc_tasks.world.text_file import find_file
 from mcp_npc_tasks.world.toml_file import BELONGS_AT_THE_TOP, TomlFile, shipped_toml
@@ -49,6 +49,9 @@ def read_ruleset(world: World) -> Ruleset | None:
         file.unread.add("characters")
     ruleset = _ruleset(world, document, file)
     file.raise_faults()
+    if ruleset.travel:
+        _check_routes(world, ruleset, file)
+        file.raise_faults()
     return ruleset
 
 
@@ -56,6 +59,7 @@ def _with_defaults(own: Mapping[str, Any]) -> Document:
     defaults = shipped_toml(__package__)
     if "attributes" in own:
         del defaults["attributes"]
+    defaults["attempts"] |= {"dc": {}, "levels": {}}  # the world may have other difficulties
     return Document.model_validate(overlay(defaults, own))
 
 
@@ -74,18 +78,20 @@ def _ruleset(world: World, document: Document, file: TomlFile) -> Ruleset:
     )
     if not attributes and document.dice_system != "none":
         file.fault("attributes", 'name at least one, or set dice_system = "none"')
-    where = _read_geography(world, document.places, file)
+    where = _read_geography(world, document, file)
     sheets = _SheetReader(world, document, file, attributes, skills, stats, where.places)
     starting_sheet, companions, npcs = sheets.starting_sheet(), sheets.companions(), sheets.npcs()
     characters = [*companions, *npcs.values()]
     file.distinct((f"{s.side}s.{s.id}", {s.id, s.name}) for s in characters)
     unplaced = (Sheet("npc", n.name, n.name, aliases=n.aliases) for n in world.npcs.values())
-    sold = {name for npc in world.npcs.values() for name in npc.shop}
     return Ruleset(
         dice_system=document.dice_system,
         d20=_d20(document, attributes, file),
         d100=_d100(document, attributes, skills, stats, file),
-        attempts=_attempts(world, document, attributes, file),
+        attempts=read_attempts(world, document, attributes, file),
+        bonuses=read_bonuses(world, document, skills, file),
+        shops=read_shops(world, document, attributes, skills, file),
+        travel=document.travel is not None,
         attributes=attributes,
         skills=skills,
         stats=stats,
@@ -96,15 +102,10 @@ def _ruleset(world: World, document: Document, file: TomlFile) -> Ruleset:
         places=where.places,
         links=where.links,
         stage_places=where.stage_places,
-        for_sale=frozenset(name for name in sold if _has_a_market(world, world.items[name])),
+        for_sale=read_wares(world),
         start=document.start.minutes,
         events=_read_events(document.events, where, Index([*unplaced, *characters]), file),
     )
-
-
-def _has_a_market(world: World, item: Item) -> bool:
-    """Whether an item can be bought and sold. A rare item's low price is no price."""
-    return not item.is_currency and item.price >= world.settings.rewards.min_price
 
 
 def _d20(document: Document, attributes: Index[Trait], file: TomlFile) -> D20Rules:
@@ -141,32 +142,14 @@ def _d100(
     )
 
 
-def _attempts(
-    world: World, document: Document, attributes: Index[Trait], file: TomlFile
-) -> Attempts:
-    entry, path = document.attempts, "attempts.attributes"
-    tested = [
-        (file.name("stage", world.stages, path, stage), file.name("attribute", attributes, path, a))
-        for stage, a in entry.attributes.items()
-    ]
-    usual = file.name("attribute", attributes, "attempts.attribute", entry.attribute)
-    return Attempts(
-        usual or next(iter(attributes), ""),
-        {stage: attribute for stage, attribute in tested if stage and attribute},
-        entry.dc,
-        entry.levels,
-        entry.minutes,
-        entry.travel_minutes,
-        entry.failure_minutes,
-        entry.failure_gold,
-    )
-
-
 def _units(world: World, document: Document, file: TomlFile) -> Index[Unit]:
-    """The world's gold is always a unit, under all of its names."""
+    """The world's gold is always a unit, under all of its names, and so is each of its coins."""
     gold, declared = world.gold, document.currency_units
     file.distinct((f"currency_units.{name}", [name]) for name in declared)
-    units = Index([Unit(gold.name, 1, gold.aliases), *(Unit(*u) for u in declared.items())])
+    taken = {fold(name) for name in (gold.name, *declared)}
+    coins = {name: worth for name, worth in world.coins.items() if fold(name) not in taken}
+    others = (Unit(*unit) for unit in {**coins, **declared}.items())
+    units = Index([Unit(gold.name, 1, gold.aliases), *others])
     if (base := units.find(gold.name)) and base.rate != 1:
         file.fault(
             f"currency_units.{base.name}",
@@ -183,7 +166,8 @@ class _Geography:
     stage_places: Mapping[str, str]
 
 
-def _read_geography(world: World, entries: Mapping[str, PlaceEntry], file: TomlFile) -> _Geography:
+def _read_geography(world: World, document: Document, file: TomlFile) -> _Geography:
+    entries, usual = document.places, document.travel.minutes if document.travel else 0
     file.distinct((f"places.{name}", (name, *entry.aliases)) for name, entry in entries.items())
     own_aliases = {fold(alias) for entry in entries.values() for alias in entry.aliases}
     stage_places: dict[str, str] = {}
@@ -191,7 +175,15 @@ def _read_geography(world: World, entries: Mapping[str, PlaceEntry], file: TomlF
     for name, entry in entries.items():
         path = f"places.{name}.stages"
         stages = file.names("stage", world.stages, path, entry.stages)
-        place = Place(name, entry.description, entry.closed, stages, entry.aliases)
+        minutes = usual if entry.minutes is None else entry.minutes
+        place = Place(
+            name, entry.description, entry.closed, stages, entry.aliases, entry.chapter, minutes
+        )
+        if document.travel is None and "travel" not in file.unread:
+            for key in sorted(entry.model_fields_set & {"chapter", "minutes"}):
+                file.fault(f"places.{name}.{key}", "this needs travel; add a [travel] section")
+        elif entry.chapter > (last := len(world.chapters)):
+            file.fault(f"places.{name}.chapter", f"the world's last chapter is {last}; lower it")
         for stage in stages:
             if (other := stage_places.setdefault(stage, name)) != name:
                 file.fault(path, f"{quoted(stage)} is at {quoted(other)} too; keep it in one place")
@@ -205,6 +197,23 @@ def _read_geography(world: World, entries: Mapping[str, PlaceEntry], file: TomlF
             ends = file.names("place", places, f"places.{name}.{key}", getattr(entry, key))
             links |= {link(name, end): cut for end in ends if end != name}
     return _Geography(places, links, stage_places)
+
+
+def _check_routes(world: World, rules: Ruleset, file: TomlFile) -> None:
+    """Reports whoever and whatever the last event leaves out of reach."""
+    npcs = {npc.name: npc.chapter for npc in world.npcs.values()}
+    stages = {stage.name: stage.chapter for stage in world.stages.values() if stage.chapter}
+    for place, name, chapter in dict.fromkeys(stranded(rules, npcs, stages)):
+        cause = (
+            f"{quoted(name)} is left here, out of reach in chapter {chapter}"
+            if name
+            else "a player here is left with no way back"
+        )
+        file.fault(
+            f"places.{place}",
+            f"once every event has fired, {cause}; link the place, open it earlier, "
+            "or add an event that mends this",
+        )
 
 
 def _read_events(

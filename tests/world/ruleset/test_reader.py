@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from mcp_npc_tasks.table.rules.scene import Scene, is_closed, is_cut, pass_time
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.pack import BUILTIN
@@ -14,6 +13,7 @@ from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.reader import inspect_pack
 from mcp_npc_tasks.world.ruleset import document
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
+from mcp_npc_tasks.world.ruleset.scene import Scene, is_closed, is_cut, pass_time
 from tests.support import ROOT, builtin, run_cli
 from tests.village import VILLAGE
 

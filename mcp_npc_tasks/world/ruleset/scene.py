@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Literal
 
 from mcp_npc_tasks.world.ruleset.model import (
@@ -14,7 +13,6 @@ from mcp_npc_tasks.world.ruleset.model import (
     SetLink,
     SetPlace,
     Sheet,
-    link,
 )
 
 EventResult = Literal["fired", "failed"]
@@ -29,6 +27,8 @@ class Scene:
     closed: Mapping[str, bool] = field(default_factory=dict)
     cut: Mapping[str, bool] = field(default_factory=dict)  # by `_link_key`
     events: Mapping[str, EventResult] = field(default_factory=dict)
+    haggles: Mapping[str, bool] = field(default_factory=dict)  # today's, and whether each was won
+    limits: Mapping[str, int] = field(default_factory=dict)  # the most that a buyer would pay
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +51,6 @@ class Happening:
     due: Clock
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    result: Literal["ok", "blocked", "unverified"]
-    code: str | None = None
-    at: str | None = None  # where the character is, or what stopped them, or the unknown name
-
-
 def _link_key(ends: Link) -> str:
     return "\t".join(ends)  # no name holds a tab
 
@@ -65,6 +58,11 @@ def _link_key(ends: Link) -> str:
 def place_of(rules: Ruleset, scene: Scene, sheet: Sheet) -> str | None:
     place = scene.whereabouts.get(sheet.key)
     return place if place in rules.places else sheet.place
+
+
+def npc_place(rules: Ruleset, scene: Scene, name: str) -> str | None:
+    """Where one of the world's NPCs is, with a sheet or without."""
+    return place_of(rules, scene, rules.npcs.get(name) or Sheet("npc", name, name))
 
 
 def is_closed(rules: Ruleset, scene: Scene, place: str) -> bool:
@@ -79,37 +77,11 @@ def placed(scene: Scene, keys: Collection[str], place: str) -> Scene:
     return replace(scene, whereabouts={**scene.whereabouts, **dict.fromkeys(keys, place)})
 
 
-def act(rules: Ruleset, scene: Scene, sheet: Sheet, location: str) -> Ruling:
-    place, here = rules.places.find(location), place_of(rules, scene, sheet)
-    if place is None:
-        return Ruling("unverified", "unknown_place", location)
-    if here is None:
-        return Ruling("unverified", "no_place")
-    if place.name != here:
-        return Ruling("blocked", "location_mismatch", here)
-    return Ruling("ok", at=here)
-
-
-def move(rules: Ruleset, scene: Scene, sheet: Sheet, route: Sequence[str]) -> tuple[Scene, Ruling]:
-    """Moves a character along a route. Only a closed place or a cut link blocks it."""
-    here = place_of(rules, scene, sheet)
-    steps = [place.name if (place := rules.places.find(name)) else None for name in route]
-    for start, end in pairwise([here, *steps]):
-        if end is None or end == start:
-            continue
-        if start and is_cut(rules, scene, link(start, end)):
-            return scene, Ruling("blocked", "route_impassable", f"{start} - {end}")
-        if is_closed(rules, scene, end):
-            return scene, Ruling("blocked", "route_impassable", end)
-    if steps[-1] is None or None in steps:
-        return scene, Ruling("unverified", "unknown_place", route[steps.index(None)])
-    along = [c.key for c in rules.companions.values() if here and place_of(rules, scene, c) == here]
-    return placed(scene, [sheet.key, *along], steps[-1]), Ruling("ok", at=steps[-1])
-
-
 def pass_time(
     rules: Ruleset, scene: Scene, minutes: int, seated: Collection[str]
 ) -> tuple[Scene, list[Happening]]:
+    if scene.minutes % MINUTES_A_DAY + minutes >= MINUTES_A_DAY:
+        scene = replace(scene, haggles={})
     scene, happenings = replace(scene, minutes=scene.minutes + minutes), []
     results = dict(scene.events)
     for event in rules.events:

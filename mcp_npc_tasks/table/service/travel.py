@@ -1,0 +1,66 @@
+"""Taking the caller to whoever or whatever they deal with."""
+
+from collections.abc import Sequence
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Journey, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.table.rules.travel import move
+from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign, spend_time
+from mcp_npc_tasks.world.ruleset.routes import Roads
+from mcp_npc_tasks.world.ruleset.scene import Clock, Happening, npc_place
+
+
+def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str, field: str) -> int:
+    """Moves the player to where `goal` is, or refuses. Returns the minutes, not yet spent."""
+    rules, say, chapter = campaign.rules, call.say, player.reach.chapter
+    roads = Roads(rules, campaign.scene, chapter)
+    campaign.scene, ruling = move(roads, campaign.roster.players[player.id], [place])
+    if ruling.result != "blocked":
+        return ruling.minutes
+    message = say(
+        f"{goal} is at {place}, and {ruling.at} is closed.",
+        f"{goal}位于{place}，而{ruling.at}无法通行。",
+    )
+    if rules.travel:
+        fix = say(
+            "No way is open now. Do something else, or let time pass with dice_checks.",
+            "目前无路可通。请先做别的事，或用 dice_checks 等待一段时间。",
+        )
+    else:
+        fix = say(
+            "With dice_checks, go by another way or let time pass.",
+            "请用 dice_checks 绕路，或等待一段时间。",
+        )
+    raise refuse_violations([Violation("route_impassable", field, message, fix, "rule_violation")])
+
+
+def walks(call: Call) -> bool:
+    """Whether dealing with an NPC takes the caller there. A game that names one has done so."""
+    return bool(call.world.ruleset and call.world.ruleset.travel) and call.caller.npc is None
+
+
+async def visit(call: Call, player: Player, npc: str) -> Journey | None:
+    """The toolset's hook: takes the player to an NPC, where travel is on."""
+    return await go_and_meet(call, await open_campaign(call), player, npc) if walks(call) else None
+
+
+async def go_and_meet(call: Call, campaign: Campaign, player: Player, npc: str) -> Journey | None:
+    """Takes the player to an NPC, spends the time and saves. None if they need not move."""
+    start, events, arrived = campaign.scene.minutes, list[Happening](), None
+    # An event may move the NPC while the player is on the way.
+    while walks(call) and (place := npc_place(campaign.rules, campaign.scene, npc)):
+        if place in (arrived, campaign.place_of(player.id)):
+            break
+        minutes, arrived = go_to(call, campaign, player, place, npc, "npc"), place
+        events += await spend_time(call, campaign, minutes)
+    if arrived is None:
+        return None
+    await save_campaign(call, campaign)
+    return _journey(arrived, campaign.scene.minutes - start, campaign.scene.minutes, events)
+
+
+def _journey(place: str, minutes: int, now: int, events: Sequence[Happening]) -> Journey:
+    clock, fired = Clock.at(now), [event.label for event in events if event.result == "fired"]
+    return Journey(to=place, minutes=minutes, day=clock.day, time=clock.time, events=fired or None)
