@@ -111,5 +111,6 @@ async def main(db: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    # On Windows a server that was just ended may hold its files a moment longer.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         asyncio.run(main(sys.argv[1] if sys.argv[1:] else str(Path(folder, "board.sqlite"))))

@@ -46,7 +46,8 @@ class Serving:
 @contextmanager
 def serving(db, *flags, **options):
     command = [*COMMAND, "serve", "--transport", "http", "--port", "0", "--db", db]
-    with tempfile.TemporaryDirectory() as folder:
+    # On Windows a server that was just ended may hold its files a moment longer.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
         with log.open("ab") as stderr:
             process = subprocess.Popen(

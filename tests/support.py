@@ -126,7 +126,8 @@ async def over_stdio(db, *flags, **client_options):
 def http_server(db, *flags):
     """A server process on a free loopback port. Yields its address, without /mcp or /sse."""
     command = [*COMMAND, "serve", "--transport", "http", "--port", "0", "--db", db]
-    with tempfile.TemporaryDirectory() as folder:
+    # On Windows a server that was just ended may hold its files a moment longer.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
         with log.open("wb") as stderr:
             process = subprocess.Popen([*command, *map(str, flags)], stderr=stderr, cwd=ROOT)
