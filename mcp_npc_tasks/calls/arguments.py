@@ -50,15 +50,17 @@ def ask(english: str, chinese: str) -> Any:
 
 
 def one_of(
-    vocabulary: Literal["task_types", "difficulties", "kinds"],
-    listed: Iterable[str] = (),
-    also: Iterable[str] = (),
+    vocabulary: Literal[
+        "task_types", "difficulties", "actions", "regular_rewards", "optional_rewards"
+    ],
 ) -> Any:
-    """Lists these ids by the world's labels, takes any spelling, and hands over the id.
+    """Lists those that the world uses, by its labels. Takes any spelling, and hands over the id."""
+    return _marker("vocabulary", vocabulary)
 
-    With none given, it lists all the world's. Those in `also` are taken too, though not listed.
-    """
-    return _marker("vocabulary", [vocabulary, [*map(str, listed)], [*map(str, also)]])
+
+def shown_if(feature: Literal["has_stories", "has_choices"] | None) -> Any:
+    """Published only in a world with this feature. Elsewhere it is still read, to be refused."""
+    return _marker("shown-if", feature or "")
 
 
 def refusing(advice: Mapping[str, Text]) -> Any:
@@ -80,7 +82,14 @@ class ItemLineArgument(Arguments):
 
 class RequirementArgument(Arguments):
     stage_name: Annotated[Name, ask("Which stage?", "哪个关卡？")]
-    difficulty: Annotated[str, one_of("difficulties"), ask("On which difficulty?", "什么难度？")]
+    difficulty: Annotated[str, one_of("difficulties")] = ""  # the stage's easiest
+
+
+class StepArgument(Arguments):
+    action: Annotated[str, one_of("actions"), ask("What is to be done?", "要做什么？")]
+    target: Annotated[Name, ask("To what, or whom?", "对象是什么？")]
+    count: Annotated[int, Field(ge=1)] = 1
+    difficulty: Annotated[str, one_of("difficulties")] = ""
 
 
 ItemLines = Sequence[ItemLineArgument]

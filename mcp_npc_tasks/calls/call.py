@@ -3,13 +3,16 @@
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from mcp_npc_tasks.calls.replies import Rejection
 from mcp_npc_tasks.calls.skills import Library
 from mcp_npc_tasks.players.rules import Start
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import World
+
+if TYPE_CHECKING:
+    from mcp_npc_tasks.calls.tool import Toolset
 
 Answer = Literal["accept", "decline", "cancel"]
 # The role in which the server sends dialogue that it wrote itself. No token or `_meta` grants it.
@@ -51,6 +54,7 @@ class Call:
     now: int  # seconds since the epoch
     options: Options
     library: Library
+    toolsets: Sequence["Toolset"]
     meta: Mapping[str, Any]
     rejected: list[Rejection]  # a handler adds its own to admission's
     positions: Mapping[str, Sequence[int]]  # of the kept entries of each independent list

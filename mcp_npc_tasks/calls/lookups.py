@@ -29,6 +29,16 @@ async def calling_player(call: Call) -> Player:
     return await load_player(call.tx, call.world, call.options.start, call.caller.player)
 
 
+def listed_npcs(world: World, player: Player) -> list[Npc]:
+    """Those whom the player can know of: in no hidden faction, and within reach."""
+    hidden = world.settings.npcs.hidden_factions
+    return [
+        n
+        for n in world.npcs.values()
+        if n.faction not in hidden and n.chapter <= player.reach.chapter
+    ]
+
+
 def npc_if_chosen(call: Call, player: Player) -> Npc | None:
     return call.world.npcs.get(call.caller.npc or player.npc or "")
 
@@ -44,5 +54,5 @@ def npc_in_conversation(call: Call, player: Player) -> Npc:
             f"Call talk_to_npc with one of npcs, then {call.tool} again.",
             f"先用 npcs 中的一个名字调用 talk_to_npc，再调用 {call.tool}。",
         ),
-        npcs=[{"name": name} for name in list(call.world.npcs)[:MOST_NPCS_LISTED]],
+        npcs=[{"name": npc.name} for npc in listed_npcs(call.world, player)[:MOST_NPCS_LISTED]],
     )

@@ -10,6 +10,8 @@ from mcp_npc_tasks.calls.composition import Composition
 from mcp_npc_tasks.calls.replies import Reply
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.world.model import World
 
@@ -78,5 +80,9 @@ class Toolset:
     offered: Callable[[World], bool] = _always
     # Run at start and then now and again, with the time: whatever has fallen due.
     tick: Callable[[Database, World, int], Awaitable[None]] | None = None
+    # Told, inside the call, of the clears and deeds that are about to be stored for a player.
+    follow: Callable[[Call, Player, Sequence[Step]], Awaitable[None]] | None = None
+    # The time on the caller's clock, for a toolset that keeps one.
+    game_minutes: Callable[[Call], Awaitable[int]] | None = None
     # Run by `verify`: a line for each stored thing that is not what it should be.
     audit: Callable[[Transaction], AsyncIterator[str]] | None = None

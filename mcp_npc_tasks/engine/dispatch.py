@@ -119,6 +119,7 @@ class Dispatcher:
                 now=int(self.clock()),
                 options=self.options,
                 library=self.registry.library,
+                toolsets=self.registry.at_work,
                 meta=request.meta,
                 rejected=list(admission.rejected),
                 positions=admission.positions,

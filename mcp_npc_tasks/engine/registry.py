@@ -62,6 +62,8 @@ class Registry:
         own = {toolset.name: toolset for toolset in made}
         loaded = (own.get(t.name, t) for t in load_toolsets([*names, *own, HOST]))
         self.toolsets = [toolset for toolset in loaded if toolset.offered(world)]
+        # Quests follow what a game reports, even to a process that offers no quest tool.
+        self.at_work = [*self.toolsets, *([] if "quests" in names else load_toolsets(["quests"]))]
         owned = [(tool, toolset.name) for toolset in self.toolsets for tool in toolset.tools]
         owned += [(tool, HOST) for toolset in self.toolsets for tool in toolset.host_tools]
         self.entries = {

@@ -3,7 +3,7 @@
 Several clients refuse `$ref`, nullable unions or `default`, and a model pays for every title.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from operator import attrgetter
 from typing import Any, get_args
@@ -11,7 +11,10 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from mcp_npc_tasks.errors import RefusalStatus
+from mcp_npc_tasks.objectives.steps import verbs
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import Vocabulary
 
 Schema = dict[str, Any]
 
@@ -60,6 +63,13 @@ def _with_large_limits_in_words(node: Schema) -> Schema:
 
 def _unmarked(node: Schema) -> Schema:
     plain = {key: value for key, value in node.items() if not key.startswith("x-")}
+    if "properties" in node:
+        shown = {
+            k: v
+            for k, v in node["properties"].items()
+            if k in node.get("required", ()) or not v.get("x-hidden")
+        }
+        plain["properties"] = shown
     return _map_children(plain, _unmarked)
 
 
@@ -112,12 +122,32 @@ def _in_words_of(world: World, node: Schema) -> Schema:
             if "x-only-with" not in child or attrgetter(child["x-only-with"])(world)
         }
     if "x-vocabulary" in node:
-        name, listed, also = node["x-vocabulary"]
-        vocabulary = getattr(world, name)
-        worded["x-accepted"] = frozenset([*(listed or vocabulary.ids), *also])
-        listed = listed or (world.enabled_types if name == "task_types" else vocabulary.labels)
+        vocabulary, listed, accepted = _vocabulary(world, node["x-vocabulary"])
         worded |= {"enum": vocabulary.label_all(listed), "x-vocabulary": vocabulary}
+        # One choice is no choice, and some clients refuse an empty list of them.
+        is_moot = len(listed) < (2 if node["x-vocabulary"] == "difficulties" else 1)
+        worded |= {"x-accepted": frozenset(accepted), "x-hidden": is_moot}
+    if "x-shown-if" in node:
+        worded["x-hidden"] = not getattr(world, node["x-shown-if"], False)
+    if worded.get("items", {}).get("x-hidden"):
+        worded["x-hidden"] = True
     return worded
+
+
+def _vocabulary(world: World, name: str) -> tuple[Vocabulary[str], Collection[str], Iterable[str]]:
+    """A vocabulary, the ids that a schema lists, and those that are accepted."""
+    if name == "task_types":
+        return world.task_types, world.enabled_types, world.task_types.ids
+    if name == "difficulties":
+        return world.difficulties, world.difficulties.labels, world.difficulties.ids
+    if name == "actions":
+        return verbs(world), verbs(world).labels, verbs(world).labels
+    listed = REGULAR_REWARDS if name == "regular_rewards" else world.optional_rewards
+    return (
+        world.kinds,
+        listed,
+        [*(kind for kind in Kind if kind.reward_type), *world.optional_rewards],
+    )
 
 
 def _map_children(node: Schema, change: Any) -> Schema:

@@ -1,13 +1,17 @@
 """Turning what the game sends into the world's own names, noting the faults on the way."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mcp_npc_tasks.calls.arguments import ItemLines, Requirements
+from mcp_npc_tasks.calls.replies import Rejection
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.steps import kind_of, verbs
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import Index, T, unknown_name
 
@@ -17,6 +21,7 @@ _MOST_FAULTS = 20  # each costs a search for the nearest names
 @dataclass
 class Resolver:
     world: World
+    skipped: list[Rejection] | None = None  # where unknown names go, if they are no fault
     faults: list[Violation] = field(default_factory=list)
 
     @property
@@ -47,14 +52,44 @@ class Resolver:
     def clears(self, key: str, sent: Requirements) -> list[Step]:
         """Resolves clears. The game is believed even about a stage that is locked."""
         return [
-            Step(CLEAR.action, stage.name, difficulty=clear.difficulty)
+            CLEAR.resolved(self.world, Step(CLEAR.action, stage.name, 1, clear.difficulty or None))
             for index, clear in enumerate(sent)
             for path in [f"{key}.{index}.stage_name"]
             if (stage := self._find("stage", self.world.stages, path, clear.stage_name))
         ]
 
+    def deeds(self, key: str, sent: Iterable[tuple[str, str, int]]) -> list[Step]:
+        """Resolves each action, target and count. Goods are no deed: they are gained or lost."""
+        world, done = self.world, []
+        doable = [a for a in verbs(world).labels if kind_of(a).noun != HAND_IN.noun]
+        for index, (written, name, count) in enumerate(sent):
+            path = f"{key}.{index}"
+            if (action := verbs(world).find(written) or "") not in doable:
+                self._unknown(
+                    f"{path}.action",
+                    written,
+                    partial(unknown_name, world.language, "action", doable),
+                )
+                continue
+            kind = kind_of(action)
+            if target := self._find(kind.noun, kind.among(world), f"{path}.target", name):
+                step = kind.resolved(world, Step(action, target.name, count))
+                if fault := next(kind.faults(world, replace(step, count=1)), None):
+                    self._unknown(
+                        f"{path}.action", written, lambda field, _, v=fault: replace(v, field=field)
+                    )
+                else:
+                    done.append(step)
+        return done
+
     def _find(self, noun: str, among: Index[T], path: str, name: str) -> T | None:
-        found = among.find(name)
-        if found is None and len(self.faults) < _MOST_FAULTS:
-            self.faults.append(unknown_name(self.world.language, noun, among, path, name))
+        if (found := among.find(name)) is None:
+            self._unknown(path, name, partial(unknown_name, self.world.language, noun, among))
         return found
+
+    def _unknown(self, path: str, name: str, explain: Callable[..., Violation]) -> None:
+        if self.skipped is not None:
+            reason = self.world.say(f"{name!r} is unknown here.", f"“{name}”在此不存在。")
+            self.skipped.append(Rejection(path.rpartition(".")[0], "validation_failed", reason))
+        elif len(self.faults) < _MOST_FAULTS:
+            self.faults.append(explain(path, name))

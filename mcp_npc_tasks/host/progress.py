@@ -9,19 +9,23 @@ from pydantic import Field
 from mcp_npc_tasks.calls.arguments import (
     Arguments,
     ItemLines,
+    Name,
     Reference,
     Requirements,
     requirement_views,
+    shown_if,
 )
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.objectives.step import entry_of
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
-from mcp_npc_tasks.players.service import Player, advance, record_clears
+from mcp_npc_tasks.players.service import Player, advance, note_host
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import upsert
@@ -41,6 +45,12 @@ progress_reports = sa.Table(
 _CLAIM_REPORT = upsert(progress_reports)
 
 
+class DeedArgument(Arguments):
+    action: Name
+    target: Name
+    count: Annotated[int, Field(ge=1, le=10**9)] = 1
+
+
 class ProgressReport(Arguments):
     event_id: Annotated[
         str, Field(max_length=128, description="Yours. For one player, each counts once.")
@@ -52,6 +62,18 @@ class ProgressReport(Arguments):
         Sequence[Reference],
         Field(max_length=200, description='Task ids. Only in a world with journal = "game".'),
     ] = ()
+    did: Annotated[
+        Sequence[DeedArgument],
+        Field(max_length=200, description="Deeds, in the order done."),
+        shown_if("has_stories"),
+    ] = ()
+    game_minutes: Annotated[
+        Annotated[int, Field(ge=0)] | None,
+        Field(description="The game's clock, as a running total."),
+    ] = None
+    skip_unknown: Annotated[
+        bool, Field(description="List unknown names in rejected, and apply the rest.")
+    ] = False
 
 
 class Reported(Reply):
@@ -77,7 +99,8 @@ async def report_progress(call: Call, sent: ProgressReport) -> Reported:
 
 
 async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
-    world, names = call.world, Resolver(call.world)
+    world, names = call.world, Resolver(call.world, call.rejected if sent.skip_unknown else None)
+    did = names.deeds("did", ((deed.action, deed.target, deed.count) for deed in sent.did))
     cleared = names.clears("cleared", sent.cleared)
     gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)
     if not sent.event_id.strip():
@@ -96,7 +119,7 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
             ),
         )
     await _move_items(call, gained, lost, f"report:{sent.event_id}")
-    player = await record_clears(call.tx, world, player, cleared)
+    player = await note_host(call.tx, player, sent.game_minutes)
     await record_event(
         call.tx,
         call.now,
@@ -106,11 +129,22 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         cleared=requirement_views(world, cleared),
         gained=gained,
         lost=lost,
+        **{"did": [entry_of(step, world.difficulties, listed=False) for step in did]}
+        if did
+        else {},
     )
+    player = await record(call, player, [*did, *cleared])
     for index, task_id in enumerate(sent.completed):
-        # The game may still hold a quest that was abandoned here, and its word is final.
+        # The game may still hold a quest that ended otherwise here, and its word is final.
         quest = await named_quest(
-            call, task_id, "completed", "abandoned", field=f"completed.{index}"
+            call,
+            player,
+            task_id,
+            "completed",
+            "abandoned",
+            "expired",
+            "void",
+            field=f"completed.{index}",
         )
         if quest.status != "completed":
             await complete(call, player, quest)

@@ -9,6 +9,7 @@ from pydantic import Field
 from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, synonyms
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver
@@ -16,7 +17,7 @@ from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import level_in, player_account
-from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.players.service import Player, note_host
 from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
@@ -99,6 +100,7 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
     facts = saved.model_dump(exclude={"status", "next"}, exclude_none=True)
     changed = sorted(sent.model_fields_set)
     await record_event(call.tx, call.now, "player_state_set", player.id, **facts, fields=changed)
+    await record(call, await note_host(call.tx, await calling_player(call)))
     return saved
 
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.items import wanted_items
-from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from
-from mcp_npc_tasks.objectives.reach import Reach, explain_closed, why_closed
+from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, only_once
+from mcp_npc_tasks.objectives.reach import Reach, explain_closed, unlocked_stages, why_closed
 from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Stage, World, per_world
@@ -21,6 +21,9 @@ class Clear(StepKind):
     def among(self, world: World) -> Index[Stage]:
         return world.stages
 
+    def known_to(self, ask: Asking) -> Index[Stage]:
+        return unlocked_stages(ask.world, ask.reach)
+
     def resolved(self, world: World, step: Step) -> Step:
         """With no difficulty, it takes the stage's easiest."""
         if (stage := world.stages.find(step.target)) is None:
@@ -29,10 +32,11 @@ class Clear(StepKind):
         return replace(step, target=stage.name, difficulty=step.difficulty or easiest)
 
     def merged(self, first: Step, again: Step) -> Step:
-        return first
+        return first if first.count != 1 else again
 
     def faults(self, world: World, step: Step) -> Iterator[Violation]:
         yield from super().faults(world, step)
+        yield from only_once(world, step)
         if (stage := world.stages.get(step.target)) and step.difficulty not in stage.levels:
             name, offered = stage.name, ", ".join(world.difficulties.label_all(stage.levels))
             yield Violation(
@@ -42,15 +46,24 @@ class Clear(StepKind):
                 world.say(f"Use one of: {offered}.", f"请使用：{offered}。"),
             )
 
+    def start(self, step: Step, evidence: Evidence) -> int:
+        return evidence.mark
+
+    def attempts_needed(self, ask: Asking, step: Step) -> int:
+        return 1
+
     def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
-        hard_enough = list(world.difficulties.labels)[world.difficulties.rank(step.difficulty) :]
+        hard_enough = world.difficulties.ids[world.difficulties.rank(step.difficulty) :]
         return (
             any(evidence.clears.get((step.target, level), 0) > since for level in hard_enough) * 1
         )
 
     def words(self, world: World, step: Step) -> str:
-        stage, level = step.target, difficulty_label(world, step)
-        return world.say(f"clear {stage} ({level})", f"通关{stage}（{level}）")
+        words = world.say(f"clear {step.target}", f"通关{step.target}")
+        level = difficulty_label(world, step)
+        return (
+            words + world.say(f" ({level})", f"（{level}）") if has_a_choice(world, step) else words
+        )
 
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
         stage, level = step.target, difficulty_label(world, step)
@@ -59,16 +72,21 @@ class Clear(StepKind):
             world.say(
                 f"Clear it on {level} or harder; earlier clears do not count.",
                 f"需以{level}或更高难度通关；接任务之前的通关不算。",
+            )
+            if has_a_choice(world, step)
+            else world.say(
+                "Clear it; earlier clears do not count.", "需要通关；接任务之前的通关不算。"
             ),
         )
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
-        pool = _open_stages(ask.world, ask.reach, ask.task_type)
+        pool = _open_stages(ask.world, ask.reach, ask.task_type, ask.giver.area)
         return pool.only([ask.giver.spar_stage or ""]) if ask.rules.own_stage else pool
 
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, stage, difficulty = ask.world, ask.world.stages[step.target], step.difficulty or ""
         allowed = _open_difficulties(ask.rules, ask.reach, stage)
+        yield from only_once(world, step)
         is_foreign = ask.rules.own_stage and stage.name != ask.giver.spar_stage
         if difficulty in allowed and not is_foreign:
             return
@@ -95,20 +113,18 @@ class Clear(StepKind):
         usual = levels[ask.seed // 7 % min(2, len(levels))]
         return Step(self.action, target, difficulty=next(named, usual))
 
-    def mended(self, ask: Asking, steps: Steps, others: Steps) -> Steps:
+    def mended(self, ask: Asking, step: Step) -> Step:
         rank = ask.world.difficulties.rank
-
-        def nearest_open(step: Step) -> Step:
-            levels = _open_difficulties(ask.rules, ask.reach, ask.world.stages[step.target])
-            level = min(levels, key=lambda level: abs(rank(level) - rank(step.difficulty)))
-            return Step(self.action, step.target, difficulty=level)
-
-        return tuple(dict.fromkeys(map(nearest_open, steps)))
+        levels = _open_difficulties(ask.rules, ask.reach, ask.world.stages[step.target])
+        level = min(levels, key=lambda level: abs(rank(level) - rank(step.difficulty)))
+        return Step(self.action, step.target, difficulty=level)
 
     def candidate(self, ask: Asking, target: str) -> Candidate:
         stage = ask.world.stages[target]
         levels = ask.world.difficulties.label_all(_open_difficulties(ask.rules, ask.reach, stage))
-        return Candidate(self.action, target, area=stage.area, difficulties=levels)
+        return Candidate(
+            self.action, target, area=stage.area, difficulties=levels, description=stage.description
+        )
 
 
 CLEAR = Clear("clear")
@@ -118,12 +134,17 @@ def difficulty_label(world: World, step: Step) -> str | None:
     return step.difficulty and world.difficulties.label(step.difficulty)
 
 
+def has_a_choice(world: World, step: Step) -> bool:
+    """Whether the step's difficulty is worth naming."""
+    return step.target not in world.stages or len(world.stages[step.target].levels) > 1
+
+
 def _open_difficulties(rules: TaskType, reach: Reach, stage: Stage) -> list[str]:
     return [level for level in rules.difficulties if why_closed(reach, stage, level) is None]
 
 
 @per_world
-def _open_stages(world: World, reach: Reach, task_type: str) -> Pool:
+def _open_stages(world: World, reach: Reach, task_type: str, area: str) -> Pool:
     rules = world.settings.task_types[task_type]
     sparring = {npc.spar_stage for npc in world.npcs.values()}
 
@@ -141,7 +162,12 @@ def _open_stages(world: World, reach: Reach, task_type: str) -> Pool:
         if _open_difficulties(rules, reach, stage)
         and (not rules.loot_only or has_wanted_loot(stage))
     )
-    return Pool(partial(_stage_keywords, world), legal, is_fitting)
+    return Pool(
+        partial(_stage_keywords, world),
+        legal,
+        is_fitting,
+        lambda name: world.stages[name].area == area,
+    )
 
 
 @per_world

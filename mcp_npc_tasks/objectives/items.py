@@ -8,6 +8,7 @@ from math import floor
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, count_violations
+from mcp_npc_tasks.objectives.reach import Reach, playable_stages
 from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
@@ -47,8 +48,29 @@ class Bring(StepKind):
         return () if self.keeps else _lines([step])
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
-        pool = wanted_items(ask.world, ask.task_type, ask.reach.chapter)
-        return pool.only(_loot(ask.world, others)) if ask.rules.loot_only else pool
+        legal = wanted_items(ask.world, ask.task_type, ask.reach.chapter)
+        if ask.rules.loot_only:
+            return legal.only(_loot(ask.world, others))
+        within_reach = _wanted_within_reach(ask.world, ask.task_type, ask.reach)
+        return within_reach if within_reach.names else legal.only(ask.held)
+
+    def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
+        legal = wanted_items(ask.world, ask.task_type, ask.reach.chapter).names
+        is_findable = not ask.only_at_the_table or _is_obtainable(ask, step, others)
+        return step.target in legal and is_findable and not ask.rules.loot_only
+
+    def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
+        if _is_obtainable(ask, step, others):
+            return None
+        return ask.world.say(
+            f"No open shop or stage is known to have {step.target}.",
+            f"目前开放的商店和关卡里都没有已知的{step.target}来源。",
+        )
+
+    def attempts_needed(self, ask: Asking, step: Step) -> int:
+        missing = step.count - ask.held.get(step.target, 0)
+        # One is all that is sure: a harder difficulty may yield more.
+        return int(missing > 0 and not _sources(ask.world, ask.reach).get(step.target, True))
 
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, item = ask.world, ask.world.items[step.target]
@@ -61,6 +83,9 @@ class Bring(StepKind):
                 + ask.meaning,
                 choose_from(world, self.pool(ask, others).ranked([item.name], ask.seed)),
             )
+        elif ask.only_at_the_table and (doubt := self.warning(ask, step, others)):
+            fix = choose_from(world, self.pool(ask, others).ranked([item.name], ask.seed))
+            yield Violation("item_not_obtainable", "target", doubt, fix)
         yield from count_violations(world, item.name, step.count, item.count_limit)
 
     def joint_violations(self, ask: Asking, steps: Steps) -> Iterator[Violation]:
@@ -83,15 +108,17 @@ class Bring(StepKind):
         count = _loot(ask.world, others).get(target) or min(ample, 3 + ask.seed % 8)
         return Step(self.action, target, max(1, min(count, _most(ask, target))))
 
-    def mended(self, ask: Asking, steps: Steps, others: Steps) -> Steps:
-        lines = [ItemLine(s.target, max(1, min(s.count, _most(ask, s.target)))) for s in steps]
-        kept = tuple(lines[:1] if ask.rules.one_item else lines)
+    def jointly_mended(self, ask: Asking, steps: Steps) -> Steps:
+        kept = _lines(steps[:1] if ask.rules.one_item else steps)
         if (cap := item_value_cap(ask.world, ask.task_type, ask.reach.chapter)) is not None:
             kept = trimmed(ask.world, kept, cap)
         return tuple(Step(self.action, line.item_name, line.count) for line in kept)
 
     def candidate(self, ask: Asking, target: str) -> Candidate:
-        return Candidate(self.action, target, _most(ask, target), ask.world.items[target].price)
+        item = ask.world.items[target]
+        return Candidate(
+            self.action, target, _most(ask, target), item.price, description=item.description
+        )
 
 
 HAND_IN = Bring("hand_in", Text("hand in", "上交"), keeps=False)
@@ -128,18 +155,14 @@ def wanted_items(world: World, task_type: str, chapter: int) -> Pool:
     """The items that such a quest may ask for."""
     rules, cap = world.settings.task_types[task_type], item_value_cap(world, task_type, chapter)
     top_level, (_, high) = world.chapter(chapter).max_level, world.band(task_type, chapter)
-    low, first_chapter = world.settings.rewards.min_price, _first_chapters(world)
+    low = world.settings.rewards.min_price
     # Intel is for showing: a game may let the player keep it even when it is handed in.
     unsuited = Kind.INTEL if HAND_IN.action in rules.actions else None
 
     def is_fair(name: str) -> bool:
         item = world.items[name]
         is_modest = low <= item.price <= high and item.level <= top_level
-        return (
-            first_chapter.get(name, chapter + 1) <= chapter
-            and is_modest
-            and item.kind is not unsuited
-        )
+        return is_modest and item.kind is not unsuited
 
     items = (item for item in world.items.values() if _suits(rules, item))
     legal = (item.name for item in items if cap is None or item.price <= cap)
@@ -150,22 +173,36 @@ def wanted_items(world: World, task_type: str, chapter: int) -> Pool:
 def item_keywords(world: World) -> KeywordIndex:
     words = {kind: f"{kind} {chinese.KINDS[kind]} {world.kinds.label(kind)}" for kind in Kind}
     return KeywordIndex(
-        (item.name, item.aliases, f"{item.tags} {words[item.kind]}")
+        (item.name, item.aliases, f"{item.tags} {words[item.kind]} {item.own_kind}")
         for item in world.items.values()
     )
 
 
 @per_world
-def _first_chapters(world: World) -> Mapping[str, int]:
-    """When a player can first buy, craft or find each item that has a known source."""
-    first = {name: 1 for npc in world.npcs.values() for name in npc.shop}
-    for stage in world.stages.values():
-        for loot in stage.loot if stage.chapter else ():
-            chapter = stage.chapter or 1
-            first[loot.item_name] = min(chapter, first.get(loot.item_name, chapter))
+def _wanted_within_reach(world: World, task_type: str, reach: Reach) -> Pool:
+    return wanted_items(world, task_type, reach.chapter).where(_sources(world, reach).__contains__)
+
+
+@per_world
+def _sources(world: World, reach: Reach) -> Mapping[str, bool]:
+    """The items that this player can get now, and whether that takes no stage."""
+    npcs, stages = world.npcs.values(), world.stages.values()
+    if world.ruleset is None and not any(n.shop for n in npcs) and not any(s.loot for s in stages):
+        return dict.fromkeys(world.items, True)  # the world does not say where anything is found
+    found = {line.item_name: False for s in playable_stages(world, reach) for line in s.loot}
+    hidden = world.settings.npcs.hidden_factions
+    keepers = (npc for npc in npcs if npc.chapter <= reach.chapter and npc.faction not in hidden)
+    found |= {name: True for npc in keepers for name in npc.shop}
     if not world.keeps_journal:  # only a game has a workbench
-        first |= {item.name: 1 for item in world.items.values() if item.crafted}
-    return first
+        found |= {item.name: True for item in world.items.values() if item.crafted}
+    return found
+
+
+def _is_obtainable(ask: Asking, step: Step, others: Steps) -> bool:
+    is_found = step.target in _sources(ask.world, ask.reach) or step.target in _loot(
+        ask.world, others
+    )
+    return is_found or ask.held.get(step.target, 0) > 0
 
 
 def _lines(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
@@ -173,13 +210,15 @@ def _lines(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
 
 
 def _suits(rules: TaskType, item: Item) -> bool:
-    is_listed = rules.item_kinds is None or item.kind in rules.item_kinds
+    is_listed = rules.item_kinds is None or not {item.kind, item.own_kind}.isdisjoint(
+        rules.item_kinds
+    )
     is_wanted = is_listed or (rules.or_crafted and item.crafted)
     return is_wanted and item.kind not in rules.except_kinds and not item.is_currency
 
 
 def _loot(world: World, steps: Steps) -> dict[str, int]:
-    stages = (world.stages.get(step.target) for step in steps if step.difficulty)
+    stages = (world.stages.get(step.target) for step in steps if step.action == "clear")
     return {line.item_name: line.count for stage in stages if stage for line in stage.loot}
 
 

@@ -1,8 +1,8 @@
 """What every kind of step knows, and what it is told when an NPC asks for one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -26,6 +26,13 @@ class Asking:
     reach: Reach
     task_type: str
     seed: int = 0  # varies the suggestions from quest to quest
+    held: Mapping[str, int] = field(default_factory=dict)
+    hosted: bool = False  # whether a game has ever reported for this player
+
+    @property
+    def only_at_the_table(self) -> bool:
+        """Whether all play happens here, so that what the world's data lacks does not exist."""
+        return self.world.ruleset is not None and self.world.keeps_journal and not self.hosted
 
     @property
     def rules(self) -> TaskType:
@@ -48,6 +55,7 @@ class Candidate:
     price: int = 0
     area: str = ""
     difficulties: Sequence[str] = ()
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,15 +64,22 @@ class StepKind(ABC):
 
     action: str
     noun: ClassVar[str]  # what its target is
+    is_tallied: ClassVar[bool] = False  # whether it is counted in `Evidence.deeds`
 
     @abstractmethod
     def among(self, world: World) -> Index[Any]:
         """The table that its targets come from."""
 
+    def known_to(self, ask: Asking) -> Index[Any]:
+        """The part of that table that a refusal may name without giving anything away."""
+        return self.among(ask.world)
+
     def resolved(self, world: World, step: Step) -> Step:
         """The step in the world's own names. An unknown name stays as it was."""
         found = self.among(world).find(step.target)
-        return replace(step, target=found.name) if found else step
+        # The easiest difficulty is no demand, and some models always send one.
+        difficulty = step.difficulty if world.difficulties.rank(step.difficulty) > 0 else None
+        return replace(step, target=found.name if found else step.target, difficulty=difficulty)
 
     def merged(self, first: Step, again: Step) -> Step:
         """One step for two with the same target and difficulty."""
@@ -75,9 +90,13 @@ class StepKind(ABC):
         if step.target not in self.among(world):
             yield unknown_name(world.language, self.noun, self.among(world), "target", step.target)
 
-    @abstractmethod
+    def start(self, step: Step, evidence: Evidence) -> int:
+        """A figure to keep when the step begins to count, and to hand to `have` as `since`."""
+        return evidence.deeds.get((step.action, step.target), 0)
+
     def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
         """How much of it the player has done."""
+        return self.start(step, evidence) - since
 
     @abstractmethod
     def words(self, world: World, step: Step) -> str:
@@ -103,6 +122,18 @@ class StepKind(ABC):
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         """Why this NPC cannot ask this player for a step whose target exists."""
 
+    def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
+        """Whether a target that would not be suggested may still be asked for."""
+        return False
+
+    def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
+        """A doubt about a step that passes."""
+        return None
+
+    def attempts_needed(self, ask: Asking, step: Step) -> int:
+        """The fewest stages that must be played for it at the table."""
+        return 0
+
     def joint_violations(self, ask: Asking, steps: Steps) -> Iterator[Violation]:
         """Why this quest cannot have all these steps of this kind together."""
         return iter(())
@@ -111,9 +142,14 @@ class StepKind(ABC):
     def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
         """A fair step for a target from the pool."""
 
-    @abstractmethod
-    def mended(self, ask: Asking, steps: Steps, others: Steps) -> Steps:
-        """The nearest steps that pass. All of these have a target from the pool."""
+    def mended(self, ask: Asking, step: Step) -> Step:
+        """The nearest step that passes, for a target that may be asked for."""
+        most = self.candidate(ask, step.target).max_count
+        return Step(self.action, step.target, max(1, min(step.count, most)))
+
+    def jointly_mended(self, ask: Asking, steps: Steps) -> Steps:
+        """Mends `joint_violations`, by lowering counts and leaving steps out."""
+        return steps
 
     @abstractmethod
     def candidate(self, ask: Asking, target: str) -> Candidate:
@@ -125,6 +161,22 @@ def choose_from(world: World, names: Iterable[str]) -> str:
     if listed := ", ".join(islice(names, _CHOICES_NAMED)):
         return world.say(f"Choose from: {listed}.", f"可选：{listed}。")
     return world.say("Nothing here qualifies: choose another.", "这里没有符合条件的，请另选。")
+
+
+def only_once(world: World, step: Step) -> Iterator[Violation]:
+    """For a step that cannot be counted."""
+    if step.count != 1:
+        yield Violation(
+            "count_not_supported",
+            "count",
+            world.say(
+                f"{step.target} is done once, not {step.count} times.",
+                f"{step.target}只能完成一次，不能计 {step.count} 次。",
+            ),
+            world.say(
+                "Leave count out, and promise no number.", "请去掉 count，也不要向玩家说次数。"
+            ),
+        )
 
 
 def count_violations(world: World, name: str, count: int, most: int | None) -> Iterator[Violation]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mcp_npc_tasks.world.model import Stage, World
+from mcp_npc_tasks.world.model import Stage, World, per_world
+from mcp_npc_tasks.world.names import Index
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +54,16 @@ def explain_closed(world: World, reach: Reach, stage: Stage, difficulty: str) ->
         )
     first = ", ".join(other for other in stage.after if other not in reach.cleared)
     return world.say(f"{name} opens after {first}.", f"通关{first}后才能解锁{name}。")
+
+
+@per_world
+def unlocked_stages(world: World, reach: Reach) -> Index[Stage]:
+    """The stages that this player can know of."""
+    return Index(stage for stage in world.stages.values() if is_unlocked(reach, stage))
+
+
+@per_world
+def playable_stages(world: World, reach: Reach) -> list[Stage]:
+    """The stages that this player can play now, on some difficulty."""
+    stages = unlocked_stages(world, reach).values()
+    return [s for s in stages if any(level <= reach.level for level in s.levels.values())]

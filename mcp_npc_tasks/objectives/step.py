@@ -1,7 +1,7 @@
 """A step, and what is known of a player's work on it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mcp_npc_tasks.world.names import Vocabulary
@@ -16,6 +16,7 @@ class Step:
 
 
 Steps = tuple[Step, ...]
+Starts = tuple[int, ...]  # for each step that has begun to count, what `StepKind.start` gave
 
 # Outside, these can also be written as a stage or an item in a list that implies the action.
 LISTED_ACTIONS = frozenset({"clear", "hand_in", "show"})
@@ -28,11 +29,21 @@ class Evidence:
     # The mark of the latest clear, by stage and difficulty. Marks rise, so "after" needs no clock.
     clears: Mapping[tuple[str, str], int] = field(default_factory=dict)
     held: Mapping[str, int] = field(default_factory=dict)
+    deeds: Mapping[tuple[str, str], int] = field(default_factory=dict)  # totals by action, target
 
     @property
     def mark(self) -> int:
         """Kept when a player takes a task on, to tell later clears from earlier ones."""
         return max(self.clears.values(), default=0)
+
+    def after(self, done: Step) -> "Evidence":
+        """The same, with one more clear or deed."""
+        if done.difficulty:
+            return replace(
+                self, clears={**self.clears, (done.target, done.difficulty): self.mark + 1}
+            )
+        key = done.action, done.target
+        return replace(self, deeds={**self.deeds, key: self.deeds.get(key, 0) + done.count})
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +56,27 @@ class Progress:
         return self.have >= self.step.count
 
 
-def entry_of(step: Step, difficulties: Vocabulary[str] | None = None) -> dict[str, Any]:
-    """A step as JSON, for a list that implies its action. Without labels, it is for storing."""
-    if step.difficulty is None:
-        return {"item_name": step.target, "count": step.count}
-    difficulty = difficulties.label(step.difficulty) if difficulties else step.difficulty
-    return {"stage_name": step.target, "difficulty": difficulty}
+def entry_of(
+    step: Step, difficulties: Vocabulary[str] | None = None, *, listed: bool = True
+) -> dict[str, Any]:
+    """A step as JSON: with its action, or `listed` where that is implied. Labels are not stored."""
+    difficulty = step.difficulty and (
+        difficulties.label(step.difficulty) if difficulties else step.difficulty
+    )
+    if not listed:
+        entry = {"action": step.action, "target": step.target}
+        return entry | ({"difficulty": difficulty} if difficulty else {"count": step.count})
+    if difficulty:
+        return {"stage_name": step.target, "difficulty": difficulty}
+    return {"item_name": step.target, "count": step.count}
 
 
 def step_from(entry: Mapping[str, Any], action: str | None = None) -> Step:
-    """The reverse of `entry_of`. With no action, a stage is to be cleared and an item shown."""
+    """The reverse of `entry_of`. With no action at all, a stage is cleared and an item shown."""
     stage, count = entry.get("stage_name"), entry.get("count")
     return Step(
-        action or ("clear" if stage else "show"),
-        stage or entry.get("item_name") or "",
+        action or entry.get("action") or ("clear" if stage else "show"),
+        entry.get("target") or stage or entry.get("item_name") or "",
         1 if count is None else count,
-        entry.get("difficulty"),
+        entry.get("difficulty") or None,
     )

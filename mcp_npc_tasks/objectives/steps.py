@@ -6,32 +6,77 @@ from typing import Any
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.deed import Deed
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
 from mcp_npc_tasks.objectives.kind import StepKind
-from mcp_npc_tasks.objectives.step import Evidence, Progress, Step, step_from
-from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.objectives.step import Evidence, Progress, Starts, Step, Steps, step_from
+from mcp_npc_tasks.objectives.talk import TALK
+from mcp_npc_tasks.world.model import ItemLine, World, per_world
+from mcp_npc_tasks.world.names import Vocabulary
+from mcp_npc_tasks.world.settings import ANY_ACTION
 
-STEP_KINDS: Mapping[str, StepKind] = {kind.action: kind for kind in (CLEAR, HAND_IN, SHOW)}
+STEP_KINDS: Mapping[str, StepKind] = {kind.action: kind for kind in (CLEAR, HAND_IN, SHOW, TALK)}
 
 
 def kind_of(action: str) -> StepKind:
-    return STEP_KINDS[action]
+    """Any action that is not built in is one of the world's deeds."""
+    return STEP_KINDS.get(action) or Deed(action)
 
 
-def resolved_steps(world: World, steps: Iterable[Step]) -> dict[int, Step]:
-    """In the world's own names, with repeats merged, by the index of each one's first mention."""
+@per_world
+def verbs(world: World) -> Vocabulary[str]:
+    """Every action that a step may have in this world."""
+    return Vocabulary({action: [action] for action in (*world.actions, *STEP_KINDS)})
+
+
+@per_world
+def actions_of(world: World, task_type: str) -> list[str]:
+    """The actions that a type allows and the world has."""
+    allowed = world.settings.task_types[task_type].actions
+    if ANY_ACTION in allowed:
+        return list(verbs(world).labels)
+    return [action for action in map(verbs(world).find, allowed) if action]
+
+
+def resolved_steps(world: World, steps: Iterable[Step], in_order: bool = False) -> dict[int, Step]:
+    """In the world's own names, with repeats merged, by the index of each one's first mention.
+
+    In order, doing a thing twice is two steps. Goods are still one, since they count at the end.
+    """
     first: dict[Step, int] = {}
     merged: dict[int, Step] = {}
     for index, written in enumerate(steps):
         kind = kind_of(written.action)
         step = kind.resolved(world, written)
-        at = first.setdefault(replace(step, count=1), index)
+        is_own_step = in_order and kind.noun != HAND_IN.noun
+        at = index if is_own_step else first.setdefault(replace(step, count=1), index)
         merged[at] = kind.merged(merged[at], step) if at in merged else step
     return merged
 
 
-def progress_of(world: World, step: Step, evidence: Evidence, since: int) -> Progress:
-    return Progress(step, min(kind_of(step.action).have(world, step, evidence, since), step.count))
+def started(
+    world: World, steps: Steps, starts: Starts, evidence: Evidence, in_order: bool
+) -> Starts:
+    """Begins every step that may now count: all of them, or in order each after the last is met."""
+    starts = tuple(starts)
+    while len(starts) < len(steps):
+        if (
+            in_order
+            and starts
+            and not progress_of(world, steps, starts, evidence)[len(starts) - 1].met
+        ):
+            break
+        step = steps[len(starts)]
+        starts += (kind_of(step.action).start(step, evidence),)
+    return starts
+
+
+def progress_of(world: World, steps: Steps, starts: Starts, evidence: Evidence) -> list[Progress]:
+    """How far each step has come. One that has not begun is at 0."""
+    begun = zip(steps, starts, strict=False)
+    have = [kind_of(step.action).have(world, step, evidence, since) for step, since in begun]
+    have += [0] * (len(steps) - len(have))
+    return [Progress(step, max(0, min(n, step.count))) for step, n in zip(steps, have, strict=True)]
 
 
 def consumed(steps: Iterable[Step]) -> tuple[ItemLine, ...]:

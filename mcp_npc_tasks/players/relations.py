@@ -20,17 +20,20 @@ class Relation:
     drafts_made: int = 0
     refused_at: int | None = None
     today: Grants = field(default_factory=Grants)
+    day: int = 0  # on which `today` was counted, if any of it was
 
 
 async def load_relation(tx: Transaction, player: str, npc: Npc, now: int) -> Relation:
     row = await tx.first(tables.RELATION, player=player, npc=npc.name)
     if row is None:
         return Relation(player, npc.name, npc.affinity)
-    today = Grants()
-    if row["day"] == now // _SECONDS_A_DAY:
+    today, day = Grants(), 0
+    # A clock that steps back over midnight does not begin a new day.
+    if row["day"] - now // _SECONDS_A_DAY in (0, 1):
+        day = row["day"]
         today = Grants(row["value_granted"], row["talk_quests_granted"], row["affinity_granted"])
     affinity = npc.affinity if row["affinity"] is None else row["affinity"]
-    return Relation(player, npc.name, affinity, row["drafts_made"], row["refused_at"], today)
+    return Relation(player, npc.name, affinity, row["drafts_made"], row["refused_at"], today, day)
 
 
 async def charge(tx: Transaction, relation: Relation, now: int, grants: Grants) -> None:
@@ -38,7 +41,7 @@ async def charge(tx: Transaction, relation: Relation, now: int, grants: Grants) 
         tables.SET_GRANTS,
         player=relation.player,
         npc=relation.npc,
-        day=now // _SECONDS_A_DAY,
+        day=max(relation.day, now // _SECONDS_A_DAY),
         value_granted=relation.today.value + grants.value,
         talk_quests_granted=relation.today.talk_quests + grants.talk_quests,
         affinity_granted=relation.today.affinity + grants.affinity,

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Evidence, Step
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import Start, advanced, player_account, saved_or_starting
@@ -19,6 +21,8 @@ class Player:
     reach: Reach
     npc: str | None  # the last one that talk_to_npc chose
     clears: Mapping[tuple[str, str], int]  # as in Evidence
+    hosted: bool  # whether a host has ever reported for them
+    game_minutes: int | None  # the host's clock, if it reports one
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
@@ -31,27 +35,37 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
         world.gates.intersection(stage for stage, _ in clears),
         frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
     )
-    return Player(player, reach, row["npc"], clears)
+    return Player(player, reach, row["npc"], clears, bool(row["hosted"]), row["game_minutes"])
 
 
-async def load_evidence(tx: Transaction, player: Player) -> Evidence:
-    return Evidence(player.clears, await ledger.holdings(tx, player_account(player.id)))
+async def load_evidence(tx: Transaction, player: Player, steps: Iterable[Step] = ()) -> Evidence:
+    """With the totals of only the deeds that these steps count, however many others there are."""
+    deeds = {}
+    for action, target in {(s.action, s.target) for s in steps if kind_of(s.action).is_tallied}:
+        if row := await tx.first(tables.DEED, player=player.id, action=action, target=target):
+            deeds[action, target] = row["total"]
+    return Evidence(player.clears, await ledger.holdings(tx, player_account(player.id)), deeds)
 
 
-async def record_clears(
-    tx: Transaction, world: World, player: Player, cleared: Iterable[Step]
-) -> Player:
-    """Stores clears, given in the world's exact names. Follow it with `advance`."""
-    mark = Evidence(player.clears).mark + 1
-    new = {(step.target, str(step.difficulty)): mark for step in cleared}
-    for stage, difficulty in new:
+async def note_host(tx: Transaction, player: Player, game_minutes: int | None = None) -> Player:
+    """Notes that a game speaks for this player, and its clock, which never runs backwards."""
+    minutes = max((m for m in (player.game_minutes, game_minutes) if m is not None), default=None)
+    if not player.hosted or minutes != player.game_minutes:
+        await tx.run(tables.SET_HOSTED, player=player.id, hosted=1, game_minutes=minutes)
+    return replace(player, hosted=True, game_minutes=minutes)
+
+
+async def store_done(tx: Transaction, world: World, player: Player, done: Iterable[Step]) -> Player:
+    """Stores clears and deeds, given in the world's exact names."""
+    new = reduce(Evidence.after, done, Evidence(player.clears))
+    for (action, target), total in new.deeds.items():
+        await tx.run(tables.ADD_DEEDS, player=player.id, action=action, target=target, total=total)
+    for (stage, difficulty), mark in new.clears.items() - player.clears.items():
         await tx.run(
             tables.SET_CLEAR, player=player.id, stage=stage, difficulty=difficulty, mark=mark
         )
-    gates = player.reach.cleared | world.gates.intersection(stage for stage, _ in new)
-    return replace(
-        player, reach=replace(player.reach, cleared=gates), clears={**player.clears, **new}
-    )
+    gates = world.gates.intersection(stage for stage, _ in new.clears)
+    return replace(player, reach=replace(player.reach, cleared=gates), clears=new.clears)
 
 
 async def advance(tx: Transaction, world: World, player: Player, now: int) -> Player:
@@ -67,3 +81,6 @@ async def advance(tx: Transaction, world: World, player: Player, now: int) -> Pl
         await tx.run(tables.SET_CHAPTER, player=player.id, chapter=reach.chapter)
         await record_event(tx, now, "chapter_reached", player.id, chapter=reach.chapter)
     return replace(player, reach=reach)
+
+
+record_clears = store_done

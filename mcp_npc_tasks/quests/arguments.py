@@ -10,15 +10,17 @@ from mcp_npc_tasks.calls.arguments import (
     ItemLines,
     Name,
     Reference,
-    Requirements,
+    RequirementArgument,
+    StepArgument,
     UiHint,
     ask,
     one_of,
     refusing,
+    shown_if,
 )
 from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.quests.rules.terms import MAX_LINES, MAX_TITLE
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Kind
+from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, MAX_LINES, MAX_TITLE
+from mcp_npc_tasks.world.settings import MAX_STEPS
 
 TaskTypeArgument = Annotated[
     str,
@@ -32,33 +34,43 @@ Title = Annotated[
 DraftId = Annotated[Reference, ask("Which draft?", "是哪一份草案？")]
 Keywords = Annotated[Sequence[Name], Field(max_length=12)]
 Lines = Annotated[ItemLines, Field(max_length=MAX_LINES)]
-Stages = Annotated[Requirements, Field(max_length=8)]
+Minutes = Annotated[int, Field(ge=0, le=10**7)]
+Choices = Annotated[ItemLines, Field(max_length=MAX_CHOICES)]
+DraftVersion = Annotated[int, Field(ge=0)]
+IN_STORIES = shown_if("has_stories")
+
+
+class StageLine(RequirementArgument):
+    count: Annotated[int, Field(ge=1), shown_if(None)] = 1  # to be refused, and not dropped
+
+
+class ObjectArgument(Arguments):
+    name: Name = ""
+    description: Annotated[str, Field(max_length=300)] = ""
+    found_at: Name = ""
+
+
+Stages = Annotated[Sequence[StageLine], Field(max_length=8)]
+StepList = Annotated[Sequence[StepArgument], Field(max_length=MAX_STEPS)]
 
 
 class Talk(Arguments):
     npc: Name | None = None
 
 
-# Models put them in the wrong one of the two lists, which changes nothing of what they mean.
-_REWARDS = [kind for kind in Kind if kind.reward_type]
-
-
 class RewardTypes(Arguments):
+    # Models put them in the wrong one of the two lists, which changes nothing of what they mean.
     regular: Annotated[
-        Sequence[Annotated[Kind, one_of("kinds", REGULAR_REWARDS, _REWARDS)]], Field(max_length=16)
+        Sequence[Annotated[str, one_of("regular_rewards")]], Field(max_length=16)
     ] = ()
     optional: Annotated[
-        Sequence[Annotated[Kind, one_of("kinds", OPTIONAL_REWARDS, _REWARDS)]], Field(max_length=16)
+        Sequence[Annotated[str, one_of("optional_rewards")]], Field(max_length=16)
     ] = ()
 
 
 class Prepare(Arguments):
     task_type: TaskTypeArgument
-    reward_types: Annotated[
-        RewardTypes,
-        Field(description="What the player gets."),
-        ask("What kinds of reward does it pay?", "任务给哪些类型的奖励？"),
-    ]
+    reward_types: Annotated[RewardTypes, Field(description="What the player gets.")] = RewardTypes()
     requirement_keywords: Keywords = ()
     reward_keywords: Keywords = ()
     ui_hint: UiHint = None
@@ -74,6 +86,20 @@ class NewDraft(Arguments):
     get_npc: Annotated[Name, Field(description="Default: the giver.")] = ""
     finish_npc: Annotated[Name, Field(description="Where it ends. Default: the giver.")] = ""
     ui_hint: UiHint = None
+    steps: Annotated[
+        StepList, Field(description="What to do; can replace the finish_ lists."), IN_STORIES
+    ] = ()
+    in_order: Annotated[bool, IN_STORIES] = False
+    quest_object: Annotated[
+        ObjectArgument | None,
+        Field(description="Name it freely. Given now, or found_at a step's target."),
+        IN_STORIES,
+    ] = None
+    deadline_minutes: Annotated[Minutes, Field(description="Game time. 0: none."), IN_STORIES] = 0
+    follows: Annotated[Reference, Field(description="A finished task_id."), IN_STORIES] = ""
+    reward_choices: Annotated[
+        Choices, Field(description="The player picks one."), shown_if("has_choices")
+    ] = ()
 
 
 class Changes(Arguments):
@@ -84,6 +110,12 @@ class Changes(Arguments):
     finish_contain_items: Lines | None = None
     get_npc: Name | None = None
     finish_npc: Name | None = None
+    steps: Annotated[StepList | None, IN_STORIES] = None
+    in_order: Annotated[bool | None, IN_STORIES] = None
+    quest_object: Annotated[ObjectArgument | None, IN_STORIES] = None
+    deadline_minutes: Annotated[Minutes | None, IN_STORIES] = None
+    follows: Annotated[Reference | None, IN_STORIES] = None
+    reward_choices: Annotated[Choices | None, shown_if("has_choices")] = None
 
 
 _DRAFT_ANEW = Text(
@@ -122,15 +154,17 @@ class Confirm(Arguments):
     get_dialogue: Annotated[SpokenLines, ask("What is said as it begins?", "接取任务时说些什么？")]
     finish_dialogue: Annotated[SpokenLines, ask("What is said at its end?", "完成任务时说些什么？")]
     ui_hint: UiHint = None
+    version: DraftVersion = 0
 
 
 class Cancel(Arguments):
     draft_id: DraftId
     ui_hint: UiHint = None
+    version: DraftVersion = 0
 
 
 class Listing(Arguments):
-    status: Literal["active", "completed", "abandoned"] | None = None
+    status: Literal["active", "completed", "abandoned", "expired", "void"] | None = None
     cursor: Reference | None = None
 
 
@@ -138,12 +172,18 @@ class SkillName(Arguments):
     name: Annotated[Name, ask("Which guide?", "要读哪份指南？")]
 
 
-class Nothing(Arguments):
-    pass
-
-
 class QuestId(Arguments):
     task_id: Annotated[Reference, ask("Which quest?", "是哪个任务？")]
+
+
+class TurnIn(QuestId):
+    choice: Annotated[
+        Name, Field(description="One of reward_choices."), shown_if("has_choices")
+    ] = ""
+
+
+class JournalPage(Arguments):
+    cursor: Annotated[Name, Field(description="For more of the inventory.")] = ""
 
 
 class AffinityChange(Arguments):

@@ -15,8 +15,9 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import SHOW
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
+from mcp_npc_tasks.quests.records import Quest, quest_from
 from mcp_npc_tasks.quests.rules.dialogue import Dialogue
+from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import game_exports, quests
 from mcp_npc_tasks.quests.views import quest_view
 from mcp_npc_tasks.store.database import Database, Row, Transaction

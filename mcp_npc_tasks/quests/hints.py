@@ -2,6 +2,7 @@
 
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, item_value_cap, value_of
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.quests.records import Version
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.world.model import World
@@ -65,7 +66,12 @@ def rule_hint(situation: Situation, task_type: str) -> str:
 
 
 def offer_warnings(situation: Situation, version: Version) -> list[str]:
-    world, warnings = situation.world, []
+    world, steps, ask = (
+        situation.world,
+        version.terms.steps,
+        situation.asking(version.terms.task_type),
+    )
+    warnings = [*filter(None, (kind_of(step.action).warning(ask, step, steps) for step in steps))]
     if (handed_in := value_of(world, version.terms.handed_in)) > version.reward_value:
         warnings.append(
             world.say(

@@ -9,17 +9,19 @@ from pydantic import TypeAdapter
 
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.objectives.step import Evidence, Progress
-from mcp_npc_tasks.objectives.steps import progress_of
+from mcp_npc_tasks.objectives.steps import progress_of, started
 from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
 from mcp_npc_tasks.quests.rules.dialogue import Script
-from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.rules.terms import QUEST, Terms
+from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.world.model import World
 
-DRAFT, QUEST = "draft", "quest"
-# Stored as JSON, so its field names are part of the database's format.
+DRAFT = "draft"
+# Stored as JSON, so their field names are part of the database's format.
 SCRIPT = TypeAdapter(Script)
+TRACKING = TypeAdapter(Tracking)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +90,7 @@ class Quest:
     stored_script: str
     clear_mark: int
     outcome: str | None = None
+    tracking: Tracking | None = None
 
     @property
     def reference(self) -> str:
@@ -98,10 +101,14 @@ class Quest:
         return SCRIPT.validate_json(self.stored_script)
 
     def progress(self, world: World, evidence: Evidence) -> list[Progress]:
-        return [progress_of(world, step, evidence, self.clear_mark) for step in self.terms.steps]
+        steps = self.terms.steps
+        starts = self.tracking.starts if self.tracking else (self.clear_mark,) * len(steps)
+        return progress_of(
+            world, steps, started(world, steps, starts, evidence, self.terms.in_order), evidence
+        )
 
     def is_ready(self, world: World, evidence: Evidence) -> bool:
-        return all(each.met for each in self.progress(world, evidence))
+        return self.status == "active" and all(each.met for each in self.progress(world, evidence))
 
 
 def quest_from(row: Row) -> Quest:
@@ -116,4 +123,5 @@ def quest_from(row: Row) -> Quest:
         row["script"],
         row["clear_mark"],
         row["outcome"],
+        TRACKING.validate_json(row["tracking"]) if row["tracking"] else None,
     )

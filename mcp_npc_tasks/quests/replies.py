@@ -11,6 +11,20 @@ from mcp_npc_tasks.quests.rules.dialogue import Utterance
 from mcp_npc_tasks.world.model import ItemLine
 
 
+class StepView(View):
+    action: str
+    target: str
+    count: int | None = None
+    difficulty: str | None = None
+
+
+class ObjectView(View):
+    name: str
+    description: str | None = None
+    found_at: str | None = None
+    held: bool | None = None  # in the journal
+
+
 class TermsView(View):
     task_type: str
     title: str
@@ -20,10 +34,17 @@ class TermsView(View):
     finish_contain_items: Sequence[ItemLine]
     get_npc: str
     finish_npc: str
+    steps: Sequence[StepView] | None = None  # all of them, those of the lists included
+    in_order: bool | None = None
+    quest_object: ObjectView | None = None
+    deadline_minutes: int | None = None
+    follows: str | None = None
+    reward_choices: Sequence[ItemLine] | None = None
 
 
 class DraftView(View):
     draft_id: str
+    version: int
     draft_summary: str
     terms: TermsView
     reward_value: int
@@ -62,6 +83,8 @@ class QuestEntry(View):
     task_id: str
     title: str
     status: str
+    follows: str | None = None
+    reward_choices: Sequence[ItemLine] | None = None  # of one that is ready
 
 
 class Conversation(StandingView, Reply):
@@ -87,12 +110,22 @@ class ItemCandidate(View):
     price: int
     max_count: int
     stage_name: str | None = None  # whose loot it is
+    description: str | None = None
 
 
 class StageCandidate(View):
     stage_name: str
     area: str
     difficulties: Sequence[str]
+    description: str | None = None
+
+
+class StepCandidate(View):
+    action: str
+    target: str
+    max_count: int | None = None
+    area: str | None = None
+    description: str | None = None
 
 
 class NpcCandidate(View):
@@ -113,6 +146,7 @@ class TaskContext(Hinted):
     stage_requirement_candidates: list[StageCandidate] | None = None
     submit_item_candidates: list[ItemCandidate] | None = None
     contain_item_candidates: list[ItemCandidate] | None = None
+    step_candidates: list[StepCandidate] | None = None
     npc_list: list[NpcCandidate] | None = None
     rule_hint: str
     suggested_draft: dict[str, object]
@@ -165,6 +199,14 @@ class ActiveQuest(View):
     objectives: Sequence[ObjectiveView]
     ready: bool
     rewards: Sequence[ItemLine]
+    status: Literal["void"] | None = None
+    reward_choices: Sequence[ItemLine] | None = None
+    in_order: bool | None = None
+    quest_object: ObjectView | None = None
+    minutes_left: int | None = None
+    follows: str | None = None
+    chain: Sequence[QuestEntry] | None = None  # the quests that led to it, oldest first
+    note: str | None = None
 
 
 class Journal(StandingView, Reply):
@@ -173,6 +215,7 @@ class Journal(StandingView, Reply):
     purse: dict[str, int]
     inventory: Sequence[ItemLine]
     active_quests: Sequence[ActiveQuest]
+    next_cursor: str | None = None
     notices: Sequence[Notice] | None = None
 
 
@@ -188,6 +231,7 @@ class Settlement(View):
     giver: str
     rewards: Sequence[ItemLine]
     handed_in: Sequence[ItemLine]
+    quest_object: str | None = None  # handed in too
     finish_dialogue: Sequence[Utterance]
 
 

@@ -57,7 +57,7 @@ def sample_of(world: World) -> Sample | None:
 
 def _draft(situation: Situation, task_type: str) -> Terms | None:
     world, objectives = situation.world, pick_objectives(situation, task_type, ())
-    choices = {Kind.GOLD: [world.gold.name], Kind.XP: [world.xp.name]}
+    choices = {str(Kind.GOLD): [world.gold.name], str(Kind.XP): [world.xp.name]}
     return propose(situation, objectives, choices) if objectives else None
 
 

@@ -7,12 +7,14 @@ from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.formats import LISTS
 from mcp_npc_tasks.quests.rules.budget import budget
 from mcp_npc_tasks.quests.rules.limits import daily_value
 from mcp_npc_tasks.quests.samples import sample_of
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.settings import TaskType
 
 # Advice, not a rule: the least share of the allowed raise that a willing NPC grants, at the first
 # level of affinity, at the second, and from the third on, which is also where it turns warm.
@@ -78,6 +80,14 @@ def _bargaining(world: World) -> dict[str, Any]:
     }
 
 
+def _fields_of(own: TaskType) -> list[str]:
+    if own.quest_object:
+        return ["quest_object", "finish_npc"]
+    if LISTED_ACTIONS.issuperset(own.actions):
+        return [key for key, action in LISTS.items() if action in own.actions]
+    return ["steps"]
+
+
 def _task_types(world: World) -> dict[str, Any]:
     def row(task_type: str) -> dict[str, Any]:
         own = world.settings.task_types[task_type]
@@ -85,8 +95,7 @@ def _task_types(world: World) -> dict[str, Any]:
         return {
             "name": world.task_types.label(task_type),
             "asks": world.say(*own.asks),
-            "fields": [key for key, action in LISTS.items() if action in own.actions]
-            or ["finish_npc"],
+            "fields": _fields_of(own) or ["finish_npc"],
             "difficulties": world.difficulties.label_all(own.difficulties) if has_stage else [],
             "weight": own.weight,
             "value_cap": own.value_cap,
@@ -97,8 +106,7 @@ def _task_types(world: World) -> dict[str, Any]:
 
 def _reward_rules(world: World) -> dict[str, Any]:
     rewards = world.settings.rewards
-    stocked = {item.kind.reward_type for item in world.items.values()}
-    optional = [kind for kind in OPTIONAL_REWARDS if kind in stocked]
+    optional = world.optional_rewards
     worked = None
     if types := world.enabled_types:
         worked = {

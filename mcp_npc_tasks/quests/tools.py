@@ -5,13 +5,14 @@ from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.quests import arguments, replies
 from mcp_npc_tasks.quests.card import QUEST_CARD
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
-from mcp_npc_tasks.quests.service import closing, confirm, drafts, journal, prepare, talk
+from mcp_npc_tasks.quests.service import closing, confirm, drafts, following, journal, prepare, talk
 from mcp_npc_tasks.quests.skills import SKILLS
 
 TOOLSET = Toolset(
     name="quests",
     instructions=INSTRUCTIONS,
     skills=SKILLS,
+    follow=following.follow,
     resources=[
         Resource("npc-tasks://journal", "The player's purse, inventory and quests.", "get_journal")
     ],
@@ -92,7 +93,7 @@ TOOLSET = Toolset(
         Tool(
             "get_journal",
             "The player's purse, inventory, notices, and progress on each active quest.",
-            arguments.Nothing,
+            arguments.JournalPage,
             replies.Journal,
             journal.get_journal,
             effect="reads",
@@ -100,7 +101,7 @@ TOOLSET = Toolset(
         Tool(
             "turn_in_task",
             "Pay a finished quest, speaking as its finish_npc. The server checks the objectives.",
-            arguments.QuestId,
+            arguments.TurnIn,
             replies.Completed,
             closing.turn_in_task,
             effect="writes",

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from mcp_npc_tasks.objectives.clear import difficulty_label
 from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.objectives.step import Progress
+from mcp_npc_tasks.objectives.step import Progress, Step
 from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.formats import to_fields
 from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.replies import (
@@ -13,6 +14,7 @@ from mcp_npc_tasks.quests.replies import (
     DraftView,
     ObjectiveView,
     PromiseView,
+    QuestEntry,
     QuestView,
     StandingView,
     TermsView,
@@ -35,10 +37,6 @@ def affinity_view(world: World, before: int, after: int) -> AffinityView:
     )
 
 
-def terms_view(world: World, terms: Terms) -> TermsView:
-    return TermsView.model_validate(to_fields(terms, world))
-
-
 def objective_view(world: World, progress: Progress) -> ObjectiveView:
     step = progress.step
     return ObjectiveView(
@@ -56,12 +54,37 @@ def listed(world: World, lines: Iterable[ItemLine]) -> str:
 
 
 def summary(world: World, terms: Terms) -> str:
-    say = world.say
+    """The whole of the terms in a sentence or two."""
+    say, thing = world.say, terms.quest_object
     steps = [kind_of(step.action).words(world, step) for step in terms.steps]
-    steps.append(say(f"talk to {terms.finish_npc}", f"找{terms.finish_npc}交谈"))
-    todo, rewards = say("; ", "；").join(steps), listed(world, terms.rewards)
+    last = TALK.words(world, Step(TALK.action, terms.finish_npc))
+    if thing:
+        last = say(
+            f"bring {thing.name} to {terms.finish_npc}", f"把{thing.name}交给{terms.finish_npc}"
+        )
+        if thing.found_at:
+            last += say(f" (found at {thing.found_at})", f"（在{thing.found_at}找到）")
+    todo = (say(", then ", "，然后") if terms.in_order else say("; ", "；")).join([*steps, last])
+    if minutes := terms.deadline_minutes:
+        todo += say(f", within {minutes} minutes", f"，限 {minutes} 分钟")
+    pay = [listed(world, terms.rewards)] if terms.rewards else []
+    if terms.reward_choices:
+        choices = listed(world, terms.reward_choices)
+        pay.append(say(f"one of: {choices}", f"任选其一：{choices}"))
+    rewards = say(", and ", "，另有").join(pay) or say("nothing", "无")
     return say(
         f"{terms.title}: {todo}. Pays {rewards}.", f"{terms.title}：{todo}。奖励：{rewards}。"
+    )
+
+
+def quest_entry(quest: Quest, *, ready: bool = False) -> QuestEntry:
+    terms = quest.terms
+    return QuestEntry(
+        task_id=quest.reference,
+        title=terms.title,
+        status=quest.status,
+        follows=terms.follows or None,
+        reward_choices=terms.reward_choices if ready and terms.reward_choices else None,
     )
 
 
@@ -73,8 +96,9 @@ def draft_view(world: World, draft: Draft, warnings: Sequence[str] = ()) -> Draf
     version = draft.current
     return DraftView(
         draft_id=draft.reference,
+        version=len(draft.versions),
         draft_summary=summary(world, version.terms),
-        terms=terms_view(world, version.terms),
+        terms=TermsView(**to_fields(version.terms, world)),
         reward_value=version.reward_value,
         reward_history=[each.reward_value for each in draft.versions],
         reward_budget=version.budget,

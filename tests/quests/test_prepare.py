@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -6,7 +7,7 @@ from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, Npc, Stage
 from tests.support import lines, play
-from tests.village import ANY, ITEMS, VILLAGE, errand, village
+from tests.village import ANY, ITEMS, NPCS, VILLAGE, errand, village
 
 
 def wish(task_type, regular=("gold",), optional=(), **keywords):
@@ -82,7 +83,8 @@ async def test_preparing_writes_nothing_and_repeats_until_a_draft_is_made(db):
     ],
 )
 async def test_keywords_rank_and_do_not_filter(db, keyword, best):
-    async with play(db, VILLAGE, npc="Smith") as game:
+    stocked = village(npcs=[replace(NPCS[0], shop=("Potion", "Greater Potion", "9mm Rounds"))])
+    async with play(db, stocked, npc="Smith") as game:
         plain = await game.ok("prepare_task_context", **wish("gather"))
         ranked = await game.ok(
             "prepare_task_context", **wish("gather", requirement_keywords=[keyword])

@@ -17,10 +17,11 @@ from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.rewards import reward_names
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms, resolved
+from mcp_npc_tasks.quests.rules.terms import QuestObject, Terms, resolved
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import ItemLine
+from tests.harrow import harrow
 from tests.support import builtin
 from tests.village import VILLAGE, village
 from tests.world.cfn import miniature
@@ -29,14 +30,16 @@ REWARD_TYPES = [*REGULAR_REWARDS, *OPTIONAL_REWARDS]
 PENNIES = village(budget={"low": 1, "high": 3})
 
 
-@pytest.fixture(params=["built-in", "village", "pennies", "miniature game", "real game"])
+@pytest.fixture(params=["built-in", "village", "pennies", "harrow", "miniature game", "real game"])
 def world(request, tmp_path):
     if request.param == "real game":
         return load_world(request.getfixturevalue("cfn_sample"))
     if request.param == "miniature game":
         miniature.build(tmp_path)
         return load_world(tmp_path)
-    return {"built-in": builtin(), "village": VILLAGE, "pennies": PENNIES}[request.param]
+    return {"built-in": builtin(), "village": VILLAGE, "pennies": PENNIES, "harrow": harrow()}[
+        request.param
+    ]
 
 
 def suggested(situation, task_type, kinds, keywords=()):
@@ -62,7 +65,8 @@ def test_every_npc_type_chapter_and_affinity_gives_a_draft_that_passes_or_a_reas
         ]
         assert not list(violations(situation, suggested(situation, task_type, kinds)))
         possible.add(task_type)
-    assert possible == set(world.enabled_types) or world is PENNIES
+    lacking = {"spar", "hand_in_gear"} if world is harrow() else set()
+    assert possible == set(world.enabled_types) - lacking or world is PENNIES
 
 
 def situations(world):
@@ -78,7 +82,13 @@ def situations(world):
         st.sampled_from(world.chapters).flatmap(reach),
         st.integers(0, 100),
         st.integers(0, 10**6),
-        st.builds(Allowance, value=st.none() | st.integers(0, 200_000)),
+        st.builds(
+            Allowance,
+            value=st.none() | st.integers(0, 200_000),
+            talk_quests=st.sampled_from([None, None, 0]),
+        ),
+        hosted=st.booleans(),
+        clock=st.sampled_from([None, "host", "table"]),
     )
 
 
@@ -97,14 +107,24 @@ def any_terms(world):
     handed_in, shown = (
         st.builds(Step, st.just(a), item_names, counts) for a in ("hand_in", "show")
     )
+    talks = st.builds(Step, st.just("talk"), names(world.npcs))
+    deeds = talks
+    if world.targets:
+        deeds = st.builds(Step, st.sampled_from(world.actions), names(world.targets), counts)
+    things = st.builds(QuestObject, names(world.items), found_at=names(world.stages))
     return st.builds(
         Terms,
         st.sampled_from(world.enabled_types),
         st.sampled_from(["", "A title"]),
         item_lines,
-        st.lists(stages | handed_in | shown, max_size=8).map(tuple),
+        st.lists(stages | handed_in | shown | talks | deeds, max_size=8).map(tuple),
         names(world.npcs),
         names(world.npcs),
+        in_order=st.booleans(),
+        quest_object=st.none() | things,
+        deadline_minutes=st.sampled_from([0, 1, 500]),
+        follows=st.sampled_from(["", "7"]),
+        reward_choices=st.just(()) | item_lines,
     )
 
 
@@ -119,7 +139,10 @@ def test_any_draft_or_update_of_a_possible_type_is_repaired_in_one_step(world):
             situation = replace(situation, first_offer=FirstOffer(first.final_min, first.final_max))
         repaired = repair(situation, resolved(world, situation.giver, terms))
         if repaired is None:
-            assert why_impossible(situation, terms.task_type).code == "daily_value_limit"
+            assert why_impossible(situation, terms.task_type).code in (
+                "daily_value_limit",
+                "daily_talk_limit",
+            )
         else:
             assert not list(violations(situation, repaired))
             again = repair(situation, repaired)

@@ -16,11 +16,22 @@ def faults(check, old, new):
     return [fault for name, schema in old.items() for fault in check(schema, new.get(name), name)]
 
 
+def reward_types(offered):
+    types = offered["arguments"]["prepare_task_context"]["properties"]["reward_types"]
+    return types["properties"]["optional"]["items"]
+
+
 @pytest.mark.parametrize("name", ["lowwater", "qingshi"])
 async def test_tools_prompts_and_resources(sqlite_db, name):
     old = recorded(name)
     async with play(sqlite_db, world(name), toolsets=surface.TOOLSETS) as game:
         new = await surface.offered(game.client)
+        # A schema lists only the reward types that its world has. The rest are still accepted.
+        released, listed = reward_types(old), reward_types(new)
+        asked = {"task_type": "greet", "reward_types": {"optional": released["enum"]}}
+        giver = next(iter(world(name).npcs))
+        await game.acting(npc=giver).ok("prepare_task_context", **asked)
+        listed["enum"] += released["enum"]
         assert faults(refused_now, old["arguments"], new["arguments"]) == []
         replies = {tool: recorded("replies")[tool] for tool in old["arguments"]}
         assert faults(undeclared_now, replies, new["replies"]) == []

@@ -65,7 +65,8 @@ def test_no_tool_has_gone():
 
 
 @pytest.mark.parametrize(
-    ("toolsets", "kilobytes"), [(["quests"], 8), (["board"], 4), (["quests", "board", "table"], 20)]
+    ("toolsets", "kilobytes"),
+    [(["quests"], 10), (["board"], 4), (["quests", "board", "table"], 20)],
 )
 def test_what_a_model_must_read_stays_small(toolsets, kilobytes):
     tools = [describe(entry) for entry in ENTRIES.values() if entry.toolset in toolsets]

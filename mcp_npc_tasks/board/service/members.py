@@ -40,7 +40,7 @@ class Member:
             place
             for place, line in enumerate(task.terms.checklist)
             if entry and isinstance(line, Step)
-            if progress_of(self.world, line, self.evidence, entry.clear_mark).met
+            if progress_of(self.world, (line,), (entry.clear_mark,), self.evidence)[0].met
         ]
         return Facts(
             shares_owner=bool({self.account, self.owner} & {task.publisher, stored.owner}),

@@ -4,16 +4,21 @@ A field such as steps.0.count points into the terms. One such as steps.clear mea
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import value_of
 from mcp_npc_tasks.objectives.kind import Asking, choose_from, count_violations
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.step import Step, Steps
+from mcp_npc_tasks.objectives.steps import actions_of, kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.budget import xp_range
-from mcp_npc_tasks.quests.rules.offers import needed_actions, other_npcs
-from mcp_npc_tasks.quests.rules.rewards import reward_names, why_no_reward
+from mcp_npc_tasks.quests.rules.offers import missing_actions, out_of_talk
+from mcp_npc_tasks.quests.rules.rewards import first_chapter, reward_names, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.rules.stories import story_violations
+from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item, World
 from mcp_npc_tasks.world.names import unknown_name
@@ -25,6 +30,7 @@ def violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     yield from _npc_violations(ask, terms)
     yield from _shape_violations(ask, terms)
     yield from _step_violations(ask, terms)
+    yield from story_violations(situation, terms)
     yield from _reward_violations(situation, terms)
     yield from _value_violations(situation, terms)
     yield from _xp_violations(situation, terms)
@@ -41,70 +47,73 @@ def title_violations(world: World, title: str) -> Iterator[Violation]:
 
 
 def _npc_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
-    world, others = ask.world, other_npcs(ask.world, ask.giver)
     for key, name in (("get_npc", terms.get_npc), ("finish_npc", terms.finish_npc)):
-        if name == ask.giver.name:
-            if key == "finish_npc" and ask.rules.other_npc:
-                fix = choose_from(world, others.ranked((), ask.seed))
-                yield Violation("needs_another_npc", key, ask.meaning, fix)
-        elif name not in world.npcs:
-            yield unknown_name(world.language, "npc", world.npcs, key, name)
-        elif name not in others.names:
-            message = world.say(f"{name} takes no part in quests.", f"{name}不参与任务。")
-            fix = choose_from(world, others.ranked((), ask.seed))
-            yield Violation("npc_not_available", key, message, fix)
+        yield from (replace(v, field=key) for v in _one_step(ask, Step(TALK.action, name), ()))
+    if ask.rules.other_npc and terms.finish_npc == ask.giver.name:
+        fix = choose_from(ask.world, TALK.pool(ask, ()).ranked((), ask.seed))
+        yield Violation("needs_another_npc", "finish_npc", ask.meaning, fix)
 
 
 def _shape_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
     """A type has the steps that it needs, and none that it does not allow."""
-    sent = list(dict.fromkeys(step.action for step in terms.steps))
-    for action in needed_actions(ask, terms.steps):
-        if action not in sent:
-            choices = kind_of(action).pool(ask, terms.steps).ranked((), ask.seed)
-            fix = choose_from(ask.world, choices)
-            yield Violation("missing_requirement", f"steps.{action}", ask.meaning, fix)
-    for action in sent:
-        if action not in ask.rules.actions:
-            fix = ask.world.say("Leave these out.", "请去掉这些内容。")
-            yield Violation("not_for_this_type", f"steps.{action}", ask.meaning, fix)
+    say, allowed = ask.world.say, actions_of(ask.world, ask.task_type)
+    for action in missing_actions(ask, terms.steps):
+        fix = choose_from(ask.world, kind_of(action).pool(ask, terms.steps).ranked((), ask.seed))
+        yield Violation("missing_requirement", f"steps.{action}", ask.meaning, fix)
+    for action in dict.fromkeys(step.action for step in terms.steps if step.action not in allowed):
+        fix = say(f"Leave out what is to {action}.", f"请去掉 {action} 的内容。")
+        yield Violation("not_for_this_type", f"steps.{action}", ask.meaning, fix)
+    if len(terms.steps) > (most := ask.rules.max_steps):
+        message = say(f"There are {len(terms.steps)} steps.", f"共有 {len(terms.steps)} 个步骤。")
+        fix = say(f"Keep {most} at most.", f"最多保留 {most} 个。")
+        yield Violation("too_many_steps", "steps", message, fix)
 
 
 def _step_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
+    allowed = actions_of(ask.world, ask.task_type)
     for index, step in enumerate(terms.steps):
-        if step.action in ask.rules.actions:
-            kind = kind_of(step.action)
-            is_known = step.target in kind.among(ask.world)
-            found = (
-                kind.violations(ask, step, terms.steps)
-                if is_known
-                else kind.faults(ask.world, step)
-            )
-            yield from (fault.under(f"steps.{index}") for fault in found)
-    for action in ask.rules.actions:
+        if step.action in allowed:
+            yield from (v.under(f"steps.{index}") for v in _one_step(ask, step, terms.steps))
+    for action in allowed:
         found = kind_of(action).joint_violations(ask, terms.steps_to(action))
         yield from (fault.under(f"steps.{action}") for fault in found)
 
 
+def _one_step(ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
+    world, kind = ask.world, kind_of(step.action)
+    if step.target in kind.among(world):
+        yield from kind.violations(ask, step, others)
+    else:
+        yield unknown_name(world.language, kind.noun, kind.known_to(ask), "target", step.target)
+    if step.difficulty and kind is not CLEAR:
+        message = world.say("Only a stage has a difficulty.", "只有关卡才有难度。")
+        fix = world.say("Leave difficulty out.", "请去掉 difficulty。")
+        yield Violation("difficulty_not_supported", "difficulty", message, fix)
+
+
 def _reward_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     world, shop = situation.world, frozenset(situation.giver.shop)
-    handed_in = {line.item_name for line in terms.handed_in}
-    for index, line in enumerate(terms.rewards):
-        path, name = f"rewards.{index}", line.item_name
-        if (item := world.items.get(name)) is None:
-            yield unknown_name(world.language, "item", world.items, f"{path}.item_name", name)
-            continue
-        code = why_no_reward(world, shop, situation.reach.chapter, item)
-        if code := code or ("handed_in_and_given" if name in handed_in else None):
-            message, fix = _explain(situation, item, code), _instead(situation, terms, item)
-            yield Violation(code, f"{path}.item_name", message, fix)
-        yield from (
-            v.under(path) for v in count_violations(world, name, line.count, item.count_limit)
-        )
+    barred = dict.fromkeys((line.item_name for line in terms.handed_in), "handed_in_and_given")
+    for key, lines in (("rewards", terms.rewards), ("reward_choices", terms.reward_choices)):
+        for index, line in enumerate(lines):
+            path, name = f"{key}.{index}", line.item_name
+            if (item := world.items.get(name)) is None:
+                yield unknown_name(world.language, "item", world.items, f"{path}.item_name", name)
+                continue
+            if code := why_no_reward(world, shop, situation.reach.chapter, item) or barred.get(
+                name
+            ):
+                message, fix = _explain(situation, item, code), _instead(situation, terms, item)
+                yield Violation(code, f"{path}.item_name", message, fix)
+            yield from (
+                v.under(path) for v in count_violations(world, name, line.count, item.count_limit)
+            )
+        barred[world.xp.name] = "xp_as_choice"  # its share of the value must not hang on the choice
 
 
 def _explain(situation: Situation, item: Item, code: str) -> str:
     world, name, giver = situation.world, item.name, situation.giver.name
-    from_chapter = world.settings.rewards.from_chapter.get(item.kind.reward_type or item.kind)
+    from_chapter = first_chapter(world, item.reward_type)
     top_level = world.chapter(situation.reach.chapter).max_level
     wordings = {
         "not_a_reward": (f"{name} is of no reward type.", f"{name}不属于任何奖励类型。"),
@@ -118,6 +127,7 @@ def _explain(situation: Situation, item: Item, code: str) -> str:
             f"{name} is level {item.level}; this chapter goes up to {top_level}.",
             f"{name}为 {item.level} 级，本章上限为 {top_level} 级。",
         ),
+        "xp_as_choice": (f"{name} belongs in rewards.", f"{name}应写在 rewards 中。"),
         "handed_in_and_given": (
             f"{name} is both handed in and given.",
             f"{name}不能既上交又作为奖励。",
@@ -128,13 +138,16 @@ def _explain(situation: Situation, item: Item, code: str) -> str:
 
 def _instead(situation: Situation, terms: Terms, item: Item) -> str:
     world = situation.world
-    alike = reward_names(situation, terms, item.kind.reward_type or Kind.GOLD, [item.name], 4)
+    alike = reward_names(situation, terms, item.reward_type or Kind.GOLD, [item.name], 4)
     names = ", ".join(dict.fromkeys([*alike, world.gold.name]))
     return world.say(f"Offer instead: {names}.", f"可改为：{names}。")
 
 
 def _value_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
-    say, value = situation.world.say, value_of(situation.world, terms.rewards)
+    say, value = situation.world.say, reward_value(situation.world, terms)
+    if situation.is_out_of_talk(terms):
+        yield out_of_talk(situation)
+        return
     if value in (allowed := situation.value_range(terms)):
         return
     low, high = allowed.start, allowed.stop - 1
@@ -159,7 +172,7 @@ def _value_violations(situation: Situation, terms: Terms) -> Iterator[Violation]
 
 def _xp_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     world, name = situation.world, situation.world.xp.name
-    value = value_of(world, terms.rewards)
+    value = reward_value(world, terms)
     xp = value_of(world, (line for line in terms.rewards if line.item_name == name))
     least, most = xp_range(world, terms.task_type, value)
     if not least <= xp <= most:

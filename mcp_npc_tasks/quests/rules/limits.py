@@ -49,4 +49,4 @@ def completion_bonus(world: World, today: Grants) -> int:
 def cost_of(world: World, terms: Terms, reward_value: int) -> Grants:
     """What a quest takes from the day's allowance. One that makes a loss gives nothing back."""
     net = max(0, reward_value - value_of(world, terms.handed_in))
-    return Grants(value=net, talk_quests=int(not terms.steps))
+    return Grants(value=net, talk_quests=int(terms.is_talk_only))

@@ -1,18 +1,21 @@
 """Which quests this NPC can offer this player, and with which steps."""
 
+import itertools
+import re
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.objectives.kind import Asking
-from mcp_npc_tasks.objectives.step import Steps
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.step import Step, Steps
+from mcp_npc_tasks.objectives.steps import actions_of, kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
-from mcp_npc_tasks.world.model import Npc, World, per_world
+from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, QuestObject, Terms
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 
 _OPTIONS_TRIED = 8
 
@@ -57,7 +60,7 @@ def out_of_allowance(situation: Situation) -> Violation:
 
 
 def limit_reached(situation: Situation, task_type: str) -> Violation | None:
-    world, allowance, giver = situation.world, situation.allowance, situation.giver.name
+    world, allowance = situation.world, situation.allowance
     if allowance.active_quests == 0:
         most = world.settings.limits.active_quests
         return Violation(
@@ -69,14 +72,20 @@ def limit_reached(situation: Situation, task_type: str) -> Violation | None:
             world.say("They must finish or abandon one first.", "请先完成或放弃一个任务。"),
             "rule_violation",
         )
-    if allowance.talk_quests == 0 and not situation.asking(task_type).rules.actions:
-        return _limit(
-            situation,
-            "daily_talk_limit",
-            f"{giver} has given all of today's talk-only quests.",
-            f"{giver}今日的纯对话任务已发完。",
-        )
+    own = situation.asking(task_type).rules
+    if allowance.talk_quests == 0 and not (own.actions and own.min_steps):
+        return out_of_talk(situation)
     return None
+
+
+def out_of_talk(situation: Situation) -> Violation:
+    giver = situation.giver.name
+    return _limit(
+        situation,
+        "daily_talk_limit",
+        f"{giver} has given all of today's talk-only quests.",
+        f"{giver}今日的纯对话任务已发完。",
+    )
 
 
 def _limit(situation: Situation, code: str, english: str, chinese: str) -> Violation:
@@ -93,7 +102,7 @@ def _missing_content(ask: Asking) -> str | None:
     label = world.task_types.label(ask.task_type)
     if ask.task_type not in world.enabled_types:
         return world.say(f"This world has no {label} quests.", f"这个世界没有{label}任务。")
-    if rules.other_npc and not other_npcs(world, ask.giver).names:
+    if rules.other_npc and not TALK.pool(ask, ()).names:
         return world.say("There is no other NPC to talk to.", "没有其他可以交谈的 NPC。")
     if rules.own_stage and ask.giver.spar_stage is None:
         return world.say(f"{giver} has no sparring stage.", f"{giver}没有切磋关卡。")
@@ -109,50 +118,73 @@ def _missing_content(ask: Asking) -> str | None:
     )
 
 
-def needed_actions(ask: Asking, steps: Steps) -> Sequence[str]:
-    """The actions that a quest with these steps must have. Any type with actions needs one."""
-    rules = ask.rules
-    present = [step.action for step in steps if step.action in rules.actions]
-    return [a for a in rules.needs if a in rules.actions] or present[:1] or rules.actions[:1]
+def missing_actions(ask: Asking, steps: Steps, keywords: Sequence[str] = ()) -> list[str]:
+    """The actions that these steps lack: those that the type needs, or else one to start."""
+    allowed, present = actions_of(ask.world, ask.task_type), {step.action for step in steps}
+    if needed := [action for action in ask.rules.needs if action in allowed]:
+        return [action for action in needed if action not in present]
+    if not ask.rules.min_steps or not present.isdisjoint(allowed):
+        return []
+    if len(allowed) < 2:
+        return allowed
+    pools = {action: kind_of(action).pool(ask, steps) for action in allowed}
+    usable = [action for action in allowed if pools[action].names] or allowed
+    work = [action for action in usable if action != TALK.action] or usable
+    matching = [action for action in work if pools[action].matching(keywords)]
+    # Goods make a thin story, so they come after deeds and stages.
+    best = matching[:1] or [a for a in work if kind_of(a).noun != HAND_IN.noun] or work
+    return [best[ask.seed // 5 % len(best)]]
 
 
 def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
     """Legal terms that leave room for a reward, for a type with no `type_violation`."""
     ask, giver = situation.asking(task_type), situation.giver.name
     for words in dict.fromkeys([tuple(keywords), ()]):
+        other = next(TALK.pool(ask, ()).ranked(words, ask.seed), giver)
         for steps in islice(_options(ask, words), _OPTIONS_TRIED):
-            finish_npc = giver
-            if ask.rules.other_npc or not steps:
-                finish_npc = next(other_npcs(ask.world, ask.giver).ranked(words, ask.seed), giver)
+            finish_npc = other if ask.rules.other_npc or not steps else giver
             terms = Terms(task_type, steps=steps, get_npc=giver, finish_npc=finish_npc)
+            if finish_npc != other != giver and _has_room_to_ask_around(ask, terms):
+                terms = replace(terms, steps=(Step(TALK.action, other), *steps), in_order=True)
             if situation.value_range(terms):
-                return terms
+                return with_quest_object(ask, terms)
     return None
+
+
+def _has_room_to_ask_around(ask: Asking, terms: Terms) -> bool:
+    may_talk = TALK.action in actions_of(ask.world, ask.task_type)
+    return may_talk and not terms.is_talk_only and len(terms.steps) < ask.rules.max_steps
+
+
+def with_quest_object(ask: Asking, terms: Terms) -> Terms:
+    """Gives the terms the type's own quest object, if the type needs one and they have none."""
+    if terms.quest_object or not ask.rules.quest_object:
+        return terms
+    name = filled(ask.world.say(*ask.rules.quest_object), terms)
+    return replace(terms, quest_object=QuestObject(unlike_any_item(ask.world, name)))
+
+
+def unlike_any_item(world: World, name: str) -> str:
+    """The name, or the name with a mark that tells it from a real item's."""
+    marked = (f"{name[: MAX_NAME_LENGTH - 8]} #{number}" for number in itertools.count(1))
+    return next(each for each in chain([name], marked) if not world.items.find(each))
+
+
+def filled(pattern: str, terms: Terms) -> str:
+    """A type's title or object, with the first target of each kind in its place."""
+    work = [step for step in terms.steps if step.action != TALK.action] or terms.steps
+    names = {kind_of(step.action).noun: step.target for step in reversed(work)}
+    names |= {"npc": terms.finish_npc, "target": work[0].target if work else terms.finish_npc}
+    return re.sub(r"\{(\w+)\}", lambda slot: names.get(slot[1], ""), pattern)[:MAX_TITLE].strip()
 
 
 def _options(ask: Asking, keywords: Sequence[str], steps: Steps = ()) -> Iterator[Steps]:
     """Whole sets of steps, best first: one for each target of the first action."""
-    done = {step.action for step in steps}
-    if (action := next((a for a in needed_actions(ask, steps) if a not in done), None)) is None:
-        yield steps
+    if not (missing := missing_actions(ask, steps, keywords)):
+        if steps or not (ask.rules.actions and ask.rules.min_steps):
+            yield steps
         return
-    kind = kind_of(action)
+    kind = kind_of(missing[0])
     for target in kind.pool(ask, steps).ranked(keywords, ask.seed):
         step = kind.suggest(ask, target, steps, keywords)
         yield from islice(_options(ask, keywords, (*steps, step)), 1)
-
-
-@per_world
-def other_npcs(world: World, giver: Npc) -> Pool:
-    """Those, other than the giver, whom a quest may send the player to."""
-    npcs, hidden = world.npcs, world.settings.npcs.hidden_factions
-    legal = (n.name for n in npcs.values() if n.faction not in hidden or giver.faction in hidden)
-    others = (name for name in legal if name != giver.name)
-    return Pool(partial(_npc_keywords, world), others, lambda n: npcs[n].faction == giver.faction)
-
-
-@per_world
-def _npc_keywords(world: World) -> KeywordIndex:
-    return KeywordIndex(
-        (npc.name, npc.aliases, " ".join((npc.faction, *npc.titles))) for npc in world.npcs.values()
-    )

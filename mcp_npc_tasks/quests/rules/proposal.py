@@ -1,15 +1,14 @@
 """A complete draft that passes, for `suggested_draft`."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mcp_npc_tasks.objectives.items import value_of
-from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.quests.rules.budget import xp_range
+from mcp_npc_tasks.quests.rules.offers import filled
 from mcp_npc_tasks.quests.rules.rewards import room_for_goods
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Lines, Terms
+from mcp_npc_tasks.quests.rules.terms import Lines, Terms, dearest_choice
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, World
 
@@ -18,16 +17,10 @@ _BYTES_OF_NAMES = 600
 
 
 def working_title(world: World, terms: Terms) -> str:
-    """The type's own title, with the first target of each kind filled in."""
-    names = {kind_of(step.action).noun: step.target for step in reversed(terms.steps)}
-    names["npc"] = terms.finish_npc
-    pattern = world.say(*world.settings.task_types[terms.task_type].title)
-    return re.sub(r"\{(\w+)\}", lambda slot: names.get(slot[1], ""), pattern)[:MAX_TITLE].strip()
+    return filled(world.say(*world.settings.task_types[terms.task_type].title), terms)
 
 
-def propose(
-    situation: Situation, objectives: Terms, choices: Mapping[Kind, Sequence[str]]
-) -> Terms:
+def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Sequence[str]]) -> Terms:
     """Adds a title and rewards, from the legal names, best first, of each type in `choices`."""
     world, task_type = situation.world, objectives.task_type
     allowed = situation.value_range(objectives)
@@ -53,7 +46,8 @@ def with_currencies(
     situation: Situation, terms: Terms, goods: Lines, xp: int, total: int, wants_gold: bool
 ) -> Lines:
     """Makes up the total, with gold only if it is wanted or nothing else will do."""
-    world, worth = situation.world, value_of(situation.world, goods)
+    world = situation.world
+    worth = value_of(world, goods) + dearest_choice(world, terms)
     gold = total - worth - xp
     if not wants_gold:
         least, most = xp_range(world, terms.task_type, worth + xp)
@@ -75,7 +69,7 @@ def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
     return max(allowed.start, min(rounded, allowed[-1]))
 
 
-def _one_of_each(world: World, choices: Mapping[Kind, Sequence[str]], room: int) -> list[Item]:
+def _one_of_each(world: World, choices: Mapping[str, Sequence[str]], room: int) -> list[Item]:
     options = [
         [world.items[name] for name in names]
         for kind, names in choices.items()

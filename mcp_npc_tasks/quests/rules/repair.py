@@ -5,16 +5,19 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
+from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import trimmed, value_of
 from mcp_npc_tasks.objectives.kind import Asking
-from mcp_npc_tasks.objectives.step import Steps
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.step import Step, Steps
+from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.budget import xp_range
-from mcp_npc_tasks.quests.rules.offers import needed_actions, other_npcs, pick_objectives
+from mcp_npc_tasks.quests.rules.offers import missing_actions, pick_objectives
 from mcp_npc_tasks.quests.rules.proposal import with_currencies, working_title
-from mcp_npc_tasks.quests.rules.rewards import reward_names, why_no_reward
+from mcp_npc_tasks.quests.rules.rewards import reward_names, room_for_goods, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import MAX_LINES, Lines, Terms, resolved
+from mcp_npc_tasks.quests.rules.stories import mended_story
+from mcp_npc_tasks.quests.rules.terms import MAX_LINES, Lines, Terms, dearest_choice, resolved
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import Index, fold
@@ -25,13 +28,14 @@ _SAME_THING_MEANT = 75
 def repair(situation: Situation, sent: Terms) -> Terms | None:
     """Mends terms whose type is possible. None if today's allowance leaves room for no terms."""
     ask, asked = situation.asking(sent.task_type), _respelled(situation, sent)
-    terms = replace(asked, steps=_steps(ask, asked.steps))
+    terms = replace(asked, steps=_steps(ask, asked))
     if not situation.value_range(terms):
         stand_in = pick_objectives(situation, sent.task_type, [step.target for step in asked.steps])
         if stand_in is None:
             return None
         terms = replace(asked, steps=stand_in.steps)
-    terms = _with_npcs(ask, terms)
+    terms = mended_story(situation, _with_npcs(ask, terms))
+    terms = replace(terms, reward_choices=_choices(situation, terms))
     title = terms.title or working_title(ask.world, terms)
     return replace(terms, title=title, rewards=_rewards(situation, terms, asked.rewards))
 
@@ -56,6 +60,9 @@ def _respelled(situation: Situation, terms: Terms) -> Terms:
         steps=tuple(
             replace(s, target=_meant(kind_of(s.action).among(world), s.target)) for s in terms.steps
         ),
+        reward_choices=tuple(
+            replace(x, item_name=_meant(world.items, x.item_name)) for x in terms.reward_choices
+        ),
         get_npc=_meant(world.npcs, terms.get_npc),
         finish_npc=_meant(world.npcs, terms.finish_npc),
     )
@@ -63,7 +70,7 @@ def _respelled(situation: Situation, terms: Terms) -> Terms:
 
 
 def _with_npcs(ask: Asking, terms: Terms) -> Terms:
-    giver, others = ask.giver.name, other_npcs(ask.world, ask.giver)
+    giver, others = ask.giver.name, TALK.pool(ask, ())
     finish_npc = terms.finish_npc if terms.finish_npc in others.names else giver
     if finish_npc == giver and ask.rules.other_npc:
         like = [] if terms.finish_npc == giver else [terms.finish_npc]
@@ -72,22 +79,53 @@ def _with_npcs(ask: Asking, terms: Terms) -> Terms:
     return replace(terms, get_npc=get_npc, finish_npc=finish_npc)
 
 
-def _steps(ask: Asking, asked: Steps) -> Steps:
-    """Keeps every legal step, and suggests one for each action that is then missing."""
-    steps: Steps = ()
-    keywords = [step.target for step in asked]
-    strays = [step for step in asked if step.action not in ask.rules.actions]
-    for action in ask.rules.actions:
-        kind = kind_of(action)
-        pool = kind.pool(ask, steps)
-        # Items that were to be shown where they must be handed in still say what was meant.
-        alike = [replace(s, action=action) for s in strays if kind_of(s.action).noun == kind.noun]
-        own = [step for step in asked if step.action == action] or alike
-        kept = kind.mended(ask, tuple(step for step in own if step.target in pool.names), steps)
-        if not kept and action in needed_actions(ask, steps):
-            kept = (kind.suggest(ask, next(pool.ranked(keywords, ask.seed)), steps, keywords),)
-        steps += kept
+def _steps(ask: Asking, terms: Terms) -> Steps:
+    """Keeps every legal step in its place, and suggests one for each action still missing."""
+    world, allowed = ask.world, actions_of(ask.world, ask.task_type)
+    keywords, sent = [step.target for step in terms.steps], {step.action for step in terms.steps}
+    kept: dict[int, Step] = {}
+    # Stages first, since a type may want only their loot.
+    for index, step in sorted(
+        enumerate(terms.steps), key=lambda pair: pair[1].action != CLEAR.action
+    ):
+        others = tuple(kept.values())
+        # Items to show where they must be handed in, or the wrong verb, still say what was meant.
+        alike = [a for a in allowed if kind_of(a).noun == kind_of(step.action).noun]
+        if step.action not in allowed:
+            alike = [action for action in alike if action not in sent]
+        for action in sorted(alike, key=lambda action: action != step.action):
+            kind, meant = kind_of(action), replace(step, action=action)
+            if meant.target in kind.pool(ask, others).names or kind.tolerates(ask, meant, others):
+                kept[index] = meant
+                break
+    room = ask.rules.max_steps - len(ask.rules.needs)
+    merged = resolved_steps(world, [kept[index] for index in sorted(kept)][:room], terms.in_order)
+    steps = tuple(kind_of(step.action).mended(ask, step) for step in merged.values())
+    steps = steps if terms.in_order else tuple(dict.fromkeys(steps))
+    for action in allowed:
+        own = tuple(step for step in steps if step.action == action)
+        if (mended := kind_of(action).jointly_mended(ask, own)) != own:
+            by_target = {step.target: step for step in mended}
+            both = (by_target.get(s.target) if s.action == action else s for s in steps)
+            steps = tuple(filter(None, both))
+    for action in missing_actions(ask, steps, keywords):
+        target = next(kind_of(action).pool(ask, steps).ranked(keywords, ask.seed))
+        steps += (kind_of(action).suggest(ask, target, steps, keywords),)
     return steps
+
+
+def _choices(situation: Situation, terms: Terms) -> Lines:
+    """The legal choices, each cut to what the quest can pay. Fewer than two are none."""
+    world, most = situation.world, situation.value_range(terms)[-1]
+    gold = [
+        line
+        for line in terms.reward_choices
+        if line.item_name == world.gold.name and line.count > 0
+    ]
+    legal = [*_legal_goods(situation, terms, terms.reward_choices), *gold]
+    room = room_for_goods(situation, terms.task_type, most)
+    kept = tuple(cut for line in legal for cut in trimmed(world, [line], room))
+    return kept if len(kept) > 1 else ()
 
 
 def _rewards(situation: Situation, terms: Terms, asked: Lines) -> Lines:
@@ -95,14 +133,17 @@ def _rewards(situation: Situation, terms: Terms, asked: Lines) -> Lines:
     world, allowed = situation.world, situation.value_range(terms)
     counts = {line.item_name: line.count for line in asked}
     goods = _legal_goods(situation, terms, asked)
-    worth = value_of(world, asked)
+    chosen = dearest_choice(world, terms)
+    worth = value_of(world, asked) + chosen
     total = max(allowed.start, min(worth, allowed[-1]))
+    if chosen > room_for_goods(situation, terms.task_type, total):
+        total = allowed[-1]
     least, most = xp_range(world, terms.task_type, total)
     xp = counts.get(world.xp.name, 0)
     if xp >= total:  # it would leave no room for anything else
         xp = xp * total // worth
-    xp = max(least, min(xp, most))
-    goods = trimmed(world, goods, total - xp)
+    xp = max(least, min(xp, most, total - chosen))
+    goods = trimmed(world, goods, total - xp - chosen)
     wants_gold = counts.get(world.gold.name, 0) > 0
     return with_currencies(situation, terms, goods, xp, total, wants_gold)
 
@@ -117,7 +158,7 @@ def _legal_goods(situation: Situation, terms: Terms, asked: Lines) -> Lines:
         if item is None or item.kind in REGULAR_REWARDS or line.count < 1:
             continue
         if item.name in handed_in or why_no_reward(world, shop, situation.reach.chapter, item):
-            kind = item.kind.reward_type
+            kind = item.reward_type
             alike = reward_names(situation, terms, kind, [item.name], 1) if kind else []
             if not alike:
                 continue

@@ -9,18 +9,18 @@ from mcp_npc_tasks.quests.rules.budget import xp_range
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.keywords import Pool
-from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, Kind
+from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item, Npc, World, per_world
 
 
 def why_no_reward(world: World, shop: frozenset[str], chapter: int, item: Item) -> str | None:
     """The code of the first rule that keeps this item from being a reward."""
-    rules, reward_type = world.settings.rewards, item.kind.reward_type
+    rules, reward_type = world.settings.rewards, item.reward_type
     if reward_type is None:
         return "not_a_reward"
     if item.price < (1 if item.is_currency else rules.min_price):
         return "rare_item"
-    if chapter < rules.from_chapter.get(reward_type, 1):
+    if chapter < first_chapter(world, reward_type):
         return "reward_too_early"
     if reward_type in rules.shop_only:
         if item.name not in shop:
@@ -30,30 +30,36 @@ def why_no_reward(world: World, shop: frozenset[str], chapter: int, item: Item) 
     return None
 
 
-def _pool(world: World, giver: Npc, chapter: int, reward_type: Kind) -> Pool:
+def first_chapter(world: World, reward_type: str | None) -> int:
+    """The chapter from which a type of reward may be given."""
+    limits = world.settings.rewards.from_chapter.items()
+    return next((chapter for kind, chapter in limits if kind == reward_type), 1)
+
+
+def _pool(world: World, giver: Npc, chapter: int, reward_type: str) -> Pool:
     rules = world.settings.rewards
     if reward_type in rules.shop_only:
         return _legal_rewards(world, giver.shop, chapter, reward_type)
     # Outside a shop, one pool serves every chapter from the type's first on.
-    return _legal_rewards(
-        world, None, min(chapter, rules.from_chapter.get(reward_type, 1)), reward_type
-    )
+    return _legal_rewards(world, None, min(chapter, first_chapter(world, reward_type)), reward_type)
 
 
 @per_world
 def _legal_rewards(
-    world: World, shop: tuple[str, ...] | None, chapter: int, reward_type: Kind
+    world: World, shop: tuple[str, ...] | None, chapter: int, reward_type: str
 ) -> Pool:
     items = world.items.values() if shop is None else [world.items[name] for name in shop]
-    stock, typed = frozenset(shop or ()), (x for x in items if x.kind.reward_type is reward_type)
+    stock, typed = frozenset(shop or ()), (x for x in items if x.reward_type == reward_type)
     legal = (item.name for item in typed if not why_no_reward(world, stock, chapter, item))
     return Pool(partial(item_keywords, world), legal)
 
 
 @per_world
-def shop_reward_types(world: World, shop: tuple[str, ...], chapter: int) -> list[Kind]:
+def shop_reward_types(world: World, shop: tuple[str, ...], chapter: int) -> list[str]:
     """The types of reward that this shop can supply."""
-    return [kind for kind in OPTIONAL_REWARDS if _legal_rewards(world, shop, chapter, kind).names]
+    return [
+        kind for kind in world.optional_rewards if _legal_rewards(world, shop, chapter, kind).names
+    ]
 
 
 def room_for_goods(situation: Situation, task_type: str, value: int) -> int:
@@ -70,7 +76,7 @@ def most_given(situation: Situation, task_type: str, item: Item) -> int:
 
 
 def reward_names(
-    situation: Situation, terms: Terms, reward_type: Kind, keywords: Sequence[str], limit: int
+    situation: Situation, terms: Terms, reward_type: str, keywords: Sequence[str], limit: int
 ) -> list[str]:
     """The best legal rewards of one type that a first offer on these terms can afford."""
     world, task_type = situation.world, terms.task_type

@@ -1,5 +1,6 @@
 """Who offers a quest to whom, and what it may then be worth."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from mcp_npc_tasks.objectives.items import value_of
@@ -21,9 +22,15 @@ class Situation:
     seed: int = 0  # varies the suggestions from quest to quest
     allowance: Allowance = field(default_factory=Allowance)
     first_offer: FirstOffer | None = None  # set while a draft is being bargained over
+    held: Mapping[str, int] = field(default_factory=dict)
+    hosted: bool = False  # whether a game has ever reported for this player
+    clock: str | None = None  # the one that a deadline would run on
+    finished: frozenset[str] = frozenset()  # of the quests that the terms say they follow
 
     def asking(self, task_type: str) -> Asking:
-        return Asking(self.world, self.giver, self.reach, task_type, self.seed)
+        return Asking(
+            self.world, self.giver, self.reach, task_type, self.seed, self.held, self.hosted
+        )
 
     def plain_budget(self, task_type: str) -> Budget:
         return budget(self.world, task_type, self.reach.chapter, self.affinity, 0, 0)
@@ -47,7 +54,14 @@ class Situation:
             return value
         return min(value, self.allowance.value + value_of(self.world, terms.handed_in))
 
+    def is_out_of_talk(self, terms: Terms) -> bool:
+        """Whether a type that allows work asks only for talk, when today's are all given."""
+        allows_work = bool(self.asking(terms.task_type).rules.actions)
+        return allows_work and terms.is_talk_only and self.allowance.talk_quests == 0
+
     def value_range(self, terms: Terms) -> range:
         """Every reward value that passes with these requirements."""
+        if self.is_out_of_talk(terms):
+            return range(0)
         most = self.within_allowance(terms, self.ceiling_for(terms))
         return range(self.budget_for(terms).final_min, most + 1)

@@ -3,15 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from mcp_npc_tasks.objectives.items import SHOW
+from mcp_npc_tasks.calls.references import number_of, reference
+from mcp_npc_tasks.objectives.items import SHOW, value_of
 from mcp_npc_tasks.objectives.step import Step, Steps
-from mcp_npc_tasks.objectives.steps import consumed, resolved_steps
+from mcp_npc_tasks.objectives.steps import consumed, kind_of, resolved_steps
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
 
 MAX_TITLE = 80
 MAX_LINES = 20
+MAX_CHOICES = 4
+QUEST = "quest"
 
 Lines = tuple[ItemLine, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestObject:
+    """A thing that exists for one quest alone, and is worth nothing."""
+
+    name: str
+    description: str = ""
+    found_at: str = ""  # the target of the step that finds it; otherwise it is given at the start
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +35,15 @@ class Terms:
     steps: Steps = ()
     get_npc: str = ""
     finish_npc: str = ""
+    in_order: bool = False
+    quest_object: QuestObject | None = None
+    deadline_minutes: int = 0
+    follows: str = ""
+    reward_choices: Lines = ()
+
+    @property
+    def is_talk_only(self) -> bool:
+        return all(step.action == TALK.action for step in self.steps)
 
     @property
     def handed_in(self) -> Lines:
@@ -47,11 +69,34 @@ def resolved(world: World, giver: Npc, terms: Terms) -> Terms:
         npc = world.npcs.find(name) if name.strip() else giver
         return npc.name if npc else name
 
+    def found_at(name: str) -> str:
+        places = ((s, kind_of(s.action).among(world).find(name)) for s in steps)
+        return next((s.target for s, found in places if found and found.name == s.target), name)
+
+    steps = tuple(resolved_steps(world, terms.steps, terms.in_order).values())
+    thing, earlier = terms.quest_object, number_of(QUEST, terms.follows)
+    if thing:
+        thing = QuestObject(
+            " ".join(thing.name.split()), thing.description.strip(), found_at(thing.found_at)
+        )
     return replace(
         terms,
         title=" ".join(terms.title.split()),
         rewards=tuple(resolved_lines(world, terms.rewards).values()),
-        steps=tuple(resolved_steps(world, terms.steps).values()),
+        steps=steps,
+        in_order=terms.in_order and len(steps) > 1,
+        quest_object=thing,
+        follows=reference(QUEST, earlier) if earlier else terms.follows,
+        reward_choices=tuple(resolved_lines(world, terms.reward_choices).values()),
         get_npc=npc_name(terms.get_npc),
         finish_npc=npc_name(terms.finish_npc),
     )
+
+
+def dearest_choice(world: World, terms: Terms) -> int:
+    return max((value_of(world, [line]) for line in terms.reward_choices), default=0)
+
+
+def reward_value(world: World, terms: Terms) -> int:
+    """What the quest pays at most."""
+    return value_of(world, terms.rewards) + dearest_choice(world, terms)

@@ -1,44 +1,56 @@
 """How a quest ends: turned in, completed by the game, or abandoned."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
 from mcp_npc_tasks.players.rules import milestones, player_account
-from mcp_npc_tasks.players.service import Player, advance, load_evidence
+from mcp_npc_tasks.players.service import Player, advance
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.arguments import QuestId
+from mcp_npc_tasks.quests.arguments import QuestId, TurnIn
 from mcp_npc_tasks.quests.formats import Fields
-from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
+from mcp_npc_tasks.quests.records import Quest, quest_from
 from mcp_npc_tasks.quests.replies import Abandoned, Completed, Settlement
 from mcp_npc_tasks.quests.rules.limits import completion_bonus
-from mcp_npc_tasks.quests.service.journal import active_quests
+from mcp_npc_tasks.quests.rules.terms import QUEST, Lines, Terms
+from mcp_npc_tasks.quests.service.following import (
+    close,
+    evidence_for,
+    minutes_left,
+    quests_with_status,
+)
 from mcp_npc_tasks.quests.service.meeting import giver_of
-from mcp_npc_tasks.quests.views import affinity_view, objective_view
+from mcp_npc_tasks.quests.views import affinity_view, listed, objective_view
+from mcp_npc_tasks.world.model import ItemLine
 
 
-async def turn_in_task(call: Call, sent: QuestId) -> Completed:
-    quest = await named_quest(call, sent.task_id, "completed")
+async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
+    player = await calling_player(call)
+    quest = await named_quest(call, player, sent.task_id, "completed")
     if quest.status == "completed":
         outcome = json.loads(quest.outcome or "{}")
     else:
-        player = await calling_player(call)
         await _require_done(call, player, quest)
         purse, terms, reason = player_account(player.id), quest.terms, quest.reference
+        chosen = _chosen(call, terms, sent.choice)
         await ledger.move(call.tx, purse, ledger.WORLD, terms.handed_in, reason, call.now)
-        await ledger.move(call.tx, ledger.WORLD, purse, terms.rewards, reason, call.now)
-        outcome = await complete(call, player, quest)
+        await ledger.move(call.tx, ledger.WORLD, purse, [*terms.rewards, *chosen], reason, call.now)
+        outcome = await complete(call, player, quest, chosen)
+        await record(call, player)
     return Completed(
-        **dict(_settlement(quest)),
+        **dict(_settlement(quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])),
         **outcome,
         next=call.say(
             "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
@@ -47,7 +59,22 @@ async def turn_in_task(call: Call, sent: QuestId) -> Completed:
     )
 
 
-async def complete(call: Call, player: Player, quest: Quest) -> Fields:
+def _chosen(call: Call, terms: Terms, choice: str) -> Lines:
+    """The reward that the player picks, where there is a choice."""
+    item = call.world.items.find(choice)
+    chosen = tuple(line for line in terms.reward_choices if item and line.item_name == item.name)
+    if chosen or not terms.reward_choices:
+        return chosen
+    options = listed(call.world, terms.reward_choices)
+    question = call.say(f"Which does the player take: {options}?", f"玩家选哪一样：{options}？")
+    reason = call.say(f"{choice!r} is not one of the choices.", f"“{choice}”不在可选之列。")
+    doubt = Doubt("choice", question, reason if choice else None)
+    raise ask_to_clarify(
+        call.world.language, call.tool, [doubt], reward_choices=terms.reward_choices
+    )
+
+
+async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ()) -> Fields:
     """All that completing does apart from paying. Returns what the player gained besides."""
     world = call.world
     await record_event(
@@ -55,7 +82,7 @@ async def complete(call: Call, player: Player, quest: Quest) -> Fields:
         call.now,
         "task_completed",
         player.id,
-        **dict(_settlement(quest)),
+        **_settlement(quest, chosen).model_dump(exclude_none=True),
         paid=world.keeps_journal,
     )
     relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
@@ -65,14 +92,15 @@ async def complete(call: Call, player: Player, quest: Quest) -> Fields:
     outcome = dict(affinity_view(world, relation.affinity, affinity)) | milestones(
         player.reach, risen.reach
     )
-    await _close(call, quest, "completed", to_json(outcome).decode())
+    outcome["chosen"] = [asdict(line) for line in chosen]
+    await close(call, quest, "completed", to_json(outcome).decode())
     return outcome
 
 
 async def abandon_task(call: Call, sent: QuestId) -> Abandoned:
-    quest = await named_quest(call, sent.task_id, "abandoned")
-    if quest.status == "active":
-        await _close(call, quest, "abandoned", None)
+    quest = await named_quest(call, await calling_player(call), sent.task_id, "abandoned", "void")
+    if quest.status != "abandoned":
+        await close(call, quest, "abandoned")
         await record_event(
             call.tx, call.now, "task_abandoned", quest.player, task_id=quest.reference
         )
@@ -82,17 +110,32 @@ async def abandon_task(call: Call, sent: QuestId) -> Abandoned:
     )
 
 
-async def named_quest(call: Call, task_id: str, *or_already: str, field: str = "task_id") -> Quest:
+async def named_quest(
+    call: Call, player: Player, task_id: str, *or_already: str, field: str = "task_id"
+) -> Quest:
     """The active quest with this id. Another player's is refused like one that never existed."""
-    number = number_of(QUEST, task_id) or 0
-    row = await call.tx.first(tables.QUEST, id=number, player=call.caller.player)
+    row = await call.tx.first(tables.QUEST, id=number_of(QUEST, task_id) or 0, player=player.id)
     if row is None:
-        active = ", ".join(quest.reference for quest in await active_quests(call)) or "-"
+        active = ", ".join(q.reference for q in await quests_with_status(call, "active", 50)) or "-"
         message = call.say(f"The player has no quest {task_id!r}.", f"玩家没有任务“{task_id}”。")
         fix = call.say(f"Active quests: {active}.", f"进行中的任务：{active}。")
         next_step = call.say("Use a task_id from get_journal.", "请使用 get_journal 中的 task_id。")
         raise refuse_violations([Violation("unknown_task", field, message, fix)], next_step)
     quest = quest_from(row)
+    if quest.status == "active" and (await minutes_left(call, player, quest) or 0) < 0:
+        quest = replace(quest, status="expired")
+    if quest.status == "void" and "void" not in or_already:
+        raise Refusal(
+            "state_conflict",
+            call.say(
+                f"{quest.reference} is void: something that it needs has left the world.",
+                f"{quest.reference} 已失效（void）：它需要的东西已不在这个世界中。",
+            ),
+            call.say(
+                "It resumes if that returns. abandon_task ends it.",
+                "该内容恢复后任务即恢复；也可用 abandon_task 放弃。",
+            ),
+        )
     if quest.status not in ("active", *or_already):
         raise Refusal(
             "state_conflict",
@@ -108,20 +151,15 @@ async def named_quest(call: Call, task_id: str, *or_already: str, field: str = "
     return quest
 
 
-def _settlement(quest: Quest) -> Settlement:
+def _settlement(quest: Quest, chosen: Sequence[ItemLine]) -> Settlement:
     return Settlement(
         task_id=quest.reference,
         title=quest.terms.title,
         giver=quest.npc,
-        rewards=quest.terms.rewards,
+        rewards=[*quest.terms.rewards, *chosen],
+        quest_object=quest.terms.quest_object.name if quest.terms.quest_object else None,
         handed_in=quest.terms.handed_in,
         finish_dialogue=quest.script.finish_dialogue,
-    )
-
-
-async def _close(call: Call, quest: Quest, status: str, outcome: str | None) -> None:
-    await call.tx.run(
-        tables.CLOSE_QUEST, id=quest.id, status=status, closed_at=call.now, outcome=outcome
     )
 
 
@@ -134,11 +172,17 @@ async def _require_done(call: Call, player: Player, quest: Quest) -> None:
         if call.caller.npc:
             fix += say(" That takes another conversation.", "这需要另开一段对话。")
         faults.append(Violation("wrong_npc", "finish_npc", message, fix))
-    progress = quest.progress(call.world, await load_evidence(call.tx, player))
+    progress = quest.progress(call.world, await evidence_for(call, player, [quest]))
     missing = [each for each in progress if not each.met]
     for each in missing:
         words = kind_of(each.step.action).unmet(call.world, each.step, each.have)
         faults.append(Violation("objective_unmet", each.step.action, *words))
+    if missing and quest.terms.in_order:
+        faults[-1] = replace(
+            faults[-1],
+            fix=faults[-1].fix
+            + say(" A step counts only after the one before it.", "每一步须在上一步完成后才算数。"),
+        )
     if faults:
         next_step = say(
             "Nothing was paid. Tell the player what is missing; their word does not change it.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.objectives.step import Evidence
@@ -11,10 +11,10 @@ from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
-from mcp_npc_tasks.quests.formats import dump_terms
+from mcp_npc_tasks.quests.formats import draft_arguments, dump_terms, located, to_fields
 from mcp_npc_tasks.quests.records import SCRIPT, Draft, Quest, quest_from
 from mcp_npc_tasks.quests.replies import Confirmed
-from mcp_npc_tasks.quests.rules.checks import title_violations
+from mcp_npc_tasks.quests.rules.checks import title_violations, violations
 from mcp_npc_tasks.quests.rules.description import description_violations
 from mcp_npc_tasks.quests.rules.dialogue import (
     Dialogue,
@@ -24,20 +24,48 @@ from mcp_npc_tasks.quests.rules.dialogue import (
     in_world_names,
     speech,
 )
-from mcp_npc_tasks.quests.rules.limits import cost_of
-from mcp_npc_tasks.quests.rules.offers import limit_reached, out_of_allowance
+from mcp_npc_tasks.quests.rules.limits import Allowance, cost_of
+from mcp_npc_tasks.quests.rules.offers import (
+    limit_reached,
+    out_of_allowance,
+    out_of_talk,
+    type_violation,
+)
+from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.service.meeting import Meeting, giver_of, meet, named_draft
+from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
+from mcp_npc_tasks.quests.service.following import begin
+from mcp_npc_tasks.quests.service.meeting import (
+    Meeting,
+    giver_of,
+    meet,
+    named_draft,
+    require_type,
+    require_version,
+    situation_of,
+)
 from mcp_npc_tasks.quests.views import promise_view, summary
+
+_OF_NAMES_AND_PRICES = (
+    "unknown_",
+    "over_budget",
+    "too_much_xp",
+    "not_a_reward",
+    "difficulty_not_offered",
+    "wrong_action",
+    "not_in_this_world",
+    "real_item",
+)
 
 
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     draft = await named_draft(call, sent.draft_id, or_already="confirmed")
+    require_version(call, draft, sent.version)
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
     else:
         meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
+        _require_still_fair(call, situation_of(meeting, draft), draft)
         _require_room(meeting.situation, draft)
         script = await _checked_script(call, draft, sent)
         terms = replace(draft.current.terms, title=" ".join(sent.title.split()))
@@ -53,10 +81,34 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     )
 
 
+def _require_still_fair(call: Call, situation: Situation, draft: Draft) -> None:
+    """Checks the terms against today's names and prices, since the world may have been edited."""
+    world, terms = call.world, draft.current.terms
+    require_type(call, terms)
+    unlimited = replace(situation, allowance=Allowance(), finished=frozenset([terms.follows]))
+    faults = [v for v in violations(unlimited, terms) if v.code.startswith(_OF_NAMES_AND_PRICES)]
+    if faults:
+        anew = replace(unlimited, allowance=situation.allowance, first_offer=None)
+        is_possible = draft.npc in world.npcs and not type_violation(anew, terms.task_type)
+        mended = repair(anew, terms) if is_possible else None
+        next_step = call.say(
+            "The world has changed since this offer, and it is not published. Tell the player; "
+            "for a new offer call draft_agent_task, with suggestion if there is one.",
+            "世界在报价之后有了改动，任务未发布。请告诉玩家；如需重新报价，"
+            "请调用 draft_agent_task（可使用 suggestion）。",
+        )
+        suggestion = mended and draft_arguments(world, draft.npc, mended)
+        raise refuse_violations(
+            located(world, to_fields(terms), faults), next_step, suggestion=suggestion
+        )
+
+
 def _require_room(situation: Situation, draft: Draft) -> None:
     """Checks the limits again, since other quests may have used them up."""
-    terms, value = draft.current.terms, draft.current.reward_value
+    terms, value = draft.current.terms, reward_value(situation.world, draft.current.terms)
     fault = limit_reached(situation, terms.task_type)
+    if fault is None and situation.is_out_of_talk(terms):
+        fault = out_of_talk(situation)
     if fault is None and situation.within_allowance(terms, value) < value:
         fault = out_of_allowance(situation)
     if fault:
@@ -78,6 +130,8 @@ async def _checked_script(call: Call, draft: Draft, sent: Confirm) -> Script:
         tables.RECENT_SPEECHES, player=call.caller.player, limit=world.settings.words.recent_quests
     )
     heard = [row[column] for row in recent for column in ("get_speech", "finish_speech")]
+    if STOCK_WORDS in call.caller.roles:
+        heard = []
     *earlier, final = (version.terms for version in draft.versions)
     faults = [
         *title_violations(world, sent.title),
@@ -115,7 +169,7 @@ def _require_the_players_yes(call: Call, draft: Draft, terms: Terms) -> None:
 async def _publish(
     call: Call, meeting: Meeting, draft: Draft, terms: Terms, script: Script
 ) -> Quest:
-    player, value = call.caller.player, draft.current.reward_value
+    player, value = call.caller.player, reward_value(call.world, terms)
     stored_script, mark = SCRIPT.dump_json(script).decode(), Evidence(meeting.player.clears).mark
     await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
     row = await call.tx.one(
@@ -145,4 +199,5 @@ async def _publish(
         get_dialogue=script.get_dialogue,
         finish_dialogue=script.finish_dialogue,
     )
+    await begin(call, meeting.player, quest)
     return quest

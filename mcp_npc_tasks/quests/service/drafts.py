@@ -2,40 +2,45 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
-from mcp_npc_tasks.objectives.items import value_of
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Cancel, NewDraft, Update
 from mcp_npc_tasks.quests.formats import (
     Fields,
-    changed_fields,
     draft_arguments,
     dump_terms,
     from_fields,
+    is_unchanged,
     located,
     to_fields,
+    update_arguments,
+    with_changes,
 )
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings
 from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.offers import out_of_allowance, type_violation
+from mcp_npc_tasks.quests.rules.offers import limit_reached, out_of_allowance, type_violation
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import Terms, resolved
+from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
 from mcp_npc_tasks.quests.service.meeting import (
     giver_of,
     meet,
     meet_current_npc,
     named_draft,
     refuse_type,
+    require_type,
+    require_version,
+    situation_of,
 )
 from mcp_npc_tasks.quests.views import changes_left, draft_view
 
@@ -44,7 +49,9 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
     asked = sent.model_dump(exclude_unset=True)
-    version = _checked(call, situation, asked, lambda terms: draft_arguments(world, giver, terms))
+    version = await _checked(
+        call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
+    )
     pair = {"player": call.caller.player, "npc": giver}
     replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
     chapter, affinity = situation.reach.chapter, situation.affinity
@@ -74,25 +81,19 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     world, draft = call.world, await named_draft(call, sent.draft_id)
     giver, current = giver_of(world, draft.npc), draft.current.terms
     named = sent.modify_fields.model_dump(exclude_unset=True)
-    asked = to_fields(current) | named
-    if not changed_fields(current, resolved(world, giver, from_fields(asked))):
+    asked = with_changes(current, named)
+    if is_unchanged(current, resolved(world, giver, from_fields(asked))):
         unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
         return DraftUpdated(**dict(draft_view(world, draft, [unchanged])), next=after_offer(world))
     if not changes_left(world, draft):
         raise _bargaining_is_over(call, draft)
-    today = (await meet(call, await calling_player(call), giver)).situation
-    situation = replace(
-        today,
-        reach=replace(today.reach, chapter=draft.chapter),
-        affinity=draft.affinity,
-        first_offer=draft.first_offer,
-    )
+    situation = situation_of(await meet(call, await calling_player(call), giver), draft)
 
-    def update_arguments(terms: Terms) -> Fields:
-        fields, keys = to_fields(terms, world), [*named, *changed_fields(current, terms)]
-        return {"draft_id": draft.reference, "modify_fields": {key: fields[key] for key in keys}}
+    def as_arguments(terms: Terms) -> Fields:
+        changes = update_arguments(world, current, terms, named)
+        return {"draft_id": draft.reference, "modify_fields": changes}
 
-    version = _checked(call, situation, asked, update_arguments)
+    version = await _checked(call, situation, asked, as_arguments)
     draft = replace(draft, versions=(*draft.versions, version))
     await _store_current_version(call, draft)
     view = draft_view(world, draft, offer_warnings(situation, version))
@@ -101,6 +102,7 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
 
 async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     draft = await named_draft(call, sent.draft_id, or_already="cancelled")
+    require_version(call, draft, sent.version)
     if draft.status == "pending":
         await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="cancelled")
         await call.tx.run(
@@ -116,13 +118,20 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     )
 
 
-def _checked(
+async def _checked(
     call: Call, situation: Situation, sent: Fields, as_arguments: Callable[[Terms], Fields]
 ) -> Version:
     """The terms that were sent, as a version of a draft. Raises a Refusal with every fault."""
     terms = resolved(call.world, situation.giver, from_fields(sent))
+    require_type(call, terms)
+    if number := number_of(QUEST, terms.follows):
+        row = await call.tx.first(tables.QUEST, id=number, player=call.caller.player)
+        if row and row["status"] == "completed":
+            situation = replace(situation, finished=frozenset([terms.follows]))
     faults = located(call.world, sent, violations(situation, terms))
-    if barred := type_violation(situation, terms.task_type):
+    # Terms that pass need nothing that could be suggested: the game may have what we do not know.
+    is_sound = not faults and terms.task_type in call.world.enabled_types
+    if barred := (limit_reached if is_sound else type_violation)(situation, terms.task_type):
         raise refuse_type(situation, barred, *faults)
     if faults:
         if (repaired := repair(situation, terms)) is None:
@@ -132,7 +141,7 @@ def _checked(
             f"未保存任何内容。请用 suggestion（或按各条 fix 修改后）再次调用 {call.tool}。",
         )
         raise refuse_violations(faults, next_step, suggestion=as_arguments(repaired))
-    value, budget = value_of(call.world, terms.rewards), situation.budget_for(terms)
+    value, budget = reward_value(call.world, terms), situation.budget_for(terms)
     first = situation.first_offer or FirstOffer(value, budget.final_max)
     return Version(terms, value, budget, replace(situation, first_offer=first).ceiling_for(terms))
 

@@ -1,40 +1,61 @@
 """What a player can look up: their journal, their quests and the guides."""
 
+from itertools import accumulate
+
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, cursor_position, known
+from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.objectives.step import Evidence
 from mcp_npc_tasks.players import events
 from mcp_npc_tasks.players.rules import EVERYONE, OPERATORS, player_account, xp_for_next_level
-from mcp_npc_tasks.players.service import load_evidence
+from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.arguments import Listing, Nothing, SkillName
-from mcp_npc_tasks.quests.records import QUEST, Quest, quest_from
-from mcp_npc_tasks.quests.replies import ActiveQuest, Journal, SkillText, TaskList
-from mcp_npc_tasks.quests.views import objective_view, quest_view, standing_view
+from mcp_npc_tasks.quests.arguments import JournalPage, Listing, SkillName
+from mcp_npc_tasks.quests.formats import to_fields
+from mcp_npc_tasks.quests.records import Quest, quest_from
+from mcp_npc_tasks.quests.replies import (
+    ActiveQuest,
+    Journal,
+    ObjectView,
+    QuestEntry,
+    SkillText,
+    TaskList,
+)
+from mcp_npc_tasks.quests.rules.terms import QUEST
+from mcp_npc_tasks.quests.rules.tracking import holds_object, overlap
+from mcp_npc_tasks.quests.service.following import (
+    active_quests,
+    evidence_for,
+    minutes_left,
+    quests_with_status,
+)
+from mcp_npc_tasks.quests.views import objective_view, quest_entry, quest_view, standing_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.model import ItemLine
 
 _MOST_ACTIVE = 50  # only a world with no limit on active quests gets there
 _NOTICES_EACH = 5
 _PAGE = 10
+_INVENTORY_PAGE = 200
+_BYTES_OF_QUESTS = 24_000
+_CHAIN_SHOWN = 4
 
 
-async def active_quests(call: Call) -> list[Quest]:
-    rows = await call.tx.all(
-        tables.QUESTS_WITH_STATUS,
-        player=call.caller.player,
-        status="active",
-        before=LARGEST_INTEGER,
-        limit=_MOST_ACTIVE,
-    )
-    return [quest_from(row) for row in rows]
-
-
-async def get_journal(call: Call, sent: Nothing) -> Journal:
+async def get_journal(call: Call, sent: JournalPage) -> Journal:
     world, player = call.world, await calling_player(call)
-    evidence, active = await load_evidence(call.tx, player), await active_quests(call)
-    held = evidence.held
-    purse = {item.name: held.get(item.name, 0) for item in world.currencies.values()}
+    quests = await active_quests(call, player, _MOST_ACTIVE)
+    quests += await quests_with_status(call, "void", _MOST_ACTIVE - len(quests))
+    evidence = await evidence_for(call, player, quests)
+    purse = {item.name: evidence.held.get(item.name, 0) for item in world.currencies.values()}
+    goods = [
+        ItemLine(*line)
+        for line in evidence.held.items()
+        if line[0] > sent.cursor and line[0] not in purse
+    ]
+    ready = [quest for quest in quests if quest.is_ready(world, evidence)]
+    views = [await _view(call, player, quest, evidence, ready) for quest in quests]
+    sizes = accumulate(len(view.model_dump_json(exclude_none=True).encode()) for view in views)
+    shown = [view for view, size in zip(views, sizes, strict=True) if size <= _BYTES_OF_QUESTS]
     audiences = [player_account(player.id), EVERYONE]
     if "operator" in call.caller.roles:
         audiences.append(OPERATORS)
@@ -42,27 +63,73 @@ async def get_journal(call: Call, sent: Nothing) -> Journal:
         **dict(standing_view(world, player.reach)),
         next_level_xp=xp_for_next_level(world, player.reach.level),
         purse=purse,
-        inventory=[ItemLine(name, count) for name, count in held.items() if name not in purse],
-        active_quests=[_view(world, quest, evidence) for quest in active],
+        inventory=goods[:_INVENTORY_PAGE],
+        next_cursor=goods[_INVENTORY_PAGE - 1].item_name if len(goods) > _INVENTORY_PAGE else None,
+        active_quests=shown,
         notices=await events.latest_notices(call.tx, audiences, _NOTICES_EACH) or None,
-        next=_next(call, len(active)),
+        next=_next(
+            call,
+            len(shown) < len(views) or len(views) == _MOST_ACTIVE,
+            len(goods) > _INVENTORY_PAGE,
+        ),
     )
 
 
-def _view(world: World, quest: Quest, evidence: Evidence) -> ActiveQuest:
-    terms = quest.terms
+async def _view(
+    call: Call, player: Player, quest: Quest, evidence: Evidence, ready: list[Quest]
+) -> ActiveQuest:
+    terms, progress = quest.terms, quest.progress(call.world, evidence)
+    thing = to_fields(terms).get("quest_object") if terms.quest_object else None
     return ActiveQuest(
         task_id=quest.reference,
         title=terms.title,
         giver=quest.npc,
         finish_npc=terms.finish_npc,
-        objectives=[objective_view(world, each) for each in quest.progress(world, evidence)],
-        ready=quest.is_ready(world, evidence),
+        objectives=[objective_view(call.world, each) for each in progress],
+        ready=quest in ready,
         rewards=terms.rewards,
+        status="void" if quest.status == "void" else None,
+        reward_choices=terms.reward_choices or None,
+        in_order=terms.in_order or None,
+        quest_object=thing
+        and ObjectView(**thing, held=holds_object(terms, [p.have for p in progress])),
+        minutes_left=await minutes_left(call, player, quest),
+        follows=terms.follows or None,
+        chain=await _chain(call, quest) or None,
+        note=_note(call, quest, ready, evidence) if quest in ready else None,
     )
 
 
-def _next(call: Call, active: int) -> str:
+async def _chain(call: Call, quest: Quest) -> list[QuestEntry]:
+    chain: list[QuestEntry] = []
+    while len(chain) < _CHAIN_SHOWN and (number := number_of(QUEST, quest.terms.follows)):
+        if (row := await call.tx.first(tables.QUEST, id=number, player=quest.player)) is None:
+            break
+        quest = quest_from(row)
+        chain.insert(0, quest_entry(quest))
+    return chain
+
+
+def _note(call: Call, quest: Quest, ready: list[Quest], evidence: Evidence) -> str | None:
+    """Says when another quest is ready on the same goods or deeds."""
+    shared = {
+        q.reference: overlap(quest.terms, q.terms, evidence.held) for q in ready if q is not quest
+    }
+    goods, deeds = (
+        ", ".join(key for key in shared if shared[key] == what) for what in ("goods", "deeds")
+    )
+    notes = [
+        goods
+        and call.say(
+            f"Needs the same goods as {goods}: not enough for both.",
+            f"与 {goods} 需要同一批物品，不够同时交付。",
+        ),
+        deeds and call.say(f"The same deeds count for {deeds}.", f"同样的事迹也计入 {deeds}。"),
+    ]
+    return " ".join(filter(None, notes)) or None
+
+
+def _next(call: Call, more_quests: bool, more_goods: bool) -> str:
     if call.world.keeps_journal:
         step = call.say(
             "For a quest that is ready: talk_to_npc with its finish_npc, then turn_in_task.",
@@ -73,12 +140,19 @@ def _next(call: Call, active: int) -> str:
             "The game pays and closes quests itself; this shows only what it has reported.",
             "任务由游戏自行结算；这里只显示游戏已上报的内容。",
         )
-    if active == _MOST_ACTIVE:
+    if more_goods:
+        step += call.say(
+            " Pass next_cursor as cursor for more items.",
+            "把 next_cursor 作为 cursor 可查看更多物品。",
+        )
+    if more_quests:
         step += call.say(" list_tasks has any older ones.", "更早的任务见 list_tasks。")
     return step
 
 
 async def list_tasks(call: Call, sent: Listing) -> TaskList:
+    if call.world.has_stories:
+        await active_quests(call, await calling_player(call))  # some may have expired
     rows = await call.tx.all(
         tables.QUESTS_WITH_STATUS if sent.status else tables.QUESTS,
         player=call.caller.player,

@@ -1,20 +1,25 @@
 """Where a player and an NPC stand, and the draft that lies between them."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
+from mcp_npc_tasks.calls.progress import clock_of
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.relations import Relation, load_relation
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import DRAFT, Draft, drafts_from
 from mcp_npc_tasks.quests.rules.limits import allowance
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.service.following import active_quests
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import Npc, World
 
@@ -29,14 +34,21 @@ class Meeting:
 
 async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
     relation = await load_relation(call.tx, player.id, npc, call.now)
-    active = 0
-    if call.world.settings.limits.active_quests is not None:
-        active = (await call.tx.one(tables.COUNT_QUESTS, player=player.id, status="active"))[
-            "count"
-        ]
+    most = call.world.settings.limits.active_quests
+    active = len(await active_quests(call, player)) if most is not None else 0
     left = allowance(call.world, player.reach.chapter, relation.today, active)
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
-    situation = Situation(call.world, npc, player.reach, relation.affinity, seed, left)
+    situation = Situation(
+        call.world,
+        npc,
+        player.reach,
+        relation.affinity,
+        seed,
+        left,
+        held=await ledger.holdings(call.tx, player_account(player.id)),
+        hosted=player.hosted,
+        clock=clock_of(call, player),
+    )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk
     return Meeting(player, relation, situation, refused)
@@ -78,6 +90,30 @@ async def named_draft(call: Call, draft_id: str, *, or_already: str = "pending")
     raise await _no_pending_draft(call, draft_id)
 
 
+def require_version(call: Call, draft: Draft, version: int) -> None:
+    """Refuses to act on terms other than those that the caller has seen. 0 is any version."""
+    if version not in (0, len(draft.versions)):
+        raise Refusal(
+            "state_conflict",
+            call.say(
+                f"{draft.reference} is at version {len(draft.versions)}, not {version}.",
+                f"{draft.reference} 当前是第 {len(draft.versions)} 版，不是第 {version} 版。",
+            ),
+            call.say(
+                "Nothing changed. Tell the player the present terms.",
+                "没有任何改动。请把当前条件告诉玩家。",
+            ),
+            pending_draft=draft_view(call.world, draft) if draft.status == "pending" else None,
+        )
+
+
+def situation_of(meeting: Meeting, draft: Draft) -> Situation:
+    """Today's situation, with the chapter, affinity and first offer of the draft."""
+    today = meeting.situation
+    reach = replace(today.reach, chapter=draft.chapter)
+    return replace(today, reach=reach, affinity=draft.affinity, first_offer=draft.first_offer)
+
+
 def giver_of(world: World, name: str) -> Npc:
     """The NPC of this name, or a stand-in for one who has since left the world."""
     return world.npcs.get(name) or Npc(name)
@@ -112,3 +148,11 @@ def require_npc(call: Call, name: str) -> None:
             call.say(f"This conversation is with {fixed}.", f"本次对话的对象是{fixed}。"),
             call.say("Call talk_to_npc without npc.", "请不带 npc 调用 talk_to_npc。"),
         )
+
+
+def require_type(call: Call, terms: Terms) -> None:
+    """Refuses a stored draft whose type has since left the world."""
+    if (name := terms.task_type) not in call.world.settings.task_types:
+        message = call.say(f"This world has no {name} quests.", f"这个世界没有{name}任务。")
+        fix = call.say("Call draft_agent_task anew.", "请重新调用 draft_agent_task。")
+        raise refuse_violations([Violation("impossible_type", "task_type", message, fix)])

@@ -1,5 +1,6 @@
 """prepare_task_context: the facts to draft from, and a draft that passes."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -10,17 +11,20 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind
-from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Step
+from mcp_npc_tasks.objectives.steps import actions_of, kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.arguments import Prepare
 from mcp_npc_tasks.quests.formats import draft_arguments
 from mcp_npc_tasks.quests.hints import rule_hint
-from mcp_npc_tasks.quests.replies import ItemCandidate, NpcCandidate, StageCandidate, TaskContext
-from mcp_npc_tasks.quests.rules.offers import (
-    other_npcs,
-    out_of_allowance,
-    pick_objectives,
-    type_violation,
+from mcp_npc_tasks.quests.replies import (
+    ItemCandidate,
+    NpcCandidate,
+    StageCandidate,
+    StepCandidate,
+    TaskContext,
 )
+from mcp_npc_tasks.quests.rules.offers import out_of_allowance, pick_objectives, type_violation
 from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.rewards import most_given, reward_names
 from mcp_npc_tasks.quests.rules.situation import Situation
@@ -32,6 +36,7 @@ from mcp_npc_tasks.world.model import World
 # The rest of 4 KB is for what the server adds: the hint, and any ignored keys.
 _MAX_BYTES = 3700
 _CANDIDATES = 6
+_ABOUT = 120  # characters of a description
 _REWARD_CANDIDATES = 12
 _PER_REWARD_TYPE = 4
 
@@ -45,21 +50,25 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
     if objectives is None:
         raise refuse_type(situation, out_of_allowance(situation))
     asked = [*sent.reward_types.regular, *sent.reward_types.optional] or [*REGULAR_REWARDS]
-    kinds = list(dict.fromkeys(kind.reward_type or kind for kind in asked))
+    kinds = list(dict.fromkeys(Kind.MATERIAL if k == Kind.INGREDIENT else k for k in asked))
     choices = {
         kind: reward_names(situation, objectives, kind, sent.reward_keywords, _PER_REWARD_TYPE)
         for kind in kinds
     }
     draft = propose(situation, objectives, choices)
     candidates: dict[str, list[Any]] = {
-        "reward_item_candidates": _reward_candidates(situation, task_type, choices),
+        "reward_item_candidates": _reward_candidates(situation, draft, choices),
         **_step_candidates(situation.asking(task_type), keywords),
     }
     rest = {
         "reward_budget": situation.plain_budget(task_type),
         "rule_hint": rule_hint(situation, task_type),
         "suggested_draft": draft_arguments(world, situation.giver.name, draft),
-        "warnings": list(_departures(world, kinds, draft)) or None,
+        "warnings": [
+            *_unmatched(situation.asking(task_type), keywords),
+            *_departures(world, kinds, draft),
+        ]
+        or None,
         "next": call.say(
             "Call draft_agent_task now, with suggested_draft or your own pick of the candidates.",
             "现在调用 draft_agent_task：直接用 suggested_draft，或从候选中自行挑选。",
@@ -72,8 +81,31 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
     return TaskContext.model_validate(candidates | rest)
 
 
-def _departures(world: World, asked: Sequence[Kind], draft: Terms) -> Iterator[str]:
-    given = [world.items[line.item_name].kind.reward_type or Kind.OTHER for line in draft.rewards]
+def _unmatched(ask: Asking, keywords: Sequence[str]) -> Iterator[str]:
+    """Says so when the keywords found nothing, and the suggestion is therefore something else."""
+    world, kinds = ask.world, [*map(kind_of, actions_of(ask.world, ask.task_type)), TALK]
+    words = [word for word in keywords if not world.difficulties.find(word)]
+    if words and not any(kind.pool(ask, ()).matching(words) for kind in kinds):
+        warning = world.say(
+            "Nothing open matches requirement_keywords, so the suggestion is unrelated to them.",
+            "目前可用的内容都与 requirement_keywords 不符，建议的草案与之无关。",
+        )
+        own = world.say(
+            " A thing of your own invention is a quest_object.", "自拟的物件请用 quest_object。"
+        )
+        yield warning + own if world.has_stories else warning
+
+
+def _about(candidate: Candidate) -> str | None:
+    return (
+        textwrap.shorten(candidate.description, _ABOUT, placeholder="…")
+        if " " in candidate.description
+        else candidate.description[: _ABOUT // 2] or None
+    )
+
+
+def _departures(world: World, asked: Sequence[str], draft: Terms) -> Iterator[str]:
+    given = [world.items[line.item_name].reward_type or Kind.OTHER for line in draft.rewards]
     if omitted := ", ".join(world.kinds.label_all(k for k in asked if k not in given)):
         yield world.say(
             f"Left out, since this NPC has none that is legal and fits: {omitted}.",
@@ -86,12 +118,13 @@ def _departures(world: World, asked: Sequence[Kind], draft: Terms) -> Iterator[s
 
 
 def _reward_candidates(
-    situation: Situation, task_type: str, choices: Mapping[Kind, Sequence[str]]
+    situation: Situation, draft: Terms, choices: Mapping[str, Sequence[str]]
 ) -> list[ItemCandidate]:
     """The best of each type in turn, so that trimming the list loses no type before it must."""
-    world = situation.world
+    world, task_type = situation.world, draft.task_type
+    paid = [line.item_name for line in draft.rewards if line.item_name == world.xp.name]
     in_turn = filter(None, chain.from_iterable(zip_longest(*choices.values())))
-    names = islice(dict.fromkeys([world.gold.name, world.xp.name, *in_turn]), _REWARD_CANDIDATES)
+    names = islice(dict.fromkeys([world.gold.name, *paid, *in_turn]), _REWARD_CANDIDATES)
     items = (world.items[name] for name in names)
     return [
         ItemCandidate(
@@ -104,8 +137,9 @@ def _reward_candidates(
 def _step_candidates(ask: Asking, keywords: Sequence[str]) -> dict[str, list[Any]]:
     """What the quest may ask for, in the lists that the reply has for each action."""
     lists: dict[str, list[Any]] = {}
-    if not ask.rules.actions:
-        names = islice(other_npcs(ask.world, ask.giver).ranked(keywords, ask.seed), 2 * _CANDIDATES)
+    actions = actions_of(ask.world, ask.task_type)
+    if not actions or ask.rules.other_npc:
+        names = islice(TALK.pool(ask, ()).ranked(keywords, ask.seed), 2 * _CANDIDATES)
         npcs = (ask.world.npcs[name] for name in names)
         lists["npc_list"] = [
             NpcCandidate(name=n.name, titles=n.titles, emotions=n.emotions) for n in npcs
@@ -115,11 +149,29 @@ def _step_candidates(ask: Asking, keywords: Sequence[str]) -> dict[str, list[Any
         ranked = kind.pool(ask, others).ranked(keywords, ask.seed)
         return [kind.candidate(ask, name) for name in islice(ranked, most)]
 
+    if not LISTED_ACTIONS.issuperset(actions):
+        each = max(2, 2 * _CANDIDATES // len(actions)) if ask.rules.min_steps else 0
+        in_turn = chain.from_iterable(
+            zip_longest(*(best(kind_of(a), each) for a in actions[: 2 * _CANDIDATES]))
+        )
+        lists["step_candidates"] = [
+            StepCandidate(
+                action=x.action,
+                target=x.target,
+                max_count=x.max_count if x.max_count > 1 else None,
+                area=x.area or None,
+                description=_about(x),
+            )
+            for x in filter(None, in_turn)
+        ]
+        return lists
     stages = best(CLEAR, _CANDIDATES) if CLEAR.action in ask.rules.actions else []
     if stages:
         lists["stage_list"] = list(dict.fromkeys(stage.area for stage in stages if stage.area))
         lists["stage_requirement_candidates"] = [
-            StageCandidate(stage_name=s.target, area=s.area, difficulties=s.difficulties)
+            StageCandidate(
+                stage_name=s.target, area=s.area, difficulties=s.difficulties, description=_about(s)
+            )
             for s in stages
         ]
     for kind, key in ((HAND_IN, "submit_item_candidates"), (SHOW, "contain_item_candidates")):
@@ -129,7 +181,11 @@ def _step_candidates(ask: Asking, keywords: Sequence[str]) -> dict[str, list[Any
             found = [(item, clear.target) for clear in clears for item in best(kind, 2, clear)]
             lists[key] = [
                 ItemCandidate(
-                    item_name=x.target, price=x.price, max_count=x.max_count, stage_name=at
+                    item_name=x.target,
+                    price=x.price,
+                    max_count=x.max_count,
+                    stage_name=at,
+                    description=_about(x),
                 )
                 for x, at in found or [(item, None) for item in best(kind, 2 * _CANDIDATES)]
             ]

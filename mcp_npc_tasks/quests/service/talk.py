@@ -1,16 +1,21 @@
 """Talking to an NPC: all that a model needs to play them, and their regard for the player."""
 
-from collections.abc import Iterable
-from itertools import islice
-
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import MOST_NPCS_LISTED, calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.lookups import (
+    MOST_NPCS_LISTED,
+    calling_player,
+    known,
+    listed_npcs,
+    npc_in_conversation,
+)
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.step import Evidence
+from mcp_npc_tasks.objectives.step import Evidence, Step
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
-from mcp_npc_tasks.players.service import Player, load_evidence
+from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import AffinityChange, Talk
 from mcp_npc_tasks.quests.records import Quest, drafts_from, quest_from
@@ -18,14 +23,13 @@ from mcp_npc_tasks.quests.replies import (
     AffinityAdjusted,
     Conversation,
     NpcEntry,
-    QuestEntry,
 )
 from mcp_npc_tasks.quests.rules.limits import left
 from mcp_npc_tasks.quests.rules.offers import suggested_types
 from mcp_npc_tasks.quests.rules.rewards import shop_reward_types
-from mcp_npc_tasks.quests.service.journal import active_quests
+from mcp_npc_tasks.quests.service.following import active_quests, evidence_for
 from mcp_npc_tasks.quests.service.meeting import meet, require_npc
-from mcp_npc_tasks.quests.views import affinity_view, draft_view, standing_view
+from mcp_npc_tasks.quests.views import affinity_view, draft_view, quest_entry, standing_view
 from mcp_npc_tasks.world.model import Npc
 
 _ABOUT_LENGTH = 120
@@ -36,18 +40,21 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     world, player = call.world, await calling_player(call)
     name = sent.npc or call.caller.npc
     if name is None:
+        npcs = listed_npcs(world, player)
         return Conversation(
-            npcs=[_entry(npc) for npc in islice(world.npcs.values(), MOST_NPCS_LISTED)],
+            npcs=[_entry(npc) for npc in npcs[:MOST_NPCS_LISTED]],
             **dict(standing_view(world, player.reach)),
             next=call.say(
-                f"Call talk_to_npc with the name of one of the {len(world.npcs)} NPCs.",
-                f"共有 {len(world.npcs)} 名 NPC，请用其中一个名字调用 talk_to_npc。",
+                f"Call talk_to_npc with the name of one of the {len(npcs)} NPCs.",
+                f"共有 {len(npcs)} 名 NPC，请用其中一个名字调用 talk_to_npc。",
             ),
         )
     npc = known(world, "npc", world.npcs, "npc", name)
     require_npc(call, npc.name)
     if call.caller.npc is None and player.npc != npc.name:
         await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
+    if world.has_stories:
+        await record(call, player, [Step(TALK.action, npc.name)])
     return await _conversation(call, player, npc)
 
 
@@ -87,8 +94,8 @@ async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
         **dict(standing_view(world, player.reach)),
         pending_draft=draft_view(world, pending[0]) if pending else None,
         recently_refused=meeting.recently_refused,
-        ready_to_turn_in=_entries(ready),
-        recent_quests=_entries(map(quest_from, recent)),
+        ready_to_turn_in=[quest_entry(quest, ready=True) for quest in ready] or None,
+        recent_quests=[quest_entry(quest_from(row)) for row in recent] or None,
         next=next_step,
     )
 
@@ -96,20 +103,13 @@ async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:
 async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
     if not call.world.keeps_journal:
         return []
-    here = [quest for quest in await active_quests(call) if quest.terms.finish_npc == npc.name]
-    evidence = await load_evidence(call.tx, player) if here else Evidence()
+    here = [q for q in await active_quests(call, player) if q.terms.finish_npc == npc.name]
+    evidence = await evidence_for(call, player, here) if here else Evidence()
     return [quest for quest in here if quest.is_ready(call.world, evidence)]
 
 
-def _entries(quests: Iterable[Quest]) -> list[QuestEntry] | None:
-    entries = [
-        QuestEntry(task_id=q.reference, title=q.terms.title, status=q.status) for q in quests
-    ]
-    return entries or None
-
-
 def _entry(npc: Npc) -> NpcEntry:
-    about = npc.persona.partition(". ")[0] or npc.title or npc.role
+    about = npc.persona.partition("\n")[0].partition(". ")[0] or npc.title or npc.role
     return NpcEntry(name=npc.name, about=about[:_ABOUT_LENGTH])
 
 

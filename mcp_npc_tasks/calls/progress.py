@@ -1,0 +1,36 @@
+"""Telling every toolset what a player has done, and asking the game's clock."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.service import Player, store_done
+
+GameClock = Literal["host", "table"]
+
+
+async def record(call: Call, player: Player, done: Sequence[Step] = ()) -> Player:
+    """Counts these clears and deeds, in order, toward all that wants them. Follow with `advance`.
+
+    Call it with none after a change to holdings or to the clock, which quests also follow.
+    """
+    for toolset in call.toolsets:
+        if toolset.follow:
+            await toolset.follow(call, player, done)
+    return await store_done(call.tx, call.world, player, done)
+
+
+async def game_minutes(call: Call, player: Player, clock: GameClock) -> int | None:
+    """The time on one of the game's clocks, or None if this player has no such clock."""
+    if clock == "host":
+        return player.game_minutes
+    reader = next((t.game_minutes for t in call.toolsets if t.game_minutes), None)
+    return await reader(call) if reader else None
+
+
+def clock_of(call: Call, player: Player) -> GameClock | None:
+    """The clock that a new deadline runs on: the host's where it reports one, else the table's."""
+    if player.game_minutes is not None:
+        return "host"
+    return "table" if any(toolset.game_minutes for toolset in call.toolsets) else None

@@ -1,0 +1,140 @@
+"""Doing one of the world's own actions to a target, a number of times."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, count_violations
+from mcp_npc_tasks.objectives.reach import Reach, playable_stages
+from mcp_npc_tasks.objectives.step import Step, Steps
+from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
+from mcp_npc_tasks.world.model import Stage, Target, World, per_world
+from mcp_npc_tasks.world.names import Index
+
+_LEVELS_ABOVE = 2  # a suggested target is at most this far above the player
+
+
+class Deed(StepKind):
+    noun = "target"
+    is_tallied = True
+
+    def among(self, world: World) -> Index[Target]:
+        return world.targets
+
+    def known_to(self, ask: Asking) -> Index[Target]:
+        return _targets_by(ask.world, ask.reach.chapter)
+
+    def faults(self, world: World, step: Step) -> Iterator[Violation]:
+        yield from super().faults(world, step)
+        if (target := world.targets.get(step.target)) and self.action not in target.actions:
+            own = ", ".join(target.actions)
+            yield Violation(
+                "wrong_action",
+                "action",
+                world.say(
+                    f"Nobody can {self.action} {target.name}.",
+                    f"不能对{target.name}执行 {self.action}。",
+                ),
+                world.say(f"Its actions: {own}.", f"可用的动作：{own}。"),
+            )
+
+    def words(self, world: World, step: Step) -> str:
+        verb = world.say(self.action, chinese.ACTIONS.get(self.action, self.action))
+        words = f"{verb} {step.target}" if verb.isascii() else f"{verb}{step.target}"
+        return words if step.count == 1 else f"{words} ×{step.count}"
+
+    def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
+        todo = self.words(world, replace(step, count=step.count - have))
+        return (
+            world.say(
+                f"The player has done {have} of {step.count}: {self.action} {step.target}.",
+                f"{step.target}只完成了 {have}/{step.count}。",
+            ),
+            world.say(f"Still to do: {todo}.", f"还需要：{todo}。"),
+        )
+
+    def pool(self, ask: Asking, others: Steps) -> Pool:
+        return _open_targets(
+            ask.world, self.action, ask.reach, ask.giver.area, ask.only_at_the_table
+        )
+
+    def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
+        return step.target in self.known_to(ask) and not any(self.faults(ask.world, step))
+
+    def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
+        world, target = ask.world, ask.world.targets[step.target]
+        yield from self.faults(world, step)
+        if target.chapter > ask.reach.chapter:
+            message = world.say(
+                f"{target.name} cannot be reached yet.", f"现在还遇不到{target.name}。"
+            )
+            fix = choose_from(world, self.pool(ask, others).ranked([target.area], ask.seed))
+            yield Violation("target_locked", "target", message, fix)
+        yield from count_violations(world, target.name, step.count, target.max_count)
+
+    def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
+        if not ask.only_at_the_table or _per_clear(ask.world, ask.reach, self.action).get(
+            step.target
+        ):
+            return None
+        return ask.world.say(
+            f"No open stage has {step.target}, so only a game can report this step.",
+            f"开放的关卡里没有{step.target}，这一步只能由游戏上报。",
+        )
+
+    def attempts_needed(self, ask: Asking, step: Step) -> int:
+        most = _per_clear(ask.world, ask.reach, self.action).get(step.target)
+        return -(-step.count // most) if most else 0
+
+    def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
+        """As many as one clear meets, or else a handful."""
+        count = _per_clear(ask.world, ask.reach, self.action).get(target) or 3 + ask.seed % 4
+        return self.mended(ask, Step(self.action, target, count))
+
+    def candidate(self, ask: Asking, target: str) -> Candidate:
+        own = ask.world.targets[target]
+        return Candidate(
+            self.action, target, own.max_count, area=own.area, description=own.description
+        )
+
+
+def deeds_of_clear(world: World, stage: Stage) -> list[Step]:
+    """What one clear of this stage does besides, at the table."""
+    return [Step(world.targets[name].actions[0], name, n) for name, n in stage.targets.items()]
+
+
+@per_world
+def _per_clear(world: World, reach: Reach, action: str) -> Mapping[str, int]:
+    """The most of each target that one clear of an open stage meets."""
+    deeds = (
+        deed for stage in playable_stages(world, reach) for deed in deeds_of_clear(world, stage)
+    )
+    return {d.target: d.count for d in sorted(deeds, key=lambda d: d.count) if d.action == action}
+
+
+@per_world
+def _targets_by(world: World, chapter: int) -> Index[Target]:
+    return Index(target for target in world.targets.values() if target.chapter <= chapter)
+
+
+@per_world
+def _open_targets(world: World, action: str, reach: Reach, area: str, at_table: bool) -> Pool:
+    targets = _targets_by(world, reach.chapter)
+    pool = Pool(
+        partial(_target_keywords, world),
+        (target.name for target in targets.values() if action in target.actions),
+        lambda name: targets[name].level <= reach.level + _LEVELS_ABOVE,
+        lambda name: targets[name].chapter >= reach.chapter - 1,
+        lambda name: targets[name].area == area,
+    )
+    is_staged = at_table and any(stage.targets for stage in world.stages.values())
+    return pool.where(_per_clear(world, reach, action).__contains__) if is_staged else pool
+
+
+@per_world
+def _target_keywords(world: World) -> KeywordIndex:
+    return KeywordIndex(
+        (t.name, t.aliases, " ".join([t.area, *t.actions])) for t in world.targets.values()
+    )

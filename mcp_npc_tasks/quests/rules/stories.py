@@ -1,0 +1,156 @@
+"""What a quest may have beside its steps and pay: order, an object, a deadline, a past, choices."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.kind import Asking, choose_from
+from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.quests.rules.offers import unlike_any_item, with_quest_object
+from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, Terms
+from mcp_npc_tasks.world.names import nearest
+
+STORY_FIELDS = ("in_order", "quest_object", "deadline_minutes", "follows", "reward_choices")
+
+
+def unusable_fields(situation: Situation, terms: Terms) -> list[str]:
+    """The fields that are set, and that this world or this player has no way to honour."""
+    world = situation.world
+    usable = {"deadline_minutes": bool(situation.clock), "reward_choices": world.has_choices}
+    sent = (key for key in STORY_FIELDS if getattr(terms, key))
+    return [key for key in sent if not (world.has_stories and usable.get(key, True))]
+
+
+def story_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
+    world, say, unusable = situation.world, situation.world.say, unusable_fields(situation, terms)
+    for key in unusable:
+        message = say(f"This world's quests cannot have {key}.", f"这个世界的任务不支持 {key}。")
+        if key == "deadline_minutes" and world.has_stories:
+            message = say(
+                "The game has not reported game_minutes, so no clock runs.",
+                "游戏尚未上报 game_minutes，没有可用的时钟。",
+            )
+        fix = say("Leave it out, and promise nothing of the kind.", "请去掉它，也不要向玩家许诺。")
+        yield Violation("not_in_this_world", key, message, fix)
+    terms = without(terms, unusable)
+    yield from _object_violations(situation.asking(terms.task_type), terms)
+    if 0 < terms.deadline_minutes < (least := least_minutes(situation, terms)):
+        yield Violation(
+            "deadline_too_short",
+            "deadline_minutes",
+            say(f"This takes {least} minutes at the least.", f"完成这些至少需要 {least} 分钟。"),
+            say(
+                f"Allow {least} or more, or set no deadline.",
+                f"请给 {least} 分钟以上，或不设期限。",
+            ),
+        )
+    if terms.follows and terms.follows not in situation.finished:
+        yield Violation(
+            "follows_unfinished",
+            "follows",
+            say(
+                f"The player has finished no quest {terms.follows!r}.",
+                f"玩家没有完成过任务“{terms.follows}”。",
+            ),
+            say(
+                "Use the task_id of a completed one from list_tasks.",
+                "请使用 list_tasks 中已完成任务的 task_id。",
+            ),
+        )
+    if len(terms.reward_choices) == 1:
+        yield Violation(
+            "too_few_choices",
+            "reward_choices",
+            say("One item is no choice.", "只有一件物品，无从选择。"),
+            say(
+                f"Offer 2 to {MAX_CHOICES} different items.",
+                f"请提供 2 到 {MAX_CHOICES} 种不同的物品。",
+            ),
+        )
+
+
+def _object_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
+    world, say, thing = ask.world, ask.world.say, terms.quest_object
+    if thing is None:
+        if ask.rules.quest_object:
+            fix = say(
+                "Send quest_object with a name of your own.", "请提供 quest_object，名字自拟。"
+            )
+            yield Violation("missing_requirement", "quest_object", ask.meaning, fix)
+        return
+    if not _is_a_name(thing.name):
+        message = say("The quest object has no readable name.", "任务物品没有可读的名字。")
+        yield Violation("empty_name", "quest_object.name", message, say("Name it.", "请为它命名。"))
+    elif item := world.items.find(thing.name):
+        yield Violation(
+            "real_item",
+            "quest_object.name",
+            say(f"{item.name} is a real item.", f"{item.name}是真实存在的物品。"),
+            say(
+                "Give it another name, or use a hand_in step.",
+                "请换一个名字，或改用 hand_in 步骤。",
+            ),
+        )
+    if thing.found_at and thing.found_at not in (targets := [step.target for step in terms.steps]):
+        yield Violation(
+            "found_at_no_step",
+            "quest_object.found_at",
+            say(
+                f"No step has the target {thing.found_at!r}.",
+                f"没有以“{thing.found_at}”为目标的步骤。",
+            ),
+            choose_from(world, targets)
+            if targets
+            else say("Add that step, or leave found_at out.", "请加上该步骤，或去掉 found_at。"),
+        )
+
+
+def _is_a_name(text: str) -> bool:
+    return text.isprintable() and any(map(str.isalnum, text))
+
+
+def least_minutes(situation: Situation, terms: Terms) -> int:
+    """A time that nobody can beat on the table's clock. Only the game knows its own."""
+    world, ask = situation.world, situation.asking(terms.task_type)
+    if situation.clock != "table" or world.ruleset is None:
+        return 0
+    known = [step for step in terms.steps if step.target in kind_of(step.action).among(world)]
+    # One attempt may serve several steps, but never two stages.
+    stages = {step.target for step in known if step.action == CLEAR.action}
+    attempts = max([len(stages), *(kind_of(s.action).attempts_needed(ask, s) for s in known)])
+    return attempts * world.ruleset.attempts.minutes
+
+
+def without(terms: Terms, fields: Iterable[str]) -> Terms:
+    blank = Terms(terms.task_type)
+    return replace(terms, **{key: getattr(blank, key) for key in fields})
+
+
+def mended_story(situation: Situation, terms: Terms) -> Terms:
+    """The nearest story that passes, for terms whose steps and NPCs do. Rewards come later."""
+    ask, terms = (
+        situation.asking(terms.task_type),
+        without(terms, unusable_fields(situation, terms)),
+    )
+    thing, targets = terms.quest_object, [step.target for step in terms.steps]
+    if thing and _is_a_name(thing.name):
+        found_at = thing.found_at
+        if found_at and found_at not in targets:
+            found_at = (nearest(found_at, targets, 1) or targets or [""])[-1]
+        thing = replace(thing, name=unlike_any_item(ask.world, thing.name), found_at=found_at)
+    else:
+        thing = None
+    least = least_minutes(situation, terms)
+    terms = replace(
+        terms,
+        in_order=terms.in_order and len(terms.steps) > 1,
+        quest_object=thing,
+        # Twice the least, which leaves time for the way there and for one failure.
+        deadline_minutes=2 * least
+        if 0 < terms.deadline_minutes < least
+        else terms.deadline_minutes,
+        follows=terms.follows if terms.follows in situation.finished else "",
+    )
+    return with_quest_object(ask, terms)

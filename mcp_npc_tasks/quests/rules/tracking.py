@@ -1,0 +1,55 @@
+"""Following a confirmed quest: which steps have begun, how far each is, and when it is due."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mcp_npc_tasks.objectives.deed import Deed
+from mcp_npc_tasks.objectives.items import HAND_IN
+from mcp_npc_tasks.objectives.step import Evidence, Starts
+from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.world.model import World
+
+
+@dataclass(frozen=True, slots=True)
+class Tracking:
+    """Stored as JSON under these names."""
+
+    starts: Starts = ()
+    have: tuple[int, ...] = ()  # as last announced
+    clock: Literal["host", "table"] | None = None
+    due: int | None = None  # in that clock's minutes
+
+
+def tracked(
+    world: World, terms: Terms, tracking: Tracking, history: Iterable[Evidence]
+) -> Tracking:
+    """The tracking after each of these moments in turn. There is at least one."""
+    starts = tracking.starts
+    for evidence in history:
+        starts = started(world, terms.steps, starts, evidence, terms.in_order)
+    have = tuple(each.have for each in progress_of(world, terms.steps, starts, evidence))
+    return replace(tracking, starts=starts, have=have)
+
+
+def holds_object(terms: Terms, have: Sequence[int]) -> bool:
+    """Whether the player has the quest object: from the start, or once its step is done."""
+    place = terms.quest_object and terms.quest_object.found_at
+    done = (step.target for step, n in zip(terms.steps, have, strict=False) if n >= step.count)
+    return not place or place in done
+
+
+def overlap(one: Terms, other: Terms, held: Mapping[str, int]) -> Literal["goods", "deeds"] | None:
+    """What two quests that are both ready rest on together: too few goods, or the same deeds."""
+    for first, second in ((one, other), (other, one)):
+        given = Counter({line.item_name: line.count for line in first.handed_in})
+        goods = (step for step in second.steps if kind_of(step.action).noun == HAND_IN.noun)
+        if any(held.get(step.target, 0) - given[step.target] < step.count for step in goods):
+            return "goods"
+    deeds = [
+        {(s.action, s.target) for s in t.steps if isinstance(kind_of(s.action), Deed)}
+        for t in (one, other)
+    ]
+    return "deeds" if deeds[0] & deeds[1] else None
