@@ -30,24 +30,25 @@ async def publish(url: str, npc: str) -> str:
         return (await support.publish(game, **terms))["task_id"]
 
 
-def press_ctrl_break(process: subprocess.Popen) -> None:
+def press_ctrl_c(process: subprocess.Popen) -> None:
     """Sends it to everything on the process's console, from a helper that joins that console."""
     script = (
         "import ctypes; k = ctypes.windll.kernel32; k.FreeConsole(); "
-        f"k.AttachConsole({process.pid}) and k.GenerateConsoleCtrlEvent(1, 0)"
+        f"k.AttachConsole({process.pid}) and k.GenerateConsoleCtrlEvent(0, 0)"
     )
     subprocess.run([sys.executable, "-c", script], creationflags=subprocess.DETACHED_PROCESS)
 
 
 def http(world: Path, db: Path, workers: int) -> str:
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # or it might inherit deafness
     console = {"creationflags": subprocess.CREATE_NO_WINDOW}
     with serving(str(db), "--world", world, "--workers", workers, **console) as server:
         asyncio.run(publish(server.url, miniature.GIVER))
-        press_ctrl_break(server.process)
+        press_ctrl_c(server.process)
         assert server.process.wait(timeout=60) == 0, server.log()
         assert server.log()[-1]["message"] == "Stopped", server.log()
         assert "error" not in {line["level"] for line in server.log()}, server.log()
-    return f"HTTP with --workers {workers} confirms a quest, and ends with code 0 on Ctrl+Break"
+    return f"HTTP with --workers {workers} confirms a quest, and ends with code 0 on Ctrl+C"
 
 
 def export(world: Path, db: Path) -> str:

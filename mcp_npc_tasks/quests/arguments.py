@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mcp_npc_tasks.calls.arguments import (
+    KEYS_BESIDE,
     Arguments,
     ItemLines,
     Name,
@@ -17,6 +18,7 @@ from mcp_npc_tasks.calls.arguments import (
     one_of,
     refusing,
     shown_if,
+    synonyms,
 )
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, MAX_LINES, MAX_TITLE
@@ -38,6 +40,11 @@ Minutes = Annotated[int, Field(ge=0, le=10**7)]
 Choices = Annotated[ItemLines, Field(max_length=MAX_CHOICES)]
 DraftVersion = Annotated[int, Field(ge=0)]
 IN_STORIES = shown_if("has_stories")
+# A draft and its changes take the same synonyms.
+_AS_STAGES = synonyms("requirements", "stages")
+_AS_HANDED_IN = synonyms("submit_items")
+_AS_SHOWN = synonyms("contain_items")
+_AS_STEPS = synonyms("objectives")
 
 
 class StageLine(RequirementArgument):
@@ -70,7 +77,9 @@ class RewardTypes(Arguments):
 
 class Prepare(Arguments):
     task_type: TaskTypeArgument
-    reward_types: Annotated[RewardTypes, Field(description="What the player gets.")] = RewardTypes()
+    reward_types: Annotated[
+        RewardTypes, Field(description="What the player gets."), KEYS_BESIDE
+    ] = RewardTypes()
     requirement_keywords: Keywords = ()
     reward_keywords: Keywords = ()
     ui_hint: UiHint = None
@@ -80,14 +89,17 @@ class NewDraft(Arguments):
     task_type: TaskTypeArgument
     title: Title
     rewards: Annotated[Lines, ask("What does the quest pay?", "任务的奖励是什么？")]
-    finish_requirements: Annotated[Stages, Field(description="Stages to clear.")] = ()
-    finish_submit_items: Annotated[Lines, Field(description="Handed in.")] = ()
-    finish_contain_items: Annotated[Lines, Field(description="Shown and kept.")] = ()
+    finish_requirements: Annotated[Stages, Field(description="Stages to clear."), _AS_STAGES] = ()
+    finish_submit_items: Annotated[Lines, Field(description="Handed in."), _AS_HANDED_IN] = ()
+    finish_contain_items: Annotated[Lines, Field(description="Shown and kept."), _AS_SHOWN] = ()
     get_npc: Annotated[Name, Field(description="Default: the giver.")] = ""
     finish_npc: Annotated[Name, Field(description="Where it ends. Default: the giver.")] = ""
     ui_hint: UiHint = None
     steps: Annotated[
-        StepList, Field(description="What to do; can replace the finish_ lists."), IN_STORIES
+        StepList,
+        Field(description="What to do; can replace the finish_ lists."),
+        IN_STORIES,
+        _AS_STEPS,
     ] = ()
     in_order: Annotated[bool, IN_STORIES] = False
     quest_object: Annotated[
@@ -104,13 +116,13 @@ class NewDraft(Arguments):
 
 class Changes(Arguments):
     title: Title | None = None
-    rewards: Lines | None = None
-    finish_requirements: Stages | None = None
-    finish_submit_items: Lines | None = None
-    finish_contain_items: Lines | None = None
+    rewards: Annotated[Lines | None, synonyms("reward")] = None
+    finish_requirements: Annotated[Stages | None, _AS_STAGES] = None
+    finish_submit_items: Annotated[Lines | None, _AS_HANDED_IN] = None
+    finish_contain_items: Annotated[Lines | None, _AS_SHOWN] = None
     get_npc: Name | None = None
     finish_npc: Name | None = None
-    steps: Annotated[StepList | None, IN_STORIES] = None
+    steps: Annotated[StepList | None, IN_STORIES, _AS_STEPS] = None
     in_order: Annotated[bool | None, IN_STORIES] = None
     quest_object: Annotated[ObjectArgument | None, IN_STORIES] = None
     deadline_minutes: Annotated[Minutes | None, IN_STORIES] = None
@@ -130,6 +142,8 @@ class Update(Arguments):
         Changes,
         Field(description="Only what changes. A list replaces the whole list."),
         refusing({"task_type": _DRAFT_ANEW}),
+        synonyms("changes"),
+        KEYS_BESIDE,
         ask("What should change?", "要修改哪些内容？"),
     ]
     ui_hint: UiHint = None
@@ -178,7 +192,10 @@ class QuestId(Arguments):
 
 class TurnIn(QuestId):
     choice: Annotated[
-        Name, Field(description="One of reward_choices."), shown_if("has_choices")
+        Name,
+        Field(description="One of reward_choices."),
+        shown_if("has_choices"),
+        synonyms("reward_choice"),
     ] = ""
 
 

@@ -11,7 +11,8 @@ from mcp_npc_tasks.engine.admission import admit
 from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.engine.schemas import argument_schema, published
 from mcp_npc_tasks.language import Language
-from tests.support import builtin, play
+from tests.support import builtin, lines, play
+from tests.village import VILLAGE, errand
 
 
 class Inner(Arguments):
@@ -100,3 +101,14 @@ async def test_what_follows_a_slash_command_is_passed_on_and_casts_nobody(sqlite
 def test_the_tools_declare_their_synonyms(tool, sent, key):
     admission = admit(sent, Registry(builtin()).entries[tool].schema, Language.EN)
     assert (admission.values[key], admission.ignored) == ("Pip", [])
+
+
+async def test_rewards_beside_modify_fields_are_the_haggle_and_a_conflict_costs_none(sqlite_db):
+    async with play(sqlite_db, VILLAGE, npc="Smith") as game:
+        draft = await game.ok("draft_agent_task", **errand())
+        sent = {"draft_id": draft["draft_id"], "Rewards": lines(gold=21_000)}
+        other = {"rewards": lines(gold=22_000)}
+        await game.refused("needs_clarification", "update_task_draft", **sent, modify_fields=other)
+        raised = await game.ok("update_task_draft", **sent, modify_fields={"title": "Dearer"})
+    assert (raised["reward_value"], raised["terms"]["title"]) == (21_000, "Dearer")
+    assert "ignored" not in raised
