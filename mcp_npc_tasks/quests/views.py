@@ -50,7 +50,7 @@ def objective_view(world: World, progress: Progress) -> ObjectiveView:
 
 
 def listed(world: World, lines: Iterable[ItemLine]) -> str:
-    return world.say(", ", "、").join(f"{line.item_name} ×{line.count}" for line in lines)
+    return world.say(", ", "、").join(world.goods(line.item_name, line.count) for line in lines)
 
 
 def summary(world: World, terms: Terms) -> str:

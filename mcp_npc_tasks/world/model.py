@@ -212,6 +212,10 @@ class World:
                 parts.append(f"{count:,} {names[worth]}")
         return "-" * (amount < 0) + " ".join(parts or [f"0 {names[1]}"])
 
+    def goods(self, name: str, count: int) -> str:
+        """An item line in words: "Rope ×2", or gold in the world's coins."""
+        return self.money(count) if self.coins and name == self.gold.name else f"{name} ×{count}"
+
     def in_gold(self, name: str, count: int) -> int | None:
         """The worth of `count` of a coin. "25 gp" is 25 of them, with a count of 1 or of 25."""
         written = re.fullmatch(r"(\d{1,10})? ?(.+)", fold(name))

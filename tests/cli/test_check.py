@@ -75,3 +75,13 @@ def test_a_game_folder(tmp_path):
 def test_the_chinese_example_through_the_real_command():
     result = run_cli("check", ROOT / "examples/worlds/qingshi")
     assert result.returncode == 0 and "阿橹\n  1-2: all but 切磋" in result.stdout
+
+
+def test_it_names_the_items_that_have_no_source(tmp_path):
+    code, report = check(
+        tmp_path,
+        items_csv="name,price\nRope,100\nLamp,100\nRelic,100\n",
+        stages_csv="name,loot\nYard,Rope\n",
+        npcs_csv="name,shop\nBo,Lamp\n",
+    )
+    assert code == 0 and "No shop sells and no stage drops 1 item: Relic.\n" in report

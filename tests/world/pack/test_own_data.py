@@ -106,6 +106,17 @@ def test_a_fault_in_a_listed_file(pack, source, cause):
     assert cause in pack.fault(world_toml=f'[[files]]\ntable = "items"\n{source}')
 
 
+async def test_a_quest_pays_in_coins(pack, db):
+    world = pack.read(
+        world_toml=f"{COINS}[budget]\nlow = 2000", items_csv="name,price\nTorch,1 cp\nAxe,9 gp\n"
+    )
+    lines = [("22 gp", 1), ("SP", 9), ("cp", 5), ("Torch", 2)]
+    rewards = [{"item_name": name, "count": count} for name, count in lines]
+    async with play(db, world, npc="Quartermaster") as game:
+        offer = await game.ok("draft_agent_task", task_type="greet", title="Hello", rewards=rewards)
+    assert "Pays 22 gp 9 sp 5 cp, Torch ×2." in offer["draft_summary"]
+
+
 def test_money_is_written_and_read_in_coins(pack):
     world = pack.read(world_toml=COINS)
     assert [world.money(n) for n in (2295, 500, 0)] == ["22 gp 9 sp 5 cp", "5 gp", "0 cp"]
