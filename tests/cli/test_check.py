@@ -27,11 +27,11 @@ def test_it_shows_what_each_npc_can_offer_in_each_chapter(tmp_path):
     assert "has no faults: 3 items, 2 stages, 2 NPCs, 3 chapters.\nBudget: 200 to 600" in report
     assert report.splitlines()[-8:] == [
         "Bo",
-        "  1: greet, deliver_message, gather, fetch_special",
+        "  1: greet, deliver_message",
         "  2: all but clean_up, spar, hand_in_gear, hold_item (challenge*)",
         "  3: all but clean_up, spar, hand_in_gear, hold_item",
         "Ada",
-        "  1: greet, deliver_message, gather, fetch_special",
+        "  1: greet, deliver_message",
         "  2: all but clean_up, hand_in_gear, hold_item (challenge*)",
         "  3: all but clean_up, hand_in_gear, hold_item",
     ]
