@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.rules import phrasing
@@ -39,6 +40,7 @@ _AFTERTHOUGHT = re.compile(
     r"[^,，;；]*?(?=[.!?。！？]*\s*$)"
 )
 _SMALLEST_SUM = 100  # a smaller number with no name beside it is seldom money
+_MOST_READ = 40  # names, and numbers, in one text: far above speech, and it bounds the work
 _NO_TERMS = Terms("")
 
 
@@ -112,9 +114,9 @@ def renumbered(world: World, speech: str, terms: Terms | None) -> str:
 
 def named_in(terms: Terms) -> set[str]:
     """Everything that the terms ask for or promise."""
-    thing = getattr(terms, "quest_object", None)
+    thing = terms.quest_object
     return {
-        *(line.item_name for line in (*terms.rewards, *getattr(terms, "reward_choices", ()))),
+        *(line.item_name for line in (*terms.rewards, *terms.reward_choices)),
         *(step.target for step in terms.steps),
         *([thing.name] if thing else []),
     }
@@ -123,12 +125,12 @@ def named_in(terms: Terms) -> set[str]:
 def _counts(world: World, terms: Terms) -> dict[str, list[int]]:
     """The numbers that may stand beside each thing that the terms count."""
     counts = defaultdict(list)
-    for line in (*terms.rewards, *getattr(terms, "reward_choices", ())):
+    for line in (*terms.rewards, *terms.reward_choices):
         counts[line.item_name].append(line.count)
     for step in terms.steps:
         if step.target in world.items or step.target in world.targets:
             counts[step.target].append(step.count)
-    if thing := getattr(terms, "quest_object", None):
+    if thing := terms.quest_object:
         counts[thing.name].append(1)
     return dict(counts)
 
@@ -142,8 +144,8 @@ class _Hearing:
         forms = [(form, name) for name in self.counts for form in _spoken_forms(name)]
         coins = [(coin, world.gold.name) for coin in world.coins]
         self.reading = Reading(world, speech, Lexicon([*forms, *coins]))
-        self.text, self.mentions = self.reading.text, self.reading.mentions
-        self.numbers = list(numbers_in(self.text))
+        self.text, self.mentions = self.reading.text, self.reading.mentions[:_MOST_READ]
+        self.numbers = list(islice(numbers_in(self.text), _MOST_READ))
         masked = list(self.text)
         for number in self.numbers:
             masked[number.start : number.end] = NUMBER * (number.end - number.start)
@@ -234,7 +236,7 @@ class _Hearing:
             yield self._found(start, end, gold, self._money(self.counts[gold][0]))
 
     def wrong_deadlines(self) -> Iterator[Disagreement]:
-        allowed = getattr(self.terms, "deadline_minutes", None)
+        allowed = self.terms.deadline_minutes
         for time in durations_in(self.text) if allowed else ():
             is_limit = _WITHIN.match(self.text, time.end) or _TIME_GIVEN.search(
                 self.phrasing.before(time.start)

@@ -14,6 +14,7 @@ from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.budget import xp_range
+from mcp_npc_tasks.quests.rules.debris import visible
 from mcp_npc_tasks.quests.rules.offers import missing_actions, out_of_talk
 from mcp_npc_tasks.quests.rules.rewards import first_chapter, reward_names, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
@@ -37,7 +38,7 @@ def violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
 
 
 def title_violations(world: World, title: str) -> Iterator[Violation]:
-    if not title.strip():
+    if not visible(title):
         yield Violation(
             "empty_title",
             "title",

@@ -17,6 +17,7 @@ from mcp_npc_tasks.quests.rules.dialogue import (
     is_known_speaker,
     is_player,
 )
+from mcp_npc_tasks.quests.rules.proposal import working_title
 from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Terms
 from mcp_npc_tasks.world.model import World
 
@@ -73,7 +74,7 @@ class Proofreader:
         dialogues = {"get_dialogue": words.get_dialogue, "finish_dialogue": words.finish_dialogue}
         for field, dialogue in dialogues.items():
             yield from dialogue_violations(world, dialogue, field, self.heard)
-            for index, line in enumerate(dialogue):
+            for index, line in enumerate(dialogue[: world.settings.words.max_lines]):
                 yield from self._machinery(line.title, f"{field}.{index}.title")
                 for found in disagreements(world, without_machinery(line.text), terms):
                     # The player may wish for anything, and only has to get the numbers right.
@@ -92,7 +93,11 @@ class Proofreader:
 
     def mended(self, words: Words) -> Words | None:
         """Words that pass, if cutting and renumbering are enough to get there."""
-        title = self._prose(words.title) or self._prose(self.terms.title)
+        longest = max(len(words.get_dialogue), len(words.finish_dialogue))
+        if longest > self.world.settings.words.max_lines:
+            return None
+        titles = (words.title, self.terms.title, working_title(self.world, self.terms))
+        title = next(filter(None, map(self._prose, titles)), "")
         mended = as_seen(
             replace(words, title=title[:MAX_TITLE], description=self._prose(words.description))
         ).with_lines(lambda lines: tuple(x for x in map(self._line, lines) if x.text))

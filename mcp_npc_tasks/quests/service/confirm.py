@@ -1,11 +1,11 @@
 """confirm_agent_task: the moment at which a quest begins to exist."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.objectives.step import Evidence
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import charge
@@ -14,14 +14,11 @@ from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
 from mcp_npc_tasks.quests.formats import draft_arguments, dump_terms, located, to_fields
 from mcp_npc_tasks.quests.records import SCRIPT, Draft, Quest, quest_from
 from mcp_npc_tasks.quests.replies import Confirmed
-from mcp_npc_tasks.quests.rules.checks import title_violations, violations
-from mcp_npc_tasks.quests.rules.description import description_violations
+from mcp_npc_tasks.quests.rules.checks import violations
 from mcp_npc_tasks.quests.rules.dialogue import (
     Dialogue,
     Script,
     Utterance,
-    dialogue_violations,
-    in_world_names,
     speech,
 )
 from mcp_npc_tasks.quests.rules.limits import Allowance, cost_of
@@ -32,6 +29,7 @@ from mcp_npc_tasks.quests.rules.offers import (
     type_violation,
 )
 from mcp_npc_tasks.quests.rules.repair import repair
+from mcp_npc_tasks.quests.rules.script import Proofreader, Words, as_seen
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.quests.service.following import begin
@@ -61,17 +59,22 @@ _OF_NAMES_AND_PRICES = (
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     draft = await named_draft(call, sent.draft_id, or_already="confirmed")
     require_version(call, draft, sent.version)
+    words = _words(sent)
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
-    else:
-        meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
-        _require_still_fair(call, situation_of(meeting, draft), draft)
-        _require_room(meeting.situation, draft)
-        script = await _checked_script(call, draft, sent)
-        terms = replace(draft.current.terms, title=" ".join(sent.title.split()))
-        if call.options.ask_player:
-            _require_the_players_yes(call, draft, terms)
-        quest = await _publish(call, meeting, draft, terms, script)
+        return _confirmed_before(call, quest, words)
+    meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
+    _require_still_fair(call, situation_of(meeting, draft), draft)
+    _require_room(meeting.situation, draft)
+    await _require_fit_words(call, draft, words, sent.version)
+    terms = replace(draft.current.terms, title=words.title)
+    if call.options.ask_player:
+        _require_the_players_yes(call, draft, terms)
+    quest = await _publish(call, meeting, draft, terms, words.script(call.world))
+    return _confirmed(call, quest)
+
+
+def _confirmed(call: Call, quest: Quest) -> Confirmed:
     return Confirmed(
         **dict(promise_view(call.world, quest)),
         next=call.say(
@@ -123,9 +126,13 @@ def _dialogue(lines: Sequence[SpokenLine]) -> Dialogue:
     return tuple(Utterance(line.name, line.title, line.text, line.emotion) for line in lines)
 
 
-async def _checked_script(call: Call, draft: Draft, sent: Confirm) -> Script:
+def _words(sent: Confirm) -> Words:
+    dialogues = _dialogue(sent.get_dialogue), _dialogue(sent.finish_dialogue)
+    return as_seen(Words(sent.title, sent.description, *dialogues))
+
+
+async def _require_fit_words(call: Call, draft: Draft, words: Words, version: int | None) -> None:
     world = call.world
-    opening, closing = _dialogue(sent.get_dialogue), _dialogue(sent.finish_dialogue)
     recent = await call.tx.all(
         tables.RECENT_SPEECHES, player=call.caller.player, limit=world.settings.words.recent_quests
     )
@@ -133,20 +140,35 @@ async def _checked_script(call: Call, draft: Draft, sent: Confirm) -> Script:
     if STOCK_WORDS in call.caller.roles:
         heard = []
     *earlier, final = (version.terms for version in draft.versions)
-    faults = [
-        *title_violations(world, sent.title),
-        *description_violations(world, sent.description, final, earlier),
-        *dialogue_violations(world, opening, "get_dialogue", heard),
-        *dialogue_violations(world, closing, "finish_dialogue", heard),
-    ]
-    if faults:
+    reader = Proofreader(world, final, earlier, heard)
+    if faults := reader.violations(words):
+        mended = reader.mended(words)
+        how = call.say("with suggestion, or ", "用 suggestion，或") if mended else ""
         next_step = call.say(
-            "The quest is not published yet. Apply each fix and call confirm_agent_task again.",
-            "任务尚未发布。请按各条 fix 修改后再次调用 confirm_agent_task。",
+            f"The quest is not published yet. Call confirm_agent_task again {how}"
+            "with each fix applied.",
+            f"任务尚未发布。请{how}按各条 fix 修改后再次调用 confirm_agent_task。",
         )
-        raise refuse_violations(faults, next_step)
-    return Script(
-        sent.description.strip(), in_world_names(world, opening), in_world_names(world, closing)
+        suggestion = mended and {"draft_id": draft.reference, **asdict(mended)}
+        if suggestion and version is not None:
+            suggestion["version"] = version
+        raise refuse_violations(faults, next_step, suggestion=suggestion)
+
+
+def _confirmed_before(call: Call, quest: Quest, words: Words) -> Confirmed:
+    """A published quest keeps its words, and a caller who sent others is told so."""
+    sent = {"title": words.title, **asdict(words.script(call.world))}
+    kept = {"title": quest.terms.title, **asdict(quest.script)}
+    if not (unused := [key for key in sent if sent[key] != kept[key]]):
+        return _confirmed(call, quest)
+    reason = call.say("The quest keeps its first words.", "任务保留最初的文字。")
+    call.rejected.extend(Rejection(key, "state_conflict", reason) for key in unused)
+    return Confirmed(
+        **dict(promise_view(call.world, quest)),
+        next=call.say(
+            "The quest was saved before, and its words cannot change: the new ones were not used.",
+            "任务此前已保存，文字无法再改：这次的新文字未被采用。",
+        ),
     )
 
 

@@ -5,11 +5,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.quests.rules.agreement import agrees
+from mcp_npc_tasks.quests.rules.terms import QuestObject, Terms
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, Npc, Stage, Target
 from mcp_npc_tasks.world.names import Index
@@ -26,9 +26,7 @@ def goods(counts):
 
 
 def terms(rewards, *steps, **more):
-    return SimpleNamespace(
-        **{"rewards": goods(rewards), "steps": steps, "get_npc": "", "finish_npc": ""} | more
-    )
+    return Terms("story", rewards=goods(rewards), steps=steps, **more)
 
 
 HARBOUR = replace(builtin(), targets=foes("Giant Crab", "Reef Wolf"))
@@ -67,7 +65,7 @@ SCENES = {
             get_npc="Mother Tansy",
             finish_npc="Odo Finch",
             reward_choices=goods({"Oilskin Coat": 1, "Signal Flares": 6}),
-            quest_object=SimpleNamespace(name="Sealed Letter"),
+            quest_object=QuestObject("Sealed Letter"),
             deadline_minutes=120,
         ),
     ),
@@ -88,7 +86,7 @@ SCENES = {
             get_npc="老周",
             finish_npc="阿梅",
             reward_choices=goods({"匕首": 1, "抗生素": 3}),
-            quest_object=SimpleNamespace(name="家书"),
+            quest_object=QuestObject("家书"),
             deadline_minutes=120,
         ),
     ),
