@@ -29,7 +29,7 @@ async def test_synonyms_are_read_and_a_conflict_is_asked_about(sqlite_db):
         assert (potions["quantity"], potions["total"]) == (2, 1000)
 
 
-@pytest.mark.parametrize("reason", ["None", "N/A", "无。"])
+@pytest.mark.parametrize("reason", ["None", "N/A", "無。"])
 async def test_a_word_for_nothing_is_no_reason(sqlite_db, reason):
     async with at_table(sqlite_db) as game:
         rolled = await roll(game, advantage="advantage", advantage_reason=reason)
@@ -61,7 +61,7 @@ def test_what_counts_as_a_near_miss():
     assert {near_ware(builtin(), name) for name in near} == {"Kelp Bandage"}
     services = ["A room for the night", "Pier toll", "meal", "Ferry ride", "A bribe", "Beer"]
     assert {near_ware(builtin(), name) for name in services} == {None}
-    assert near_ware(world_with(), "两瓶药水") == "Potion"
+    assert near_ware(world_with(), "兩瓶藥水") == "Potion"
 
 
 async def test_a_buyers_limit_holds_until_they_change_it_or_buy(sqlite_db):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcp_npc_tasks.table.arguments import CheckArgument
 from mcp_npc_tasks.table.rules.dice import Advantage
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.names import loose
 
 _HEAVY_MODIFIER = 5
 # What models write in a field that they have nothing to put in.
@@ -22,7 +22,7 @@ class Weighed:
 
 def fact(reason: str) -> str:
     """The form in which two wordings of one reason are equal. Empty for no reason."""
-    text = fold(reason).replace(" ", "")
+    text = loose(reason).replace(" ", "")
     if not text.isalnum():
         text = "".join(c for c in text if unicodedata.category(c)[0] not in "PZC")
     return "" if text in _NO_REASON else text

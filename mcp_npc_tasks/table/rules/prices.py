@@ -9,7 +9,7 @@ from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.table.arguments import Decision, PurchaseArgument
 from mcp_npc_tasks.table.rules.shops import asking_price, lowest_price, near_ware
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import unknown_name
+from mcp_npc_tasks.world.names import loose, unknown_name
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 
 State = Literal["unpriced", "pending", "declined", "deposit_paid", "paid"]
@@ -89,13 +89,13 @@ def price(
     total = base_units(sent.amount) * (sent.quantity if sent.amount_scope == "unit" else 1)
     deposit = base_units(sent.deposit_amount or "0")
     listed, limit = _least(world, rules, bare, market), stated_limit(rules, sent)
-    quote = one_line(sent.evidence)
+    quote = loose(one_line(sent.evidence))
     faults = {
         "bad_amount": not 0 < total <= MAX_BALANCE,
         "over_max_total": limit is not None and total > limit,
         # A deposit of "0" is no deposit.
         "bad_deposit": Fraction(sent.deposit_amount or 0) and not 0 < deposit < total,
-        "bad_evidence": round_text is not None and not (quote and quote in one_line(round_text)),
+        "bad_evidence": round_text is not None and not (quote and quote in loose(one_line(round_text))),
         "below_list_price": listed is not None and total < listed,
     }
     if code := next((code for code, found in faults.items() if found), None):

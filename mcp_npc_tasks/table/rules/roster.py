@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.names import fold, loose
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 
 MAX_SEATS = 16
@@ -55,8 +55,8 @@ class Roster:
         """By id, or else by a spelling that only one player answers to."""
         if exact := self.players.get(name) or self.players.get(name.removeprefix("player:")):
             return exact
-        wanted, sheets = fold(name).removeprefix("player:").strip(), self.players.values()
-        matches = [sheet for sheet in sheets if wanted in (fold(sheet.id), fold(sheet.name))]
+        wanted, sheets = loose(name).removeprefix("player:").strip(), self.players.values()
+        matches = [sheet for sheet in sheets if wanted in (loose(sheet.id), loose(sheet.name))]
         return matches[0] if len(matches) == 1 else None
 
     def ally(self, name: str) -> Sheet | None:

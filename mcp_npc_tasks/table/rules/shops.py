@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from mcp_npc_tasks.world.model import World, per_world
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.names import loose
 from mcp_npc_tasks.world.ruleset.model import Shops
 
 _A_SLIP = 0.66  # one wrong character in three
@@ -34,7 +34,7 @@ def sale_price(shops: Shops, listed: int, count: int) -> int:
 
 def near_ware(world: World, name: str) -> str | None:
     """The ware that a name misspells, holds or is a part of."""
-    text, spellings = fold(name), _ware_spellings(world)
+    text, spellings = loose(name), _ware_spellings(world)
     slip = process.extractOne(
         text, list(spellings), scorer=OSA.normalized_similarity, score_cutoff=_A_SLIP
     )
@@ -52,5 +52,5 @@ def _has_words(text: str, words: str) -> bool:
 def _ware_spellings(world: World) -> dict[str, str]:
     wares = world.ruleset.for_sale if world.ruleset else {}
     return {
-        fold(spelling): name for name in wares for spelling in (*world.items[name].aliases, name)
+        loose(spelling): name for name in wares for spelling in (*world.items[name].aliases, name)
     }
