@@ -1,9 +1,10 @@
-"""Telling every toolset what a player has done, and asking the game's clock."""
+"""Telling every toolset what a player has done, asking the game's clock, and going to an NPC."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.replies import Journey
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players.service import Player, store_done
 
@@ -34,3 +35,16 @@ def clock_of(call: Call, player: Player) -> GameClock | None:
     if player.game_minutes is not None:
         return "host"
     return "table" if any(toolset.game_minutes for toolset in call.toolsets) else None
+
+
+def walks(call: Call) -> bool:
+    """Whether dealing with an NPC takes the player there. A game that names one has done so."""
+    has_map = any(toolset.visit for toolset in call.toolsets)
+    rules = call.world.ruleset
+    return has_map and rules is not None and rules.travel and call.caller.npc is None
+
+
+async def visit(call: Call, player: Player, npc: str) -> Journey | None:
+    """Takes the player to an NPC, or refuses if there is no way. None if they need not move."""
+    go = next((toolset.visit for toolset in call.toolsets if toolset.visit), None)
+    return await go(call, player, npc) if go and walks(call) else None

@@ -81,6 +81,3 @@ async def advance(tx: Transaction, world: World, player: Player, now: int) -> Pl
         await tx.run(tables.SET_CHAPTER, player=player.id, chapter=reach.chapter)
         await record_event(tx, now, "chapter_reached", player.id, chapter=reach.chapter)
     return replace(player, reach=reach)
-
-
-record_clears = store_done

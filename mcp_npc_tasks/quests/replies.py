@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.arguments import RequirementView
-from mcp_npc_tasks.calls.replies import Reply, View
+from mcp_npc_tasks.calls.replies import Journey, Reply, View
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.quests.rules.budget import Budget
 from mcp_npc_tasks.quests.rules.dialogue import Utterance
@@ -101,6 +101,7 @@ class Conversation(StandingView, Reply):
     affinity_level: str | None = None
     pending_draft: DraftView | None = None
     recently_refused: bool | None = None
+    journey: Journey | None = None
     ready_to_turn_in: Sequence[QuestEntry] | None = None
     recent_quests: Sequence[QuestEntry] | None = None
 
@@ -237,6 +238,7 @@ class Settlement(View):
 
 class Completed(Settlement, AffinityView, Reply):
     status: Literal["completed"] = "completed"
+    journey: Journey | None = None
     level_reached: int | None = None
     chapter_reached: int | None = None
 

@@ -4,7 +4,17 @@ from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.calls.tool import Tool, Toolset
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.table import arguments, replies
-from mcp_npc_tasks.table.service import hosting, purchases, rolls, rounds, shops, stages, state
+from mcp_npc_tasks.table.service import (
+    campaign,
+    hosting,
+    purchases,
+    rolls,
+    rounds,
+    shops,
+    stages,
+    state,
+    travel,
+)
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.ruleset.model import Shops
 
@@ -29,6 +39,8 @@ TOOLSET = Toolset(
     name="table",
     offered=lambda world: world.ruleset is not None,
     audit=rolls.audit,
+    game_minutes=campaign.game_minutes,
+    visit=travel.visit,
     instructions=Text(
         "At the table, begin with get_table_state. Never make up a roll, a price or a place: "
         "dice_checks rolls, travels and proposes purchases, and its verdicts are final. "

@@ -83,6 +83,8 @@ async def test_a_stage_out_of_reach_draws_no_die(sqlite_db):
             assert codes(reply) == [code]
         typo = await game.refused("validation_failed", "attempt_stage", **stage("Medow")[0])
         assert "Meadow" in typo["validation_errors"][0]["fix"]
+        locked = await game.refused("validation_failed", "attempt_stage", stage_name="Castel")
+        assert "Castle" not in str(locked)
 
 
 async def test_a_clear_can_open_the_next_chapter(sqlite_db):

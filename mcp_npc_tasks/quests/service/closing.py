@@ -8,12 +8,13 @@ from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
-from mcp_npc_tasks.calls.progress import record
+from mcp_npc_tasks.calls.progress import record, visit, walks
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, Journey, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
 from mcp_npc_tasks.players.rules import milestones, player_account
@@ -39,12 +40,14 @@ from mcp_npc_tasks.world.model import ItemLine
 async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
     player = await calling_player(call)
     quest = await named_quest(call, player, sent.task_id, "completed")
+    journey = None
     if quest.status == "completed":
         outcome = json.loads(quest.outcome or "{}")
     else:
         await _require_done(call, player, quest)
         purse, terms, reason = player_account(player.id), quest.terms, quest.reference
         chosen = _chosen(call, terms, sent.choice)
+        journey = await _go_to_receiver(call, player, quest)
         await ledger.move(call.tx, purse, ledger.WORLD, terms.handed_in, reason, call.now)
         await ledger.move(call.tx, ledger.WORLD, purse, [*terms.rewards, *chosen], reason, call.now)
         outcome = await complete(call, player, quest, chosen)
@@ -52,11 +55,29 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
     return Completed(
         **dict(_settlement(quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])),
         **outcome,
+        journey=journey,
         next=call.say(
             "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
             "奖励已发放，且只发一次。请说出 finish_dialogue，并告知奖励。",
         ),
     )
+
+
+async def _go_to_receiver(call: Call, player: Player, quest: Quest) -> Journey | None:
+    """Where the server keeps the map, turning in is also the walk there."""
+    receiver = quest.terms.finish_npc
+    if not walks(call) or receiver not in call.world.npcs:
+        return None
+    journey = await visit(call, player, receiver)
+    if (await minutes_left(call, player, quest) or 0) < 0:
+        message = call.say(
+            f"{receiver} is too far away to reach before the deadline.",
+            f"在期限之前赶不到{receiver}那里。",
+        )
+        fix = call.say("Nothing was paid. Tell the player so.", "未发放奖励。请如实告诉玩家。")
+        raise refuse_violations([Violation("too_late", "task_id", message, fix, "rule_violation")])
+    await call.tx.run(player_tables.SET_NPC, player=player.id, npc=receiver)
+    return journey
 
 
 def _chosen(call: Call, terms: Terms, choice: str) -> Lines:
@@ -166,7 +187,8 @@ def _settlement(quest: Quest, chosen: Sequence[ItemLine]) -> Settlement:
 async def _require_done(call: Call, player: Player, quest: Quest) -> None:
     say, receiver, faults = call.say, quest.terms.finish_npc, []
     # Anyone may stand in for an NPC who has left the world since the quest was given.
-    if receiver in call.world.npcs and npc_in_conversation(call, player).name != receiver:
+    must_be_met = receiver in call.world.npcs and not walks(call)
+    if must_be_met and npc_in_conversation(call, player).name != receiver:
         message = say(f"This quest ends with {receiver}.", f"该任务须交给{receiver}。")
         fix = say(f"The player must talk to {receiver}.", f"玩家需要去找{receiver}。")
         if call.caller.npc:

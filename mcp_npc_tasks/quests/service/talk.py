@@ -8,7 +8,7 @@ from mcp_npc_tasks.calls.lookups import (
     listed_npcs,
     npc_in_conversation,
 )
-from mcp_npc_tasks.calls.progress import record
+from mcp_npc_tasks.calls.progress import record, visit
 from mcp_npc_tasks.calls.replies import refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Evidence, Step
@@ -51,11 +51,13 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
         )
     npc = known(world, "npc", world.npcs, "npc", name)
     require_npc(call, npc.name)
+    journey = await visit(call, player, npc.name)
     if call.caller.npc is None and player.npc != npc.name:
         await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
     if world.has_stories:
         await record(call, player, [Step(TALK.action, npc.name)])
-    return await _conversation(call, player, npc)
+    conversation = await _conversation(call, player, npc)
+    return conversation.model_copy(update={"journey": journey})
 
 
 async def _conversation(call: Call, player: Player, npc: Npc) -> Conversation:

@@ -95,7 +95,8 @@ def price(
         "over_max_total": limit is not None and total > limit,
         # A deposit of "0" is no deposit.
         "bad_deposit": Fraction(sent.deposit_amount or 0) and not 0 < deposit < total,
-        "bad_evidence": round_text is not None and not (quote and quote in loose(one_line(round_text))),
+        "bad_evidence": round_text is not None
+        and not (quote and quote in loose(one_line(round_text))),
         "below_list_price": listed is not None and total < listed,
     }
     if code := next((code for code, found in faults.items() if found), None):

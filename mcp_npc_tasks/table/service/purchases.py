@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -187,6 +188,7 @@ async def settle_purchase(call: Call, sent: Settlement) -> Settled:
             journey = await go_and_meet(call, campaign, player, sellers[0].name)
         purchase = await _carry_out(call, purchase, state)
         await _forget_limit(call, campaign, purchase)
+        await record(call, player)
     terms = purchase.terms
     return Settled(
         **dict(purchase_view(call, purchase)),

@@ -8,6 +8,7 @@ from math import inf
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
@@ -117,6 +118,7 @@ async def haggle_in_shop(call: Call, sent: Haggle) -> Haggled:
     [roll] = await roll_and_save(call, campaign, plans)
     campaign.scene = replace(campaign.scene, haggles={**campaign.scene.haggles, key: roll.success})
     await save_campaign(call, campaign)
+    await record(call, player)
     return Haggled(
         **dict(await shop_view(call, campaign, player, npc)),
         check=roll,
@@ -166,6 +168,7 @@ async def sell_items(call: Call, sent: Sale) -> Sold:
     await ledger.move(tx, purse, ledger.WORLD, goods, _SALE, call.now)
     await ledger.move(tx, ledger.WORLD, purse, [ItemLine(gold, offer.total)], _SALE, call.now)
     await record_event(tx, call.now, "items_sold", player.id, npc=npc, sold=goods, paid=offer.total)
+    await record(call, player)
     done = say("It is sold, and the money is in the purse.", "已卖出，钱已放入钱袋。")
     return offer.model_copy(update={"state": "sold", "journey": journey, "next": done})
 

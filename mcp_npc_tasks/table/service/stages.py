@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.reach import explain_closed, is_unlocked, why_closed
+from mcp_npc_tasks.objectives.deed import deeds_of_clear
+from mcp_npc_tasks.objectives.reach import explain_closed, is_unlocked, unlocked_stages, why_closed
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import milestones, player_account
-from mcp_npc_tasks.players.service import Player, advance, record_clears
+from mcp_npc_tasks.players.service import Player, advance
 from mcp_npc_tasks.table.arguments import Attempt
 from mcp_npc_tasks.table.replies import Attempted
 from mcp_npc_tasks.table.rules.attempts import best_gear, earned_points, fits, loot_of, plan_attempt
@@ -27,8 +29,10 @@ from mcp_npc_tasks.world.ruleset.scene import Clock
 
 async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     world, tx = call.world, call.tx
-    stage = known(world, "stage", world.stages, "stage_name", sent.stage_name)
-    player = after = await calling_player(call)
+    player = await calling_player(call)
+    stage = world.stages.find(sent.stage_name) or known(
+        world, "stage", unlocked_stages(world, player.reach), "stage_name", sent.stage_name
+    )
     difficulty = _open_difficulty(call, player, stage, sent.difficulty)
     campaign, purse = await open_campaign(call), player_account(player.id)
     rules, attempts = campaign.rules, campaign.rules.attempts
@@ -46,14 +50,14 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     reason, minutes = f"{campaign.id}/{roll.roll_id}", minutes + attempts.minutes
     spent = [ItemLine(used, 1)] if used else []
     await ledger.move(tx, purse, ledger.WORLD, spent, reason, call.now)
-    loot, lost = list[ItemLine](), list[ItemLine]()
+    loot, lost, done = list[ItemLine](), list[ItemLine](), list[Step]()
     if roll.success:
         loot = loot_of(rules, stage, difficulty)
         await ledger.move(tx, ledger.WORLD, purse, loot, reason, call.now)
-        after = await record_clears(
-            tx, world, player, [Step(CLEAR.action, stage.name, difficulty=difficulty)]
-        )
-        after = await advance(tx, world, after, call.now)
+        done = [
+            *deeds_of_clear(world, stage),
+            Step(CLEAR.action, stage.name, difficulty=difficulty),
+        ]
     else:
         minutes += attempts.failure_minutes
         # An empty purse must not stop the player from trying again.
@@ -69,6 +73,10 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     )
     events = await spend_time(call, campaign, minutes)
     await save_campaign(call, campaign)
+    # Last, so that quests see the loot, and a deadline that passed during the attempt.
+    after = await record(call, player, done)
+    if roll.success:
+        after = await advance(tx, world, after, call.now)
     return Attempted(
         stage_name=stage.name,
         difficulty=label if sent.difficulty else None,
@@ -88,8 +96,9 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
         events=events or None,
         **milestones(player.reach, after.reach),
         next=call.say(
-            "Narrate the win and name the loot. get_journal shows which quests are ready.",
-            "请叙述胜利并告知战利品。哪些任务可以交付，见 get_journal。",
+            "Narrate the win and name the loot. "
+            "If it ends a quest, turn_in_task pays when the player reports back.",
+            "请叙述胜利并告知战利品。若任务因此完成，玩家回去交付时调用 turn_in_task。",
         )
         if roll.success
         else call.say(

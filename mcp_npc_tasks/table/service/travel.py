@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.progress import walks
 from mcp_npc_tasks.calls.replies import Journey, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.service import Player
@@ -36,14 +37,8 @@ def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str,
     raise refuse_violations([Violation("route_impassable", field, message, fix, "rule_violation")])
 
 
-def walks(call: Call) -> bool:
-    """Whether dealing with an NPC takes the caller there. A game that names one has done so."""
-    return bool(call.world.ruleset and call.world.ruleset.travel) and call.caller.npc is None
-
-
 async def visit(call: Call, player: Player, npc: str) -> Journey | None:
-    """The toolset's hook: takes the player to an NPC, where travel is on."""
-    return await go_and_meet(call, await open_campaign(call), player, npc) if walks(call) else None
+    return await go_and_meet(call, await open_campaign(call), player, npc)
 
 
 async def go_and_meet(call: Call, campaign: Campaign, player: Player, npc: str) -> Journey | None:

@@ -1,0 +1,101 @@
+"""Quests in Lowwater meet the table's map, deeds and clock."""
+
+from mcp_npc_tasks.engine.scripting import handshake
+from tests.support import codes, play, stage
+from tests.table.seating import going, seed_giving
+
+CRABS = stage("Crab Flats")[0]
+HUNT = {"steps": [{"action": "defeat", "target": "Giant Crab", "count": 8}]}
+
+
+def lucky(db, **options):
+    return play(db, player="ann", seed=lambda campaign: seed_giving(20), **options)
+
+
+async def offer(game, task_type, **changes):
+    """The suggested draft with these changes, and with its pay mended if they call for that."""
+    context = await game.ok("prepare_task_context", task_type=task_type)
+    draft = await game.call("draft_agent_task", **context["suggested_draft"] | changes)
+    return (
+        draft if "draft_id" in draft else await game.ok("draft_agent_task", **draft["suggestion"])
+    )
+
+
+async def take(game, task_type, **changes):
+    quest = await game.ok(
+        "confirm_agent_task", **handshake(await offer(game, task_type, **changes))
+    )
+    return {"task_id": quest["task_id"]}
+
+
+async def test_a_plain_quest_takes_six_calls_from_greeting_to_payout(db):
+    async with lucky(db) as game:
+        assert "journey" not in await game.ok("talk_to_npc", npc="Captain Marrow")
+        context = await game.ok("prepare_task_context", task_type="clear_stage")
+        draft = await game.ok("draft_agent_task", **context["suggested_draft"])
+        quest = await game.ok("confirm_agent_task", **handshake(draft))
+        await game.ok("attempt_stage", **quest["finish_requirements"][0])
+        paid = await game.ok("turn_in_task", task_id=quest["task_id"])
+    assert paid["journey"] == {"to": "Harbour Square", "minutes": 15, "day": 1, "time": "09:30"}
+
+
+async def test_a_delivery_costs_the_walk_and_ends_beside_its_receiver(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        assert (await game.ok("talk_to_npc", npc="Tansy"))["journey"]["to"] == "High and Dry"
+        quest = await take(game, "deliver_message", finish_npc="Brannoch")
+        assert (await game.ok("turn_in_task", **quest))["journey"]["minutes"] == 30
+        assert (await game.ok("get_table_state"))["place"] == "Old Town"
+        assert (await game.ok("adjust_affinity", delta=1, reason="Thanks"))["npc"] == "Brannoch"
+        assert "journey" not in await game.ok("turn_in_task", **quest)
+
+
+async def test_the_player_follows_an_npc_who_leaves_and_is_stopped_by_a_closed_road(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        await game.ok("dice_checks", world_time_advance={"minutes": 650})
+        journey = (await game.ok("talk_to_npc", npc="Old Halyard"))["journey"]
+        assert (journey["to"], journey["minutes"]) == ("High and Dry", 45)
+        assert "supper" in journey["events"][0]
+
+        for _ in range(3):
+            await game.ok("dice_checks", world_time_advance={"minutes": 1400})
+        away = await game.refused("rule_violation", "talk_to_npc", npc="Vesper")
+        assert codes(away) == ["route_impassable"]
+        await game.ok("dice_checks", world_time_advance={"minutes": 1440})
+        await game.ok("talk_to_npc", npc="Vesper")
+
+
+async def test_nobody_is_moved_for_a_game_that_names_the_npc_or_has_no_table(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        smith = game.acting(npc="Brannoch")
+        assert "journey" not in await smith.ok("talk_to_npc")
+        quest = await take(game.acting(npc="Pip"), "deliver_message", finish_npc="Tansy")
+        assert codes(await smith.refused("rule_violation", "turn_in_task", **quest)) == [
+            "wrong_npc"
+        ]
+        assert "journey" not in await game.acting(npc="Mother Tansy").ok("turn_in_task", **quest)
+    async with lucky(sqlite_db, toolsets=["quests"]) as game:
+        assert "journey" not in await game.ok("talk_to_npc", npc="Brannoch")
+
+
+async def test_a_clear_counts_the_stages_targets_toward_a_hunt(sqlite_db):
+    async with lucky(sqlite_db, npc="Captain Marrow") as game:
+        quest = await take(game, "hunt", **HUNT)
+        await game.refused("rule_violation", "turn_in_task", **quest)
+        await game.ok("attempt_stage", **CRABS)
+        assert (await game.host.ok("list_events"))["events"][-1]["type"] == "task_ready"
+        await game.ok("turn_in_task", **quest)
+
+
+async def test_a_deadline_runs_on_the_tables_clock(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        await game.ok("talk_to_npc", npc="Captain Marrow")
+        terms = (await game.ok("prepare_task_context", task_type="hunt"))["suggested_draft"]
+        rushed = await game.call("draft_agent_task", **terms | HUNT, deadline_minutes=30)
+        assert "deadline_too_short" in codes(rushed)
+
+        quest = await take(game, "hunt", **HUNT, deadline_minutes=80)
+        await game.ok("attempt_stage", **CRABS)
+        assert codes(await game.refused("rule_violation", "turn_in_task", **quest)) == ["too_late"]
+        await game.ok("dice_checks", world_requirements=[going("Old Town")])
+        assert "task_expired" in [e["type"] for e in (await game.host.ok("list_events"))["events"]]
+        await game.refused("state_conflict", "turn_in_task", **quest)
