@@ -7,6 +7,7 @@ import pytest
 from mcp_npc_tasks.world.cfn.reader import read_cfn
 from mcp_npc_tasks.world.cfn.records import Clear
 from mcp_npc_tasks.world.kinds import Difficulty
+from tests.support import play
 from tests.world.cfn.game import Game
 from tests.world.cfn.miniature import build, write
 from tests.world.cfn.test_publish import export, quest
@@ -42,6 +43,19 @@ def test_an_npc_is_met_in_the_chapter_that_opens_their_region(folder):
         "小虾米": ("", 6),
         "会说话的海鸥": ("", 1),
     }
+
+
+@pytest.mark.parametrize(("chapter", "is_sent"), [(1, False), (2, True)])
+async def test_a_player_is_sent_only_to_an_npc_whom_they_can_reach(db, folder, chapter, is_sent):
+    write(folder, "npc-tasks.toml", LIGHTHOUSE)
+    async with play(db, read_cfn(folder), npc="老舵手", chapter=chapter) as game:
+        context = await game.ok(
+            "prepare_task_context", task_type="deliver_message", reward_types={}
+        )
+        draft = context["suggested_draft"] | {"finish_npc": "观潮人"}
+        reply = await game.call("draft_agent_task", **draft)
+    assert ("观潮人" in [npc["name"] for npc in context["npc_list"]]) == is_sent
+    assert ("draft_id" in reply) == is_sent
 
 
 def test_the_game_offers_a_quest_once_it_can_be_handed_in(folder):
