@@ -10,11 +10,18 @@ import sqlalchemy as sa
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.store.declarations import Values, per_player
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import insert, select
+from mcp_npc_tasks.store.statements import select, upsert
 
 META_KEY = "npc-tasks/idempotency_key"
 _LONGEST_KEY = 128
+
+
+def _reply_if_known(row: Values, old: Values | None) -> object:
+    """A save has the spent keys without their replies."""
+    return old["reply"] if old and (old["digest"], old["at"]) == (row["digest"], row["at"]) else ""
+
 
 stored_replies = sa.Table(
     "stored_replies",
@@ -24,9 +31,10 @@ stored_replies = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("reply", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
+    info=per_player(unsaved={"reply": _reply_if_known}),
 )
 _FIND = select(stored_replies, "player", "key")
-_STORE = insert(stored_replies)
+_STORE = upsert(stored_replies, "digest", "reply", "at")  # a load may bring its own key
 
 
 async def once(
@@ -56,8 +64,20 @@ async def earlier_reply(call: Call, arguments: Arguments) -> dict[str, Any] | No
             ),
             call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
         )
-    stored: dict[str, Any] = json.loads(row["reply"])
-    return stored
+    return _stored_reply(call, row["reply"])
+
+
+def _stored_reply(call: Call, text: str) -> dict[str, Any]:
+    if not text:
+        raise Refusal(
+            "state_conflict",
+            call.say(
+                "This call was made before the loaded save.", "该调用在所读的存档之前已经执行过。"
+            ),
+            call.say("It is not done again. Read the state.", "不会再次执行。请查询当前状态。"),
+        )
+    reply: dict[str, Any] = json.loads(text)
+    return reply
 
 
 def part_key(key: str, number: int) -> str:
@@ -71,7 +91,7 @@ async def earlier_parts(call: Call, key: str) -> list[dict[str, Any]]:
     while row := await call.tx.first(
         _FIND, player=call.caller.player, key=f"meta:{part_key(key, len(replies))}"
     ):
-        replies.append(json.loads(row["reply"]))
+        replies.append(_stored_reply(call, row["reply"]))
     return replies
 
 

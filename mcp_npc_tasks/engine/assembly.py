@@ -17,6 +17,7 @@ from mcp_npc_tasks.engine.registry import DEFAULT_TOOLSETS, Registry
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import Start
+from mcp_npc_tasks.saves.edits import carry_over
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.load import load_world
@@ -65,6 +66,7 @@ async def open_engine(
             from mcp_npc_tasks.engine.sync_game import game_files_listener
 
             listeners = [game_files_listener(db, world, sync_game), *listeners]
+        await carry_over(db, world, int(clock()))
         engine = Engine(world, db, registry, options, clock, listeners)
         # Before any call, so that the first caller finds the world set up.
         await (engine.try_tick() if background else engine.tick())

@@ -21,6 +21,7 @@ from mcp_npc_tasks.engine.admission import Admission, admit, printable
 from mcp_npc_tasks.engine.registry import RegisteredTool, Registry
 from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
 from mcp_npc_tasks.engine.schemas import published
+from mcp_npc_tasks.players.edition import WorldDatabase, WorldEditedError, in_world
 from mcp_npc_tasks.players.ledger import BalanceError
 from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.store.database import (
@@ -73,12 +74,16 @@ class Dispatcher:
         """Apply whatever has fallen due."""
         for toolset in self.registry.toolsets:
             if toolset.tick:
-                await toolset.tick(self.database, self.world, int(self.clock()))
+                await toolset.tick(
+                    WorldDatabase(self.database, self.world), self.world, int(self.clock())
+                )
 
     async def try_tick(self) -> None:
         """Ticks, and logs a failure. A timer that fails stays stored for the next tick."""
         try:
             await self.tick()
+        except WorldEditedError:
+            pass  # the process that opened the edited world runs the timers
         except StorageError as error:
             logger.warning("Timers wait for the database: %s", error)
         except Exception:
@@ -115,7 +120,7 @@ class Dispatcher:
                 tool=tool.name,
                 world=self.world,
                 caller=request.caller,
-                tx=tx,
+                tx=await in_world(tx, self.world),
                 now=int(self.clock()),
                 options=self.options,
                 library=self.registry.library,
@@ -168,7 +173,17 @@ class Dispatcher:
                 ),
                 outcome_unknown=True,
             )
-        if isinstance(error, StorageError):
+        if isinstance(error, WorldEditedError):
+            logger.warning("%s: %s", request.tool, error)
+            message = say(
+                "The world has been edited since this server started.",
+                "本服务器启动之后，世界已被修改。",
+            )
+            advice = say(
+                "Nothing changed. Ask the player to restart the server.",
+                "没有任何改动。请让玩家重启服务器。",
+            )
+        elif isinstance(error, StorageError):
             logger.warning("%s: storage failed: %s", request.tool, error)
             message = say(f"Storage failed: {error}.", f"存储失败：{error}。")
             advice = say(

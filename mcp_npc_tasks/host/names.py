@@ -1,21 +1,39 @@
 """Turning what the game sends into the world's own names, noting the faults on the way."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mcp_npc_tasks.calls.arguments import ItemLines, Requirements
+from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Rejection
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.objectives.steps import kind_of, verbs
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.saves.edits import known_things
 from mcp_npc_tasks.world.model import ItemLine, World
-from mcp_npc_tasks.world.names import Index, T, unknown_name
+from mcp_npc_tasks.world.names import Index, T, fold, unknown_name
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
+
+
+async def leftovers_among(call: Call, lines: ItemLines) -> dict[str, str]:
+    """The stored name for each of these lines that means a removed item which the player holds."""
+    if not (unknown := [x.item_name for x in lines if not call.world.items.find(x.item_name)]):
+        return {}
+    held = await ledger.holdings(call.tx, player_account(call.caller.player))
+    names = {
+        fold(spelling): thing.name
+        for thing in await known_things(call.tx) or ()
+        if thing.kind == "item" and thing.name in held and thing.name not in call.world.items
+        for spelling in (thing.id or thing.name, thing.name)
+    }
+    return {name: names[fold(name)] for name in unknown if fold(name) in names}
 
 
 @dataclass
@@ -23,6 +41,7 @@ class Resolver:
     world: World
     skipped: list[Rejection] | None = None  # where unknown names go, if they are no fault
     faults: list[Violation] = field(default_factory=list)
+    leftovers: Mapping[str, str] = field(default_factory=dict)  # see `leftovers_among`
 
     @property
     def advice(self) -> str:
@@ -35,7 +54,9 @@ class Resolver:
         totals: Counter[str] = Counter()
         for index, line in enumerate(lines):
             path = f"{key}.{index}"
-            if item := self._find("item", self.world.items, f"{path}.item_name", line.item_name):
+            if line.item_name in self.leftovers:
+                totals[self.leftovers[line.item_name]] += line.count
+            elif item := self._find("item", self.world.items, f"{path}.item_name", line.item_name):
                 totals[item.name] += line.count
             if line.count < least and len(self.faults) < _MOST_FAULTS:
                 message = self.world.say(f"The count is {line.count}.", f"数量为 {line.count}。")

@@ -1,5 +1,6 @@
 """report_progress: the game says what a player did."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -20,15 +21,16 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.host.names import Resolver, leftovers_among
 from mcp_npc_tasks.objectives.step import entry_of
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, advance, note_host
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
+from mcp_npc_tasks.store.declarations import per_player
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import upsert
+from mcp_npc_tasks.store.statements import insert, select
 from mcp_npc_tasks.world.model import ItemLine
 
 _AT_MOST_200 = Field(max_length=200)
@@ -40,9 +42,11 @@ progress_reports = sa.Table(
     metadata,
     sa.Column("player", sa.Text, primary_key=True),
     sa.Column("event_id", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text),  # of its content; NULL for one from format 0005
+    info=per_player(),
 )
 
-_CLAIM_REPORT = upsert(progress_reports)
+_REPORT, _ADD_REPORT = select(progress_reports, "player", "event_id"), insert(progress_reports)
 
 
 class DeedArgument(Arguments):
@@ -79,27 +83,40 @@ class ProgressReport(Arguments):
 class Reported(Reply):
     status: Literal["ok"] = "ok"
     duplicate: bool
+    content_differs: bool | None = None
     chapter: int
     level: int
 
 
 async def report_progress(call: Call, sent: ProgressReport) -> Reported:
     player = await calling_player(call)
-    is_new = await call.tx.first(_CLAIM_REPORT, player=player.id, event_id=sent.event_id)
-    if is_new:
+    content = sent.model_dump_json(exclude={"event_id", "skip_unknown"}, exclude_defaults=True)
+    digest = hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
+    earlier = await call.tx.first(_REPORT, player=player.id, event_id=sent.event_id)
+    differs = earlier is not None and earlier["digest"] not in (None, digest)
+    if earlier is None:
+        await call.tx.run(_ADD_REPORT, player=player.id, event_id=sent.event_id, digest=digest)
         player = await _apply(call, player, sent)
+        next_step = call.say("Saved.", "已保存。")
+    elif differs:
+        next_step = call.say(
+            "This event_id was counted with other content, so this was not. Use a new event_id.",
+            "该 event_id 已按不同的内容计入过，本次内容未计入。请改用新的 event_id。",
+        )
+    else:
+        next_step = call.say("This event_id was counted before.", "该 event_id 已经计入过。")
     return Reported(
-        duplicate=not is_new,
+        duplicate=earlier is not None,
+        content_differs=differs or None,
         chapter=player.reach.chapter,
         level=player.reach.level,
-        next=call.say("Saved.", "已保存。")
-        if is_new
-        else call.say("This event_id was counted before.", "该 event_id 已经计入过。"),
+        next=next_step,
     )
 
 
 async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
     world, names = call.world, Resolver(call.world, call.rejected if sent.skip_unknown else None)
+    names.leftovers = await leftovers_among(call, [*sent.gained, *sent.lost])
     did = names.deeds("did", ((deed.action, deed.target, deed.count) for deed in sent.did))
     cleared = names.clears("cleared", sent.cleared)
     gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)

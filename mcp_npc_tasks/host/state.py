@@ -12,7 +12,7 @@ from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversati
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.host.names import Resolver
+from mcp_npc_tasks.host.names import Resolver, leftovers_among
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
@@ -64,7 +64,8 @@ class StateSet(Reply):
 
 
 async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
-    world, player, names = call.world, await calling_player(call), Resolver(call.world)
+    world, player = call.world, await calling_player(call)
+    names = Resolver(world, leftovers=await leftovers_among(call, sent.inventory or ()))
     inventory = names.items("inventory", sent.inventory or (), least=0)
     stages = names.stages("unlocked_stages", sent.unlocked_stages or ())
     if (sent.chapter or 1) > (last := len(world.chapters)):
@@ -117,8 +118,9 @@ async def _set_progress(call: Call, player: Player, sent: PlayerState) -> tuple[
 async def _set_inventory(call: Call, lines: Sequence[ItemLine]) -> None:
     account = player_account(call.caller.player)
     held = await ledger.holdings(call.tx, account)
-    currencies = {item.name for item in call.world.currencies.values()}
-    wanted = dict.fromkeys(held.keys() - currencies, 0) | {x.item_name: x.count for x in lines}
+    # Like a currency, an item that has left the world changes only if it is listed.
+    goods = [name for name in held if (item := call.world.items.get(name)) and not item.is_currency]
+    wanted = dict.fromkeys(goods, 0) | {x.item_name: x.count for x in lines}
     changes = {name: count - held.get(name, 0) for name, count in wanted.items()}
     gained = [ItemLine(name, change) for name, change in changes.items() if change > 0]
     lost = [ItemLine(name, -change) for name, change in changes.items() if change < 0]

@@ -1,7 +1,7 @@
 """The toolset `host`."""
 
 from mcp_npc_tasks.calls.tool import Tool, Toolset
-from mcp_npc_tasks.host import feed, progress, state
+from mcp_npc_tasks.host import feed, progress, saving, state
 
 TOOLSET = Toolset(
     name="host",
@@ -32,6 +32,23 @@ TOOLSET = Toolset(
             feed.Feed,
             feed.list_events,
             effect="reads",
+        ),
+        Tool(
+            "save_player",
+            "For the game: all of the player's state, as one object to keep in a save file.",
+            saving.NoArguments,
+            saving.Saved,
+            saving.save_player,
+            effect="reads",
+        ),
+        Tool(
+            "load_player",
+            "For the game: replace all of the player's state with a save from save_player.",
+            saving.Load,
+            saving.Loaded,
+            saving.load_player,
+            effect="writes",
+            destructive=True,
         ),
     ],
 )

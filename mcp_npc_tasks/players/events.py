@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
+from mcp_npc_tasks.players.edition import WorldTransaction
+from mcp_npc_tasks.players.naming import has_ids, with_ids
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import per_player, shared
@@ -82,7 +84,9 @@ class Notice:
 async def record_event(
     tx: Transaction, now: int, type: str, player: str | None, /, **data: object
 ) -> None:
-    """Only the host reads the feed. `data` becomes fields of the event."""
+    """Only the host reads the feed. `data` becomes fields of the event, with ids beside names."""
+    if isinstance(tx, WorldTransaction) and has_ids(tx.world):
+        data = with_ids(tx.world, to_jsonable_python(data, exclude_none=True))
     stored = to_json(data, exclude_none=True).decode()
     await tx.run(_RECORD, type=type, player=player, data=stored, at=now)
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from mcp_npc_tasks.objectives.steps import STEP_KINDS
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.store.declarations import Content, Holds, Values
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import World, per_world
 from mcp_npc_tasks.world.names import Index
 
 # Takes a kind (item, stage, npc, target, player or task) and a name, and gives the new name.
@@ -34,10 +34,15 @@ def renamed_row(names: Mapping[str, Holds], row: Values, rename: Rename) -> Valu
     for column, holds in names.items():
         content = holds(row) if callable(holds) else holds
         if content == "step":
-            new[column] = rename(_target_kind(row["action"]), row[column])
+            new[column] = rename(kind_of(row["action"]).noun, row[column])
         elif content and row.get(column):
             new[column] = _renamed(content, row[column], rename)
     return new
+
+
+@per_world
+def has_ids(world: World) -> bool:
+    return any(entry.id for table in tables_of(world).values() for entry in table.values())
 
 
 def with_ids(world: World, node: Any, parent: str = "") -> Any:
@@ -56,13 +61,11 @@ def with_ids(world: World, node: Any, parent: str = "") -> Any:
     return result
 
 
-def _target_kind(action: str) -> str:
-    return STEP_KINDS[action].noun if action in STEP_KINDS else "target"
-
-
 def _content_at(node: Mapping[str, Any], key: str, parent: str) -> str | None:
     if key == "target" and "action" in node:
-        return _target_kind(node["action"])
+        return kind_of(node["action"]).noun
+    if key == "name" and parent == "objectives":
+        return kind_of(node["kind"]).noun
     return "npc" if key == "name" and parent in _DIALOGUES else _KEYS.get(key)
 
 

@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.store.declarations import OnePending, per_player
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, literal, matching, select, update
 
@@ -16,6 +17,7 @@ drafts = sa.Table(
     sa.Column("affinity", sa.BigInteger, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("pricing", sa.Text),  # NULL: band
+    info=per_player(npc="npc", one_pending=OnePending(["player", "npc"], "status", "replaced")),
 )
 
 draft_versions = sa.Table(
@@ -29,6 +31,7 @@ draft_versions = sa.Table(
     sa.Column("final_max", sa.BigInteger, nullable=False),
     sa.Column("ceiling", sa.BigInteger, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
+    info=per_player(None, terms="json"),
 )
 
 quests = sa.Table(
@@ -50,6 +53,7 @@ quests = sa.Table(
     sa.Column("closed_at", sa.BigInteger),
     sa.Column("outcome", sa.Text),  # kept so that turning in again gives the same answer
     sa.Column("tracking", sa.Text),  # as JSON; NULL in a world without stories
+    info=per_player(npc="npc", terms="json", script="json", outcome="json"),
 )
 
 # The id and title that a quest has in the game's own files, settled at its first export.
@@ -59,6 +63,7 @@ game_exports = sa.Table(
     sa.Column("quest_id", sa.BigInteger, sa.ForeignKey(quests.c.id), primary_key=True),
     sa.Column("game_id", sa.BigInteger, nullable=False, unique=True),
     sa.Column("title", sa.Text, nullable=False),
+    info=per_player(None),
 )
 
 _is_pending = drafts.c.status == literal("pending")

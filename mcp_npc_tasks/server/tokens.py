@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.declarations import shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, select, update
 
@@ -20,6 +21,7 @@ tokens = sa.Table(
     sa.Column("roles", sa.Text, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("revoked_at", sa.BigInteger),
+    info=shared(),
 )
 
 _ADD = insert(tokens, leaving=["revoked_at"])

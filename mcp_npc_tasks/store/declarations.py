@@ -61,7 +61,7 @@ def per_player(
     """Declares rows that are one player's. Each further keyword is a column, and what it holds.
 
     owner: the column with the player's id or account. None: whoever owns the foreign key's row.
-    summed: columns that add up when two rows become one. The others keep the larger value.
+    summed: columns that add up when two rows become one. Other numbers keep the larger.
     unsaved: columns that no save holds, and how a load fills each, given the loaded row and the
         one with its key that it replaces.
     saved: false for rows that no save holds, and that a load only deletes.

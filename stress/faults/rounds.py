@@ -19,6 +19,25 @@ class Round:
     player: str
 
     async def quest(self) -> None:
+        await self._finish(await self._publish())
+
+    async def reload(self) -> None:
+        """A quest is finished, undone by a load, and finished again. It must be paid once."""
+        quest = await self._publish()
+        save = (await self._ok("save_player", {}, keyed=False))["save"]
+        # With no keys, since the load forgets them.
+        work = {"gained": quest["finish_submit_items"], "cleared": quest["finish_requirements"]}
+        await self._ok("report_progress", work | {"event_id": self.player}, keyed=False)
+        self._happened("progress_reported", self.player)
+        task = {"task_id": quest["task_id"]}
+        await self._ok("turn_in_task", task, quest["finish_npc"], keyed=False)
+        self._happened("task_completed", quest["task_id"])
+        if (await self._ok("load_player", {"save": save}))["task_ids"]:
+            raise RoundError(f"A load renumbered {quest['task_id']}")
+        self._happened("player_loaded", "")
+        await self._finish(quest)
+
+    async def _publish(self) -> Json:
         wishes = {
             "task_type": self.random.choice(["clear_stage", "gather", "clear_and_gather"]),
             "reward_types": {"regular": ["gold", "xp"]},
@@ -32,10 +51,13 @@ class Round:
         self._happened("draft_updated", draft["draft_id"])
         quest = await self._repeatable("confirm_agent_task", handshake(draft))
         self._happened("task_confirmed", quest["task_id"])
+        return quest | {"rewards": more}
+
+    async def _finish(self, quest: Json) -> None:
         await self._report(quest["finish_submit_items"], cleared=quest["finish_requirements"])
         await self._repeatable("turn_in_task", {"task_id": quest["task_id"]}, quest["finish_npc"])
         self._happened("task_completed", quest["task_id"], "completed")
-        self._gains(self.player, more)
+        self._gains(self.player, quest["rewards"])
         self._gains(self.player, quest["finish_submit_items"], -1)
 
     async def board(self) -> None:

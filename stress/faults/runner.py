@@ -20,7 +20,7 @@ from tests.postgres import Cluster, temporary_cluster
 from tests.support import builtin, run_cli
 
 _CLIENTS = 8
-_FEWEST_ROUNDS = 3  # for each client: one of each kind
+_FEWEST_ROUNDS = 4  # for each client: one of each kind
 
 
 def run(db: str, kills: int, seed: int, sabotage: bool = False) -> Findings:
@@ -67,7 +67,8 @@ async def _run(
 
 
 async def _play(caller: Caller, seed: int, client: int, over: asyncio.Event) -> None:
-    random, kinds = Random(f"{seed} {client}"), (Round.quest, Round.board, Round.purchase)
+    random = Random(f"{seed} {client}")
+    kinds = (Round.quest, Round.board, Round.purchase, Round.reload)
     for number in count():
         if over.is_set() and number >= _FEWEST_ROUNDS:
             return

@@ -89,7 +89,8 @@ TABLE = (
     Rule("disputed", "release", "holder", [], ["open"], working.release),
     Rule("disputed", "resolve", "operator", [is_impartial], ["settled", "refunded"],
         reviewing.resolve),
-    Rule("disputed", "dispute_timeout", "clock", [is_due], ["refunded"], reviewing.lapse_dispute),
+    Rule("disputed", "dispute_timeout", "clock", [is_due], ["settled", "refunded"],
+        reviewing.lapse_dispute),
 )
 # fmt: on
 _ROWS = {(row.state, row.action): row for row in TABLE}

@@ -1,5 +1,6 @@
 """Putting a task up, changing it and taking it down."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mcp_npc_tasks.board.rules.changes import remarked, returned
@@ -57,6 +58,14 @@ def cancel(turn: Turn) -> Change:
 
 def expire(turn: Turn) -> Change:
     return returned(turn, "cancelled", turn.say("Its deadline passed.", "任务已过期。"))
+
+
+def void(turn: Turn, missing: Sequence[str]) -> Change:
+    """Refunds a task that an edit of the world has made impossible."""
+    task, names = turn.task, ", ".join(missing)
+    entries = tuple(entry for entry in task.entries if entry.member != task.publisher)
+    why = turn.say(f"It cannot be done without {names}.", f"缺少{names}，任务无法完成。")
+    return returned(replace(turn, task=replace(task, entries=entries)), "refunded", why)
 
 
 def edit(turn: Turn) -> Change | Violation:

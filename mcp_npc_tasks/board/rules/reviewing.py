@@ -71,9 +71,8 @@ def select_winner(turn: Turn) -> Change | Violation:
 
 
 def pay_earliest(turn: Turn) -> Change:
-    for entry in turn.task.entries:
-        if entry.submitted_at is not None and all(entry.met):
-            return settled(turn, turn.task, entry.member)
+    if member := _first_complete(turn):
+        return settled(turn, turn.task, member)
     return returned(
         turn, "refunded", turn.say("No entry met the checklist.", "没有作品满足全部清单。")
     )
@@ -101,7 +100,16 @@ def resolve(turn: Turn) -> Change | Violation:
 
 
 def lapse_dispute(turn: Turn) -> Change:
+    """Pays for the earliest work of which the server checked every line and found it met."""
+    is_checked = all(isinstance(line, Step) for line in turn.task.terms.checklist)
+    if is_checked and (member := _first_complete(turn)):
+        return settled(turn, turn.task, member)
     return returned(turn, "refunded", turn.say("Nobody resolved the dispute.", "争议无人裁决。"))
+
+
+def _first_complete(turn: Turn) -> str | None:
+    complete = (e for e in turn.task.entries if e.submitted_at is not None and all(e.met))
+    return next((entry.member for entry in complete), None)
 
 
 def _pay_one_of(turn: Turn, eligible: tuple[str, ...]) -> Change | Violation:

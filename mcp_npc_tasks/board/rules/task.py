@@ -1,6 +1,6 @@
 """A task on the board. A member is named by their ledger account, such as player:ann."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mcp_npc_tasks.objectives.step import Step
@@ -158,3 +158,23 @@ def timers(task: Task) -> list[Timer]:
 
 def next_timer(task: Task) -> Timer | None:
     return min(timers(task), key=lambda timer: timer.at, default=None)
+
+
+def awaits_work(task: Task) -> bool:
+    """Whether it can be paid only for work that has yet to be handed in."""
+    if task.state == "in_contest":
+        return not task.submitters
+    return task.state in ("pending_approval", "open", "claimed", "rework")
+
+
+def rewound(task: Task, now: int) -> Task:
+    """A task that changed under a clock that was ahead, as if that change had happened now."""
+    ahead, born_ahead = task.changed_at - now, max(task.created_at - now, 0)
+    return replace(
+        task,
+        created_at=task.created_at - born_ahead,
+        deadline=task.deadline - born_ahead,
+        changed_at=now,
+        waits_until=task.waits_until and task.waits_until - ahead,
+        warn_at=task.warn_at and task.warn_at - ahead,
+    )

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
-from mcp_npc_tasks.board.rules.publishing import posted
-from mcp_npc_tasks.board.rules.task import next_timer
-from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout
-from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.rules.publishing import posted, void
+from mcp_npc_tasks.board.rules.task import next_timer, rewound
+from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout, Turn
+from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
+from mcp_npc_tasks.board.service.stranded import obstacles
 from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.edition import read_about, write_about
 from mcp_npc_tasks.players.rules import MAX_BALANCE, npc_account
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.world.guild.model import DAY, HOUR, Posting
@@ -16,6 +18,8 @@ from mcp_npc_tasks.world.model import ItemLine, World
 
 _LOCK = "board:clock"
 _BATCH = 50  # to a transaction, so that a long backlog never keeps a call waiting
+_MOST_REPLAYED = 5  # lives of one posting, after the server was off
+_LAST_TICK = "board_clock"  # right to within an hour
 
 
 async def tick(database: Database, world: World, now: int) -> None:
@@ -23,11 +27,17 @@ async def tick(database: Database, world: World, now: int) -> None:
 
     async def has_work(tx: Transaction) -> bool:
         board = Board(tx, world)
+        if abs(now - int(await read_about(tx, _LAST_TICK) or 0)) > HOUR:
+            return True
         return any(await news(board)) or await _anything_due(board, now)
 
     async def work(tx: Transaction) -> None:
         board = Board(tx, world)
         await tx.lock(_LOCK)
+        last = await read_about(tx, _LAST_TICK)
+        if last is None or int(last) > now + HOUR:
+            await _rewind(board, now)
+        await write_about(tx, _LAST_TICK, str(now))
         await stock(board, now)
         await advance(board, now)
 
@@ -48,7 +58,8 @@ async def advance(board: Board, now: int) -> None:
             if stored and stored.is_due(now):
                 await _fire(board, stored, now)
         elif posting:
-            await put_up(board, posting[1], posting[0])
+            due, post = posting
+            await put_up(board, post, due if now - due <= _MOST_REPLAYED * post.span else now)
         else:
             return
 
@@ -62,10 +73,30 @@ async def current(board: Board, number: int, now: int, *, locked: bool = False) 
 
 
 async def caught_up(board: Board, stored: Stored, now: int) -> Stored:
-    """Fires the task's due timers. The caller holds its lock."""
+    """Fires the task's due timers, and refunds it if it cannot be done. Needs its lock."""
     while stored.is_due(now):
         stored = await _fire(board, stored, now)
+    if missing := obstacles(board.world, stored.task):
+        guild, language = board.guilds.governing(stored.task.terms.guild), board.world.language
+        turn = Turn(stored.task, guild, Facts(), Command("cancel"), CLOCK, now, language)
+        stored = await board.save(stored, void(turn, missing), "void", CLOCK.member, now)
     return stored
+
+
+async def _rewind(board: Board, now: int) -> None:
+    """Brings back the due times that were set while the clock was ahead."""
+    for row in await board.tx.all(tables.UNFINISHED):
+        if stored_from(row).task.changed_at > now + HOUR:
+            stored = await board.load(row["id"], locked=True)
+            if stored and stored.task.changed_at > now:
+                await board.tx.run(
+                    tables.SET_TASK, id=stored.id, **columns(rewound(stored.task, now))
+                )
+    for row in await board.tx.all(tables.POSTINGS):
+        posting = board.guilds.postings.get(row["key"])
+        longest = max(DAY, posting.span, posting.rest or 0) if posting else 0
+        if (row["due_at"] or 0) > now + longest + HOUR:
+            await board.tx.run(tables.SET_POSTING, key=row["key"], due_at=now)
 
 
 async def _anything_due(board: Board, now: int) -> bool:

@@ -5,11 +5,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
+import anyio
 import typer
 
 from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.saves.edits import Edit, foresee
+from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
@@ -21,6 +24,10 @@ _NAMES_SHOWN = 50
 
 def command(
     path: Annotated[Path, typer.Argument(help="A world pack or a Crazy Flash Night data folder.")],
+    db: Annotated[
+        str | None,
+        typer.Option(help="Also tell what serving this world would do to this database."),
+    ] = None,
 ) -> None:
     """List a world's faults, or else the task types that each NPC can offer in each chapter."""
     world, faults = _inspect(path.expanduser())
@@ -31,6 +38,14 @@ def command(
     print(*_summary(world), sep="\n")
     print("\nTask types by chapter (* only after levelling or clearing stages in that chapter):")
     print(*_offers(world), sep="\n")
+    if db:
+        changes = list(anyio.run(_foresee, world, db).lines())
+        print("\nIn the database:", *changes or ["Nothing is renamed or stranded."], sep="\n")
+
+
+async def _foresee(world: World, db: str) -> Edit:
+    async with open_database(db, world.id, read_only=True) as database:
+        return await database.read(lambda tx: foresee(tx, world))
 
 
 def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:

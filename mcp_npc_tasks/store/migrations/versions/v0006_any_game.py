@@ -47,6 +47,7 @@ def _deeds_and_deadlines() -> None:
 
 
 def _saves() -> None:
+    op.add_column("progress_reports", sa.Column("digest", sa.Text))
     if op.get_bind().dialect.name == "sqlite":
         for table in ("drafts", "quests", "purchases", "notices"):
             _never_reuse_ids(table)

@@ -1,0 +1,1 @@
+"""Stored state as a whole: carried through edits of the world, saved and loaded."""
