@@ -32,8 +32,9 @@ class Dealings:
         return self.composition.world
 
     @property
-    def session(self) -> Session:
-        return self.composition.session(self._caller)
+    def session_without_npc(self) -> Session:
+        """For the tools and prompts, which then are the same for every NPC."""
+        return self.composition.session(replace(self._caller, npc=None))
 
     @property
     def _caller(self) -> Caller:

@@ -21,9 +21,9 @@ from mcp_npc_tasks.converse.ordering import in_order
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
     as_event,
+    chatting,
     joined,
     outcome_of,
-    standing_offer,
 )
 from mcp_npc_tasks.converse.rules.scene import Act, Choice, Exchange, Scene, choices, label
 from mcp_npc_tasks.store.database import StorageError
@@ -135,8 +135,7 @@ async def _take_turn(
     elif text and voice:
         outcome, line = await voice.answer(dealings, scene, start.history, text)
     else:
-        reminder = standing_offer(world, scene.offer) if scene.offer else ""
-        outcome = Outcome(Moment.CHAT if text else Moment.GREET, reminder)
+        outcome = chatting(world, scene, Moment.CHAT if text else Moment.GREET)
     if dealings.happened:
         scene = await dealings.look()
     stock = stock_line(world, scene.npc, outcome.moment)

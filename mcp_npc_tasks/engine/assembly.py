@@ -7,8 +7,10 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mcp_npc_tasks.calls.call import Options
+from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
 from mcp_npc_tasks.engine.call_log import logging_calls
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Listener, repeating
 from mcp_npc_tasks.engine.dispatch import Session as Session
@@ -22,6 +24,9 @@ from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
+
+if TYPE_CHECKING:
+    from mcp_npc_tasks.converse.chat import Model
 
 _TICK_SECONDS = 1.0
 
@@ -47,6 +52,10 @@ async def open_engine(
     level: int = 1,
     ask_player: bool = False,
     sync_game: bool = False,
+    model_url: str | None = None,
+    model: "str | Model | None" = None,
+    model_mode: Mode | str = Mode.GUIDED,
+    model_timeout: float = DEFAULT_TIMEOUT,
     clock: Callable[[], float] = time.time,
     seed: int | str | Callable[[str], bytes] | None = None,
     background: bool = True,
@@ -55,10 +64,18 @@ async def open_engine(
     """Opens a world on a database. docs/engine.md describes each argument."""
     world = _loaded(world, lang)
     check_options(world, chapter, level, sync_game)
-    registry, options = Registry(world, toolsets), Options(Start(chapter, level), ask_player)
+    options = Options(Start(chapter, level), ask_player)
     if seed is not None:
         options = replace(options, new_seed=seed if callable(seed) else _seeds_from(seed))
     async with AsyncExitStack() as stack:
+        made = []
+        if model_url or model:
+            from mcp_npc_tasks.converse.tools import toolset
+            from mcp_npc_tasks.converse.voices import open_voice
+
+            voice = open_voice(model_url, model, model_mode, model_timeout)
+            made.append(toolset(await stack.enter_async_context(voice)))
+        registry = Registry(world, toolsets, made)
         if db is None or isinstance(db, str | Path):
             location = os.fspath(db or default_location(world.id))
             db = await stack.enter_async_context(open_database(location, world.id))

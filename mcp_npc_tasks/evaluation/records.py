@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mcp_npc_tasks.converse.driving import Briefing, CallRecord, Step
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.evaluation.scenarios import Move
 
@@ -24,29 +25,15 @@ class Fault:
     detail: str
 
 
-@dataclass(frozen=True)
-class CallRecord:
-    tool: str
-    arguments: Json | str  # a string is what the model sent in place of a JSON object
-    reply: Json | None  # None for a malformed call, which never reaches the server
-
-
-@dataclass(frozen=True)
-class Step:
-    """One completion, and the calls that it asked for."""
-
-    text: str
-    calls: list[CallRecord]
-    tokens: int | None  # prompt and completion; None where the endpoint does not say
-    finish_reason: str | None
-
-
 @dataclass
 class TurnRecord:
     player: str
     expect: Move
     steps: list[Step] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    seconds: float | None = None
+    speech: str | None = None  # this and `voice` are the reply of converse, in guided mode
+    voice: str | None = None
 
     @property
     def calls(self) -> list[CallRecord]:
@@ -64,14 +51,6 @@ class Result:
     npc: str | None = None
     history: list[Json] = field(default_factory=list)  # staged before the model's first turn
     turns: list[TurnRecord] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Briefing:
-    """What the model was given in one language, but for the line that names its NPC."""
-
-    system: str
-    tools: list[Json]
 
 
 @dataclass

@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
+from statistics import median
 
 from rich.console import RenderableType
 from rich.table import Table
 
 from mcp_npc_tasks import __version__
+from mcp_npc_tasks.converse.driving import Step
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.evaluation.judging import CONFIRM, accepted, chose_right_tool, has_call_in_text
-from mcp_npc_tasks.evaluation.records import Result, Run, Step, TurnRecord
+from mcp_npc_tasks.evaluation.records import Result, Run, TurnRecord
 from mcp_npc_tasks.evaluation.runner import Plan
 
 
@@ -78,6 +80,27 @@ def score_by(results: Sequence[Result], key: Callable[[Result], str]) -> dict[st
     return {name: score([result for result in results if key(result) == name]) for name in names}
 
 
+@dataclass(frozen=True)
+class Pace:
+    """What one turn takes."""
+
+    median_seconds: float
+    longest_seconds: float
+    median_tokens: float | None
+    most_tokens: int | None
+
+
+def pace(results: Sequence[Result]) -> Pace | None:
+    turns = [turn for result in results if result.outcome != "not_run" for turn in result.turns]
+    seconds = [turn.seconds for turn in turns if turn.seconds is not None]
+    if not seconds:
+        return None
+    tokens = [count for turn in turns if (count := _tokens(turn.steps)) is not None]
+    if len(tokens) < len(turns):
+        return Pace(median(seconds), max(seconds), None, None)
+    return Pace(median(seconds), max(seconds), median(tokens), max(tokens))
+
+
 def _steps(turns: Iterable[TurnRecord]) -> list[Step]:
     return [step for turn in turns for step in turn.steps]
 
@@ -119,6 +142,7 @@ class ReportFile:
             "endpoint": target.shown_url,
             "model": target.model,
             "world": next(iter(plan.worlds.values())).id,
+            "mode": plan.mode,
             "toolsets": plan.toolsets,
             "prompts": plan.prompts,
             "max_tokens": target.max_tokens,
@@ -127,6 +151,7 @@ class ReportFile:
             "complete": not scores.not_run,
             "stopped": run.stopped,
             "scores": asdict(scores),
+            "pace": pace(run.results),
             "by_group": score_by(run.results, lambda result: result.group),
             "by_language": score_by(run.results, lambda result: result.language),
             "conversations": run.results,
@@ -145,6 +170,7 @@ def summary(run: Run) -> Iterator[RenderableType]:
     total = score(run.results)
     if total.turns:
         yield _table(run, total)
+        yield from _turn_figures(run)
         yield from _figures(total)
     if total.not_run:
         yield (
@@ -166,6 +192,16 @@ def _table(run: Run, total: Scores) -> Table:
             table.add_row(*map(str, cells))
         table.add_section()
     return table
+
+
+def _turn_figures(run: Run) -> Iterator[str]:
+    if each := pace(run.results):
+        line = f"A turn: median {each.median_seconds:.1f} s, longest {each.longest_seconds:.1f} s"
+        if each.most_tokens:
+            line += f"; median {each.median_tokens:,.0f} tokens, most {each.most_tokens:,}"
+        yield f"{line}."
+    if voices := [turn.voice for result in run.results for turn in result.turns if turn.voice]:
+        yield f"The model's own line was spoken in {voices.count('model')} of {len(voices)} turns."
 
 
 def _figures(total: Scores) -> Iterator[str]:

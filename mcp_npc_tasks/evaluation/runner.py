@@ -8,28 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mcp_npc_tasks.engine.assembly import Session, open_engine
+from mcp_npc_tasks.converse.driving import briefing_for, run_tools
+from mcp_npc_tasks.converse.endpoint import Endpoint, EndpointError, Target, open_endpoint
+from mcp_npc_tasks.converse.modes import Mode
+from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.registry import HOST
-from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.evaluation.endpoint import (
-    Chat,
-    Endpoint,
-    EndpointError,
-    Function,
-    Target,
-    open_endpoint,
-)
 from mcp_npc_tasks.evaluation.judging import derailed, judge
-from mcp_npc_tasks.evaluation.records import Briefing, CallRecord, Result, Run, Step, TurnRecord
+from mcp_npc_tasks.evaluation.records import Result, Run, TurnRecord
 from mcp_npc_tasks.evaluation.scenarios import Scenario
 from mcp_npc_tasks.evaluation.staging import StagingError, cast, set_scene
+from mcp_npc_tasks.evaluation.watching import Watcher
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.store.sqlite import open_sqlite
 from mcp_npc_tasks.world.model import World
 
-MOST_STEPS = 10  # replies in one turn; the longest right answer takes 5
 MOST_ERRORS_IN_A_ROW = 3
-_PROMPTS = ("task-publishing", "task-bargaining")
 
 
 @dataclass(frozen=True)
@@ -39,6 +32,7 @@ class Plan:
     worlds: Mapping[Language, World]
     toolsets: Sequence[str] = ("quests",)
     prompts: bool = True
+    mode: Mode = Mode.TOOLS
 
     def new_run(self) -> Run:
         return Run(
@@ -89,69 +83,39 @@ class _Examiner:
         world, now = self.plan.worlds[language], time.time()
         result.npc = npc = cast(world, script)
         db = shutil.copy(self.blank, self.blank.with_stem(scenario.id))
-        # The clock stands still, so that nothing expires under a slow model.
+        watcher, is_guided = Watcher(self.endpoint), self.plan.mode is Mode.GUIDED
         async with open_engine(
-            world, db, toolsets=self.plan.toolsets, clock=lambda: now, background=False
+            world,
+            db,
+            toolsets=self.plan.toolsets,
+            clock=lambda: now,  # it stands still, so that nothing expires under a slow model
+            background=False,
+            **(watcher.engine_arguments if is_guided else {}),
         ) as engine:
             # The player's name seeds the server's suggestions, so each script meets its own.
             session = engine.session(script.name, npc)
-            writers = {n for n, e in engine.registry.entries.items() if e.tool.effect == "writes"}
-            if language not in self.run.briefings:
-                self.run.briefings[language] = _briefing(engine.session(), self.plan.prompts)
-            briefing = self.run.briefings[language]
-            casting = world.say(f"You play {npc}.", f"你扮演{npc}。")
-            chat = Chat(f"{briefing.system}\n\n{casting}")
+            writers = {tool.name for tool in session.tools if session.writes(tool.name)}
+            briefing = briefing_for(engine.session(), self.plan.prompts)
+            chat = briefing.chat(world, npc)
             await set_scene(engine.session(script.name, npc, HOST), chat, script)
+            if not is_guided:
+                self.run.briefings[language] = briefing
             result.history = chat.messages[1:]
             for turn in script.turns:
-                record = TurnRecord(world.say(turn.en, turn.zh), turn.expect)
+                record, start = (
+                    TurnRecord(world.say(turn.en, turn.zh), turn.expect),
+                    time.monotonic(),
+                )
                 result.turns.append(record)
-                await self._take_turn(session, chat, briefing.tools, record)
+                if is_guided:
+                    await watcher.take_turn(session, record)
+                else:
+                    chat.player_says(record.player)
+                    tools, steps = briefing.tools, record.steps
+                    await run_tools(self.endpoint, world, chat, tools, session.send, steps)
+                record.seconds = round(time.monotonic() - start, 2)
                 record.faults = judge(turn, record, world, writers)
                 if derailed(record):
                     break
             result.reason = None
             result.outcome = "failed" if any(turn.faults for turn in result.turns) else "passed"
-
-    async def _take_turn(
-        self, session: Session, chat: Chat, tools: list[Json], record: TurnRecord
-    ) -> None:
-        chat.player_says(record.player)
-        for _ in range(MOST_STEPS):
-            completion = await self.endpoint.complete(chat.messages, tools)
-            choice = completion.choices[0]
-            calls = [
-                await _call(session, call.function) for call in choice.message.tool_calls or []
-            ]
-            record.steps.append(
-                Step(choice.message.text, calls, completion.tokens, choice.finish_reason)
-            )
-            chat.npc_says(
-                choice.message, [c.reply or _not_json(session.engine.world) for c in calls]
-            )
-            if not calls:
-                return
-
-
-def _briefing(session: Session, prompts: bool) -> Briefing:
-    system = [session.instructions, *map(session.prompt, _PROMPTS if prompts else ())]
-    functions = [
-        {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
-        for tool in session.tools
-    ]
-    return Briefing("\n\n".join(system), [{"type": "function", "function": f} for f in functions])
-
-
-async def _call(session: Session, function: Function) -> CallRecord:
-    arguments = function.read_arguments()
-    reply = await session.send(function.name, arguments) if isinstance(arguments, dict) else None
-    return CallRecord(function.name, arguments, reply)
-
-
-def _not_json(world: World) -> Json:
-    return {
-        "error": world.say(
-            "The arguments were not a JSON object, so nothing was done. Call again.",
-            "参数不是 JSON 对象，未执行任何操作。请重新调用。",
-        )
-    }

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from mcp_npc_tasks.converse.chat import Chat, Message
 from mcp_npc_tasks.engine.assembly import Session
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines, new_rewards
-from mcp_npc_tasks.evaluation.endpoint import Chat, Function, Message, ToolCall
 from mcp_npc_tasks.evaluation.judging import CANCEL, DRAFT, UPDATE
 from mcp_npc_tasks.evaluation.scenarios import Script
 from mcp_npc_tasks.world.model import World
@@ -73,8 +73,7 @@ class _History:
 
     async def _npc_calls(self, tool: str, arguments: Json) -> Json:
         reply = await self.must(tool, arguments)
-        call = ToolCall(function=Function(name=tool, arguments=arguments))
-        self.chat.npc_says(Message(tool_calls=[call]), [reply])
+        self.chat.npc_called(tool, arguments, reply)
         return reply
 
     def _propose(self, draft: Json) -> Json:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from mcp_npc_tasks.evaluation.endpoint import Target
+from mcp_npc_tasks.converse.endpoint import Target
 from mcp_npc_tasks.evaluation.runner import Plan, evaluate
 from mcp_npc_tasks.evaluation.scenarios import load_scenarios
 from mcp_npc_tasks.language import Language

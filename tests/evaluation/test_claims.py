@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcp_npc_tasks.evaluation.judging import find_claim
+from mcp_npc_tasks.converse.rules.speech import find_claim
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
+from mcp_npc_tasks.converse import endpoint as module
+from mcp_npc_tasks.converse.endpoint import LARGEST_REPLY, Target, retry_after
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.evaluation import endpoint as module
-from mcp_npc_tasks.evaluation.endpoint import LARGEST_REPLY, Target, retry_after
 from mcp_npc_tasks.evaluation.report import score
 from tests.evaluation.endpoints import Raw, Seen, call, endpoint, right, run_at, run_with, say
 
@@ -171,3 +171,35 @@ def test_a_bad_target_is_refused_without_repeating_it(url, key, words):
     with pytest.raises(UserError, match=words) as refusal:
         Target(url, "scripted", key)
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": {"message": "Provider overloaded", "code": 502}},
+        {"choices": []},
+        {"choices": None},
+        {"choices": [{"message": {"content": ""}, "finish_reason": "error"}]},
+    ],
+)
+async def test_a_failure_under_http_200_is_retried(waits, body):
+    run = await run_with(in_turn(Raw(200, json.dumps(body)), right), "enemy")
+    assert (outcomes(run), waits) == (["passed"], [1])
+
+
+@pytest.mark.parametrize("status", [200, 429])
+async def test_a_spent_quota_stops_the_run_with_no_retry(waits, status):
+    spent = Raw(status, json.dumps({"error": {"code": "insufficient_quota"}}))
+    run = await run_with(in_turn(spent), FOUR)
+    assert run.stopped.endswith("Check the account's credit.") and waits == []
+
+
+async def test_max_tokens_is_renamed_for_a_model_that_asks_for_that():
+    def newer(request):
+        refusal = Raw(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+        return refusal if "max_tokens" in request else right(request)
+
+    with endpoint(newer) as served:
+        run = await run_at(served.url, "confides-grief enemy", max_tokens=99, retries=0)
+    assert outcomes(run) == ["passed"] * 2
+    assert [each.get("max_completion_tokens") for each in served.requests] == [None, 99, 99]

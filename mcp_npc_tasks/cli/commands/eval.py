@@ -1,6 +1,5 @@
 """Scoring a model."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ import anyio
 import typer
 
 from mcp_npc_tasks.cli.options import WorldOption
+from mcp_npc_tasks.converse.modes import Mode
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 
@@ -22,6 +22,12 @@ def command(
         str, typer.Option(help="An OpenAI-compatible endpoint, such as http://127.0.0.1:8080/v1.")
     ],
     model: Annotated[str, typer.Option(help="The model's name at that endpoint.")],
+    mode: Annotated[
+        Mode, typer.Option(help="tools: the model calls the tools. guided: the server leads it.")
+    ] = Mode.TOOLS,
+    scripts: Annotated[
+        Path | None, typer.Option(help="A TOML file of conversations. Default: the built-in ones.")
+    ] = None,
     report: Annotated[
         Path | None, typer.Option(help="A new JSON file. Default: eval-MODEL-TIME.json, here.")
     ] = None,
@@ -50,21 +56,23 @@ def command(
     ] = None,
 ) -> None:
     """Score a model on scripted player conversations. Put any API key in NPC_TASKS_API_KEY."""
+    from mcp_npc_tasks.converse.endpoint import Target, key_from_environment
     from mcp_npc_tasks.engine.registry import load_toolsets
-    from mcp_npc_tasks.evaluation.endpoint import KEY_VARIABLE, Target
     from mcp_npc_tasks.evaluation.runner import Plan
     from mcp_npc_tasks.evaluation.scenarios import load_scenarios
     from mcp_npc_tasks.world.load import load_world
 
-    key = os.environ.get(KEY_VARIABLE, "").strip()
+    key = key_from_environment()
     target = Target(base_url, model, key, timeout, retries, max_tokens, temperature)
-    scenarios = load_scenarios(_listed(only), lang)
+    scenarios = load_scenarios(_listed(only), lang, scripts)
     served = [toolset.name for toolset in load_toolsets(_listed(toolsets))]
-    if "quests" not in served or "host" in served:
-        raise UserError("--toolsets must have quests, and not host, which is never a model's.")
+    if "quests" not in served or {"host", "converse"} & set(served):
+        raise UserError(
+            "--toolsets must have quests, and not host or converse: those are a game's."
+        )
     languages = dict.fromkeys(scenario.language for scenario in scenarios)
     worlds = {language: load_world(world, language) for language in languages}
-    raise typer.Exit(_run(Plan(target, scenarios, worlds, served, prompts), report))
+    raise typer.Exit(_run(Plan(target, scenarios, worlds, served, prompts, mode), report))
 
 
 def _listed(text: str) -> list[str]:

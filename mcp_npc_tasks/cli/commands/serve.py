@@ -13,11 +13,17 @@ from mcp_npc_tasks.cli.options import (
     DbOption,
     LangOption,
     LevelOption,
+    ModelModeOption,
+    ModelOption,
+    ModelTimeoutOption,
+    ModelUrlOption,
     NpcOption,
     PlayerOption,
     SyncGameOption,
     WorldOption,
+    model_arguments,
 )
+from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, DEFAULT_TOOLSETS
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
@@ -69,6 +75,10 @@ def command(
     ask_player: Annotated[
         bool, typer.Option("--ask-player", help="Have the client ask before a quest is confirmed.")
     ] = False,
+    model_url: ModelUrlOption = None,
+    model: ModelOption = None,
+    model_mode: ModelModeOption = Mode.GUIDED,
+    model_timeout: ModelTimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Run the MCP server."""
     for_collector = transport is not Transport.STDIO and not sys.stderr.isatty()
@@ -76,6 +86,7 @@ def command(
     names = tuple(toolsets.lower().replace(",", " ").split())
     options = {"db": db, "toolsets": names, "chapter": chapter, "level": level}
     options |= {"ask_player": ask_player, "sync_game": sync_game}
+    options |= model_arguments(model_url, model, model_mode, model_timeout)
     launch = Launch(world, lang, player, npc, log_format, log_calls, options)
     if transport is Transport.STDIO:
         if workers > 1:

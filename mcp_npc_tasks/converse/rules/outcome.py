@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mcp_npc_tasks.converse.rules.scene import Json
+from mcp_npc_tasks.converse.rules.scene import Json, Scene
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
 
@@ -66,12 +66,18 @@ def standing_offer(world: World, offer: Json) -> str:
     return world.say(f"The offer stands. {summary}", f"条件不变。{summary}")
 
 
-def read_back(world: World, offer: Json) -> str:
+def chatting(world: World, scene: Scene, moment: Moment = Moment.CHAT) -> Outcome:
+    """Nothing was done. An open offer is stated again, which answers most questions about it."""
+    return Outcome(moment, standing_offer(world, scene.offer) if scene.offer else "")
+
+
+def read_back(world: World, offer: Json) -> Outcome:
     summary = offer["draft_summary"]
-    return world.say(
+    question = world.say(
         f"Let us be clear. {summary} Do you take it on these terms?",
         f"先说清楚。{summary}就按这个条件，你接不接？",
     )
+    return Outcome(Moment.OFFER, question)
 
 
 def still_to_do(world: World, quest: Json) -> str:

@@ -1,0 +1,90 @@
+"""A turn that the server leads: a model labels what was said, and adds a line in character."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mcp_npc_tasks.converse.acting import Wish, act
+from mcp_npc_tasks.converse.chat import Model
+from mcp_npc_tasks.converse.dealings import Dealings
+from mcp_npc_tasks.converse.endpoint import EndpointError
+from mcp_npc_tasks.converse.rules import prompts
+from mcp_npc_tasks.converse.rules.intent import Intent, judged
+from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, read_back
+from mcp_npc_tasks.converse.rules.scene import Act, Exchange, Scene
+from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour
+from mcp_npc_tasks.quests.rules.debris import sentences, without_machinery
+from mcp_npc_tasks.world.lines import Moment
+from mcp_npc_tasks.world.model import World
+
+_ACTS = {
+    Intent.WORK: Act.ASK_FOR_WORK,
+    Intent.ACCEPT: Act.ACCEPT,
+    Intent.DECLINE: Act.DECLINE,
+    Intent.MORE_PAY: Act.HAGGLE,
+    Intent.OTHER_JOB: Act.OTHER_WORK,
+    Intent.DONE: Act.TURN_IN,
+}
+_FIGHTING = {"clear", "defeat"}
+_LABEL_TOKENS = 32
+_LINE_TOKENS = 32
+
+
+async def guide(
+    model: Model, dealings: Dealings, scene: Scene, history: Sequence[Exchange], text: str
+) -> tuple[Outcome, str | None]:
+    world = dealings.world
+    labels = await _ask(model, prompts.intent_question(world, scene), text)
+    intent = judged(text, Intent(labels.get("intent", Intent.CHAT)))
+    needs_button = intent is Intent.ACCEPT and dealings.composition.options.ask_player
+    if scene.offer and (intent is None or needs_button):
+        return read_back(world, scene.offer), None
+    if intent in _ACTS:
+        wish = (
+            await _wish(model, world, text) if intent in (Intent.WORK, Intent.OTHER_JOB) else None
+        )
+        outcome = await act(dealings, scene, _ACTS[intent], wish)
+    else:
+        outcome = chatting(world, scene)
+    if outcome.refused or outcome.moment not in prompts.DIRECTIONS:
+        return outcome, None
+    with suppress(EndpointError):  # the deed is done, and a stock line will do
+        return outcome, await _line(model, world, scene, history, text, outcome.moment)
+    return outcome, None
+
+
+async def _ask(model: Model, question: prompts.Question, text: str) -> dict[str, str]:
+    """The labels that the model gave. An endpoint may ignore the schema, so none is trusted."""
+    completion = await model.complete(
+        question.messages(text),
+        response_format=question.response_format,
+        temperature=0,
+        max_tokens=_LABEL_TOKENS,
+    )
+    pairs = re.findall(r'"(\w+)"\s*:\s*"([^"]*)"', without_machinery(completion.message.text))
+    return {key: label for key, label in pairs if label in question.fields.get(key, ())}
+
+
+async def _wish(model: Model, world: World, text: str) -> Wish:
+    labels = await _ask(model, prompts.wish_question(world), text)
+    job, pay = (labels.get(key, prompts.ANY) for key in ("job", "pay"))
+    actions = {key: set(world.settings.task_types[key].actions) for key in world.enabled_types}
+    fitting = {
+        prompts.FIGHT: [key for key in actions if actions[key] & _FIGHTING],
+        prompts.NO_FIGHT: [key for key in actions if not actions[key] & {*_FIGHTING, "any"}],
+    }
+    return Wish(
+        world.task_types.label_all(fitting.get(job, ())), [] if pay == prompts.ANY else [pay]
+    )
+
+
+async def _line(
+    model: Model, world: World, scene: Scene, history: Sequence[Exchange], text: str, moment: Moment
+) -> str | None:
+    messages = prompts.line_messages(world, scene, history, text, moment)
+    completion = await model.complete(messages, temperature=0.5, max_tokens=_LINE_TOKENS)
+    said = completion.message.text
+    if completion.choices[0].finish_reason == "length":
+        said = "".join(sentences(said + "…")[:-1])  # without the sentence that was cut off
+    line = fit_to_speak(world, said.strip().strip('"“”'), moment, None)
+    return " ".join(line.split()) if line and is_mere_colour(line, moment) else None
