@@ -17,7 +17,7 @@ from mcp_npc_tasks.world.model import World
 
 HOST = "host"
 DEFAULT_TOOLSETS = ("quests", "board", "table")
-ALL_TOOLSETS = (*DEFAULT_TOOLSETS, HOST)
+ALL_TOOLSETS = (*DEFAULT_TOOLSETS, "converse", HOST)
 
 
 def load_toolsets(names: Iterable[str]) -> list[Toolset]:
@@ -63,7 +63,8 @@ class Registry:
         loaded = (own.get(t.name, t) for t in load_toolsets([*names, *own, HOST]))
         self.toolsets = [toolset for toolset in loaded if toolset.offered(world)]
         # Quests follow what a game reports, even to a process that offers no quest tool.
-        self.at_work = [*self.toolsets, *([] if "quests" in names else load_toolsets(["quests"]))]
+        has_quests = any(toolset.name == "quests" for toolset in self.toolsets)
+        self.at_work = [*self.toolsets, *([] if has_quests else load_toolsets(["quests"]))]
         owned = [(tool, toolset.name) for toolset in self.toolsets for tool in toolset.tools]
         owned += [(tool, HOST) for toolset in self.toolsets for tool in toolset.host_tools]
         self.entries = {
