@@ -100,6 +100,8 @@ def _ruleset(world: World, rules: Ruleset, chapter: int, brief: bool) -> dict[st
         "skills": list(rules.skills),
         "currency_units": {unit.name: unit.rate for unit in rules.units.values()},
     }
+    if brief:
+        del figures["attributes"]  # every player's sheet has them
     if rules.dice_system == "none":
         return figures
     shown: Sequence[str]
