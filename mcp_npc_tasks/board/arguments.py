@@ -13,6 +13,7 @@ from mcp_npc_tasks.calls.arguments import (
     Reference,
     ask,
     one_of,
+    shown_if,
     synonyms,
 )
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
@@ -57,6 +58,12 @@ class ChecklistLine(Arguments):
     difficulty: Annotated[str, one_of("difficulties")] | None = None
     item_name: Name | None = None
     count: Annotated[Annotated[int, Field(ge=1)] | None, synonyms("quantity", "amount")] = None
+    action: Annotated[
+        Name | None,
+        Field(description="With target: a step, as in quests."),
+        shown_if("has_stories"),
+    ] = None
+    target: Annotated[Name | None, shown_if("has_stories")] = None
 
 
 class NewTask(Arguments):

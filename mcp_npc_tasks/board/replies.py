@@ -24,6 +24,8 @@ class TaskSummary(View):
 
 class LineView(View):
     quoted_text: str | None = None
+    action: str | None = None
+    target: str | None = None
     stage_name: str | None = None
     difficulty: str | None = None
     item_name: str | None = None

@@ -111,8 +111,7 @@ UNFINISHED = Statement(
     _stored.where(tasks.c.state.not_in([literal(state) for state in FINAL])).order_by(tasks.c.id)
 )
 OF_MEMBER = Statement(
-    sa.select(tasks.c.id, tasks.c.state, tasks.c.publisher, tasks.c.winner, tasks.c.reward)
-    .join(listings)
+    _stored.join(listings, listings.c.task_id == tasks.c.id)
     .where(matching(listings, "audience"))
     .order_by(tasks.c.id)
 )

@@ -53,9 +53,11 @@ class Resolver:
     def items(self, key: str, lines: ItemLines, least: int = 1) -> list[ItemLine]:
         totals: Counter[str] = Counter()
         for index, line in enumerate(lines):
-            path = f"{key}.{index}"
+            path, gold = f"{key}.{index}", self.world.in_gold(line.item_name, line.count)
             if line.item_name in self.leftovers:
                 totals[self.leftovers[line.item_name]] += line.count
+            elif gold is not None and not self.world.items.find(line.item_name):
+                totals[self.world.gold.name] += gold
             elif item := self._find("item", self.world.items, f"{path}.item_name", line.item_name):
                 totals[item.name] += line.count
             if line.count < least and len(self.faults) < _MOST_FAULTS:

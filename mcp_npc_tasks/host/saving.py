@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from mcp_npc_tasks.board.rules.task import BOARD
+from mcp_npc_tasks.board.rules.task import FINAL
 from mcp_npc_tasks.board.service import stakes
-from mcp_npc_tasks.board.service.records import Board
+from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
@@ -56,7 +56,8 @@ class Loaded(Reply):
 async def save_player(call: Call, sent: NoArguments) -> Saved:
     tx, player, account = call.tx, call.caller.player, player_account(call.caller.player)
     state, purse = await players.read_state(tx, player), await ledger.holdings(tx, account)
-    named = {("item", name) for name in purse}
+    board = {s.id: stakes.gains(s.task, account) for s in await stakes.tasks_of(tx, account)}
+    named = {("item", name) for lines in (purse, *board.values()) for name in lines}
     for table, rows in state.items():
         named.update(*(names_in(metadata.tables[table], row) for row in rows))
     content = Content(
@@ -64,7 +65,7 @@ async def save_player(call: Call, sent: NoArguments) -> Saved:
         player=player,
         things=[thing for thing in await known_things(tx) or () if thing.key in named],
         purse=purse,
-        board=await stakes.dealings(tx, account),
+        board={number: dict(gains) for number, gains in board.items() if gains},
         tables={table: rows for table, rows in state.items() if rows},
     )
     try:
@@ -86,8 +87,12 @@ async def load_player(call: Call, sent: Load) -> Loaded:
     is_own = content.player == player
     rename = await _renaming(call, content)
     await lock_campaign(call, own_campaign(player))
-    await _load_purse(call, content, rename, is_own)
+    tasks = await stakes.tasks_of(tx, player_account(player))
+    await _load_purse(call, content, rename, tasks)
     new_ids = await players.replace_state(tx, player, content.tables, rename, keep_ids=is_own)
+    as_loaded = await calling_player(call)
+    for stored in tasks:
+        await stakes.count_from_now(Board(tx, world), stored, as_loaded)
     loaded = Loaded(
         task_ids=players.references(new_ids, "quests", QUEST),
         draft_ids=players.references(new_ids, "drafts", DRAFT) or None,
@@ -145,24 +150,24 @@ async def _renaming(call: Call, content: Content) -> Rename:
     return renaming({**matching.new_names, ("player", content.player): call.caller.player})
 
 
-async def _load_purse(call: Call, content: Content, rename: Rename, is_own: bool) -> None:
+async def _load_purse(call: Call, content: Content, rename: Rename, tasks: list[Stored]) -> None:
     """Sets the purse to the saved one, corrected for the board, which is not rewound."""
     tx, account, gold = call.tx, player_account(call.caller.player), call.world.gold.name
+    escrows = [s for s in tasks if s.task.publisher == account and s.task.state not in FINAL]
+    is_own = content.player == call.caller.player
     wanted: Counter[str] = Counter()
     for name, count in content.purse.items():
         wanted[rename("item", name)] += count
-    escrows = await stakes.lock_escrows(tx, account)
-    if is_own:
-        wanted[gold] += await stakes.gained_since(tx, account, content.board)
-    else:
-        wanted[gold] -= sum(escrows.values())
-    for number in sorted(escrows, reverse=True):
-        if wanted[gold] < 0 and await stakes.take_down(
-            Board(tx, call.world), number, account, call.now
-        ):
-            wanted[gold] += escrows.pop(number)
+    for stored in tasks if is_own else escrows:
+        wanted.update(stakes.gains(stored.task, account))
+        for name, count in content.board.get(stored.id, {}).items() if is_own else ():
+            wanted[rename("item", name)] -= count
+    for stored in escrows[::-1]:
+        if wanted[gold] < 0 and await stakes.take_down(Board(tx, call.world), stored, call.now):
+            wanted[gold] += stored.task.terms.reward
+            escrows.remove(stored)
     if wanted[gold] < 0 and escrows:
-        raise _escrow_uncovered(call, [reference(BOARD, number) for number in escrows])
+        raise _escrow_uncovered(call, [stored.reference for stored in escrows])
     held = Counter(await ledger.holdings(tx, account))
     lost = [ItemLine(*line) for line in (held - +wanted).items()]
     gained = [ItemLine(*line) for line in (wanted - held).items()]

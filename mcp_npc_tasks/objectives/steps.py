@@ -1,6 +1,6 @@
 """The kinds of step, and what is done with steps of any kind."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from mcp_npc_tasks.objectives.kind import StepKind
 from mcp_npc_tasks.objectives.step import Evidence, Progress, Starts, Step, Steps, step_from
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, World, per_world
-from mcp_npc_tasks.world.names import Vocabulary
+from mcp_npc_tasks.world.names import Vocabulary, unknown_name
 from mcp_npc_tasks.world.settings import ANY_ACTION
 
 STEP_KINDS: Mapping[str, StepKind] = {kind.action: kind for kind in (CLEAR, HAND_IN, SHOW, TALK)}
@@ -96,8 +96,26 @@ def resolve_line(world: World, written: Mapping[str, Any]) -> Step | str | Viola
         written.get("stage_name"),
         written.get("item_name"),
     )
-    is_stray = (written.get("difficulty") and not stage) or (written.get("count") and not item)
-    if is_stray or sum(map(bool, (text, stage, item))) != 1:
+    action, target = written.get("action"), written.get("target")
+    if action and not (action := verbs(world).find(action)):
+        return unknown_name(world.language, "action", verbs(world).labels, "", written["action"])
+    if (action or target) and not (action and target and world.has_stories):
+        return Violation(
+            "unclear_line",
+            "",
+            world.say(
+                "A step has an action and a target, in a world with targets.",
+                "步骤须同时有 action 和 target，且世界中须有 targets。",
+            ),
+            world.say("Give both, or name a stage or an item.", "请两者都填，或改写关卡、物品。"),
+        )
+    if action == CLEAR.action:
+        is_stray = (written.get("count") or 1) > 1
+    else:
+        is_stray = (written.get("difficulty") and not stage) or (
+            written.get("count") and not (item or action)
+        )
+    if is_stray or sum(map(bool, (text, stage, item, target))) != 1:
         return Violation(
             "unclear_line",
             "",
@@ -112,5 +130,22 @@ def resolve_line(world: World, written: Mapping[str, Any]) -> Step | str | Viola
         )
     if text:
         return text
-    [step] = resolved_steps(world, [step_from(written)]).values()
+    [step] = resolved_steps(world, [step_from(written, action)]).values()
     return next(kind_of(step.action).faults(world, step), step)
+
+
+def handing_in_fault(world: World, lines: Sequence[object], is_contest: bool) -> Violation | None:
+    """Goods on a checklist change hands only with the pay, so the server must judge it all."""
+    goods = consumed(line for line in lines if isinstance(line, Step))
+    is_judged = is_contest or any(isinstance(line, str) for line in lines)
+    if not goods or not (is_judged or any(not world.items[x.item_name].spendable for x in goods)):
+        return None
+    return Violation(
+        "hand_in_not_possible",
+        "checklist",
+        world.say(
+            "hand_in takes goods that can be spent, in piecework with no free-text line.",
+            "hand_in 只适用于可交出的物品，且任务须为不含文字项的 piecework。",
+        ),
+        world.say("Use show instead.", "请改用 show。"),
+    )

@@ -42,7 +42,7 @@ class Content(BaseModel):
     player: str
     things: list[Thing] = []  # those that the rest names
     purse: dict[str, Annotated[int, Field(ge=0, le=MAX_BALANCE)]] = {}
-    board: dict[int, int] = {}  # what each board task had added to the purse, or taken from it
+    board: dict[int, dict[str, int]] = {}  # what each board task had given the player, or taken
     tables: dict[str, list[dict[str, StrictInt | StrictStr | None]]] = {}
 
 

@@ -8,7 +8,7 @@ from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Turn
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.players.rules import is_npc_account, npc_account, player_account
+from mcp_npc_tasks.players.rules import npc_account, player_account
 from mcp_npc_tasks.world.guild.model import Guild
 
 MOST_CLAIMED = 3
@@ -142,20 +142,20 @@ def was_offered(turn: Turn) -> Violation | None:
 
 
 def would_pass(turn: Turn) -> Violation | None:
-    """Checks the objectives of an NPC's task at once, since silence at review would pay."""
+    """Checks the objectives at once where they must be met, since silence at review would pay."""
     places = (
         place for place, line in enumerate(turn.task.terms.checklist) if isinstance(line, Step)
     )
     unmet = ", ".join(str(place + 1) for place in places if place not in turn.facts.objectives_met)
-    if not (unmet and is_npc_account(turn.task.publisher)):
+    if not (unmet and turn.task.must_be_met):
         return None
     return Violation(
         "objective_unmet",
         "action",
         turn.say(f"Checklist lines not met: {unmet}.", f"清单第 {unmet} 项尚未完成。"),
         turn.say(
-            "Meet them, then submit. Only stages cleared since you took the task count.",
-            "完成后再提交。只有接取任务之后的通关才算数。",
+            "Meet them, then submit. Only clears and deeds since you took the task count.",
+            "完成后再提交。只有接取任务之后的通关和行动才算数。",
         ),
         "rule_violation",
     )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.step import Starts, Step, Steps
+from mcp_npc_tasks.objectives.steps import consumed
 from mcp_npc_tasks.players.rules import is_npc_account
 from mcp_npc_tasks.world.guild.model import Job
 
@@ -65,6 +66,7 @@ class Taker:
     clear_mark: int  # only later clears count
     submitted_at: int | None = None
     met: tuple[bool, ...] = ()  # each checklist line, as the submission left it
+    starts: Starts = ()  # of each step, where the checklist counts deeds
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,10 +118,19 @@ class Task:
         return tuple(entry.member for entry in self.entries if entry.submitted_at is not None)
 
     @property
+    def steps(self) -> Steps:
+        return tuple(line for line in self.terms.checklist if isinstance(line, Step))
+
+    @property
+    def must_be_met(self) -> bool:
+        """Whether work that falls short is refused: an NPC posted it, or it takes goods."""
+        return is_npc_account(self.publisher) or bool(consumed(self.steps))
+
+    @property
     def server_reviews(self) -> bool:
-        """Whether the server judges it: an NPC posted it, and every line is an objective."""
+        """Whether the server judges it: it must be met, and every line is an objective."""
         objectives_only = all(isinstance(line, Step) for line in self.terms.checklist)
-        return objectives_only and is_npc_account(self.publisher)
+        return objectives_only and self.must_be_met
 
     def entry_of(self, member: str | None) -> Taker | None:
         return next((entry for entry in self.entries if entry.member == member), None)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from mcp_npc_tasks.board.rules.task import Action, Task
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.objectives.step import Starts
 from mcp_npc_tasks.world.guild.model import Guild
 
 
@@ -26,6 +27,7 @@ class Facts:
     rarity_cap: int = 0
     tasks_claimed: int = 0
     clear_mark: int = 0
+    starts: Starts = ()  # for one who takes the task now
     objectives_met: frozenset[int] = frozenset()  # places in the checklist
 
 
@@ -72,6 +74,13 @@ class Payout:
 
 
 @dataclass(frozen=True, slots=True)
+class HandOver:
+    """The goods that the checklist asks for, from this member to the publisher."""
+
+    member: str
+
+
+@dataclass(frozen=True, slots=True)
 class Tell:
     audiences: tuple[str, ...]
     words: str
@@ -84,7 +93,7 @@ class KeepSubmission:
     answers: tuple[str, ...]
 
 
-Effect = Deposit | Payout | Tell | KeepSubmission
+Effect = Deposit | Payout | HandOver | Tell | KeepSubmission
 
 
 @dataclass(frozen=True, slots=True)

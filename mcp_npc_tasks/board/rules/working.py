@@ -9,7 +9,7 @@ from mcp_npc_tasks.board.rules.changes import (
     reopened,
 )
 from mcp_npc_tasks.board.rules.task import Taker
-from mcp_npc_tasks.board.rules.turn import Change, KeepSubmission, Tell, Turn
+from mcp_npc_tasks.board.rules.turn import Change, HandOver, KeepSubmission, Tell, Turn
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players.rules import EVERYONE, iso_time
@@ -20,13 +20,13 @@ _MISSES_ALLOWED = 1
 def claim(turn: Turn) -> Change:
     """Makes the actor the holder, of an open task or by a transfer."""
     task, member = turn.task, turn.actor.member
-    held = replace(task, entries=(Taker(member, turn.facts.clear_mark),), offered_to=None)
+    held = replace(task, entries=(_taker(turn),), offered_to=None)
     words = turn.say(f"{member} now holds it.", f"现由 {member} 承接。")
     return Change(awaiting_checkpoint(turn, held), (Tell(task.parties, words),))
 
 
 def enter(turn: Turn) -> Change:
-    entries = (*turn.task.entries, Taker(turn.actor.member, turn.facts.clear_mark))
+    entries = (*turn.task.entries, _taker(turn))
     return Change(replace(turn.task, state="in_contest", entries=entries))
 
 
@@ -107,7 +107,7 @@ def submit(turn: Turn) -> Change | Violation:
         return Change(task, (keep,), announced=False)
     words = turn.say(f"{member} submitted work.", f"{member} 已提交成果。")
     change = awaiting_review(turn, task, "submitted", words)
-    return replace(change, effects=(keep, *change.effects))
+    return replace(change, effects=(keep, HandOver(member), *change.effects))
 
 
 def _unfit_submission(turn: Turn) -> Violation | None:
@@ -127,6 +127,10 @@ def _unfit_submission(turn: Turn) -> Violation | None:
     message = turn.say("The submission is empty.", "提交的内容为空。")
     hint = turn.say("Put the work in text and answers.", "请把成果写在 text 和 answers 中。")
     return Violation("empty_submission", "text", message, hint)
+
+
+def _taker(turn: Turn) -> Taker:
+    return Taker(turn.actor.member, turn.facts.clear_mark, starts=turn.facts.starts)
 
 
 def _others(turn: Turn) -> tuple[Taker, ...]:

@@ -19,7 +19,7 @@ from mcp_npc_tasks.calls.lookups import known
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import resolve_line
+from mcp_npc_tasks.objectives.steps import handing_in_fault, resolve_line
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.world.guild.model import Job
 
@@ -73,6 +73,7 @@ async def act_on_board_task(call: Call, sent: Act) -> OneTask:
     board = Board(call.tx, call.world)
     member = await calling_member(call, board, sent.as_npc)
     stored = await named_task(call, board, sent.task_id, locked=True)
+    member = await member.knowing(call.tx, stored)
     change = _decide(call, board, stored, member, _without_strays(call, sent))
     if isinstance(change, Violation):
         raise _refusal(call, board, stored, member, change)
@@ -135,6 +136,8 @@ def _faults(call: Call, sent: NewTask, lines: list[Step | str | Violation]) -> I
     for place, line in enumerate(lines):
         if isinstance(line, Violation):
             yield replace(line, field=f"checklist.{place}")
+    if fault := handing_in_fault(call.world, lines, sent.template == "contest"):
+        yield fault
     if sent.reward < 1:
         message = say(f"The reward is {sent.reward}.", f"赏金为 {sent.reward}。")
         fix = say("Offer 1 or more.", "赏金至少为 1。")

@@ -1,6 +1,7 @@
 """Who a call acts as, and the facts about them that the rules ask for."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.arguments import Ownership
@@ -13,10 +14,12 @@ from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversati
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Evidence, Step
-from mcp_npc_tasks.objectives.steps import progress_of
+from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, npc_account, player_account
+from mcp_npc_tasks.players.service import Player, load_evidence
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
 
 
@@ -29,6 +32,7 @@ class Member:
     evidence: Evidence
     kin: frozenset[str]
     world: World
+    player: Player | None  # None for an NPC
 
     @property
     def account(self) -> str:
@@ -36,20 +40,32 @@ class Member:
 
     def facts(self, stored: Stored) -> Facts:
         task, entry = stored.task, stored.task.entry_of(self.account)
-        met = [
-            place
-            for place, line in enumerate(task.terms.checklist)
-            if entry and isinstance(line, Step)
-            if progress_of(self.world, (line,), (entry.clear_mark,), self.evidence)[0].met
-        ]
+        places = [n for n, line in enumerate(task.terms.checklist) if isinstance(line, Step)]
+        begun = (entry.starts or (entry.clear_mark,) * len(places)) if entry else ()
+        progress = progress_of(self.world, task.steps, begun, self.evidence)
+        met = [place for place, each in zip(places, progress, strict=True) if each.met]
         return Facts(
             shares_owner=bool({self.account, self.owner} & {task.publisher, stored.owner}),
             kin=self.kin,
             rarity_cap=self.rarity_cap,
             tasks_claimed=self.tasks_claimed,
             clear_mark=self.evidence.mark,
+            starts=started(self.world, task.steps, (), self.evidence, in_order=False)
+            if _counts_deeds(task.steps)
+            else (),
             objectives_met=frozenset(met),
         )
+
+    async def knowing(self, tx: Transaction, *tasks: Stored) -> "Member":
+        """The same member, with the deeds that these tasks count."""
+        steps = [step for stored in tasks for step in stored.task.steps]
+        if not (self.player and _counts_deeds(steps)):
+            return self
+        return replace(self, evidence=await load_evidence(tx, self.player, steps))
+
+
+def _counts_deeds(steps: Iterable[Step]) -> bool:
+    return any(kind_of(step.action).is_tallied for step in steps)
 
 
 async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
@@ -79,6 +95,7 @@ async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
         evidence=Evidence(clears, await ledger.holdings(call.tx, account)),
         kin=frozenset(kin),
         world=call.world,
+        player=None if as_npc else player,
     )
 
 

@@ -36,8 +36,9 @@ async def list_board(call: Call, sent: Listing) -> BoardPage:
     audience = member.account if sent.mine else EVERYONE
     query = tables.page(tuple((s, t) for s in states for t in templates), tuple(filters))
     rows = await call.tx.all(query, audience=audience, before=before, limit=PAGE + 1, **filters)
-    tasks = []
-    for stored in map(stored_from, rows[:PAGE]):
+    page, tasks = [stored_from(row) for row in rows[:PAGE]], []
+    member = await member.knowing(call.tx, *page)
+    for stored in page:
         if stored.is_due(call.now):  # behind a backlog longer than `advance` clears at once
             stored = await named_task(call, board, stored.reference)
         if stored.task.state in states and audience in audiences(stored.task):
@@ -60,6 +61,7 @@ async def get_board_task(call: Call, sent: Lookup) -> OneTask:
     board = Board(call.tx, call.world)
     stored = await named_task(call, board, sent.task_id)
     member = await calling_member(call, board, sent.as_npc)
+    member = await member.knowing(call.tx, stored)
     author = named_member(call, sent.member, stored.task.takers) if sent.member else None
     return await views.one_task(call, board, stored, member, author)
 

@@ -10,8 +10,17 @@ from pydantic import TypeAdapter
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.task import BOARD, ESCROW, FINAL, Task, next_timer
-from mcp_npc_tasks.board.rules.turn import Change, Deposit, Effect, KeepSubmission, Payout, Tell
+from mcp_npc_tasks.board.rules.turn import (
+    Change,
+    Deposit,
+    Effect,
+    HandOver,
+    KeepSubmission,
+    Payout,
+    Tell,
+)
 from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.objectives.steps import consumed
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import EVERYONE
@@ -142,6 +151,8 @@ class Board:
             case Payout(member):
                 lines = [ItemLine(task.asset, task.terms.reward)]
                 await ledger.move(self.tx, escrow, member, lines, about, now)
+            case HandOver(member):
+                await ledger.move(self.tx, member, task.publisher, consumed(task.steps), about, now)
             case Tell(listeners, words):
                 # As a JSON string, so that no title can close its own quotation.
                 title = json.dumps(task.terms.title, ensure_ascii=False)

@@ -1,49 +1,59 @@
-"""A member's money on the board, which no load rewinds."""
+"""A member's stake in the board, which no load rewinds."""
 
-from collections.abc import Mapping
+from collections import Counter
+from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
 from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts
-from mcp_npc_tasks.board.service.records import Board
-from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
+from mcp_npc_tasks.objectives.steps import consumed, started
+from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.players.service import Player, load_evidence
+from mcp_npc_tasks.store.database import Transaction
 
 
-async def dealings(tx: Transaction, member: str) -> dict[int, int]:
-    """What each of the member's tasks has added to their purse, or taken from it."""
-    rows = await tx.all(tables.OF_MEMBER, audience=member)
-    return {row["id"]: gain for row in rows if (gain := _gain(row, member))}
+async def tasks_of(tx: Transaction, member: str) -> list[Stored]:
+    """Every task that the member has a part in. A write locks those that are unfinished."""
+    found = [stored_from(row) for row in await tx.all(tables.OF_MEMBER, audience=member)]
+    unfinished = [stored.id for stored in found if stored.task.state not in FINAL]
+    if not (tx.writable and unfinished):
+        return found
+    for number in unfinished:
+        await tx.lock(f"{BOARD}:{number}")
+    return [stored_from(row) for row in await tx.all(tables.OF_MEMBER, audience=member)]
 
 
-async def gained_since(tx: Transaction, member: str, earlier: Mapping[int, int]) -> int:
-    """What the board has added to the member's purse since these were their dealings."""
-    rows = await tx.all(tables.OF_MEMBER, audience=member)
-    return sum(_gain(row, member) - earlier.get(row["id"], 0) for row in rows)
+def gains(task: Task, member: str) -> Counter[str]:
+    """What a task has added to the member's holdings, or taken from them."""
+    to_winner = Counter({task.asset: task.terms.reward})
+    for line in consumed(task.steps) if task.winner else ():
+        to_winner[line.item_name] -= line.count
+    if member == task.publisher and task.state not in ("cancelled", "refunded"):
+        return Counter({name: -count for name, count in to_winner.items()})
+    return to_winner if member == task.winner else Counter()
 
 
-async def lock_escrows(tx: Transaction, member: str) -> dict[int, int]:
-    """Locks every task that could still pay the member, and gives the rewards that they put up."""
-    for row in await tx.all(tables.OF_MEMBER, audience=member):
-        if row["state"] not in FINAL:
-            await tx.lock(f"{BOARD}:{row['id']}")
-    rows = await tx.all(tables.OF_MEMBER, audience=member)
-    own = (row for row in rows if row["publisher"] == member and row["state"] not in FINAL)
-    return {row["id"]: row["reward"] for row in own}
-
-
-async def take_down(board: Board, number: int, member: str, now: int) -> bool:
-    """Cancels the member's task, if the rules let them."""
-    if not board.world.guilds or not (stored := await board.load(number, locked=True)):
+async def take_down(board: Board, stored: Stored, now: int) -> bool:
+    """Cancels a task for its publisher, if the rules let them. The caller holds its lock."""
+    if not board.world.guilds:
         return False
-    guild, language = board.guilds.governing(stored.task.terms.guild), board.world.language
-    change = decide(stored.task, guild, Facts(), Command("cancel"), Actor(member), now, language)
+    task, publisher = stored.task, Actor(stored.task.publisher)
+    guild, language = board.guilds.governing(task.terms.guild), board.world.language
+    change = decide(task, guild, Facts(), Command("cancel"), publisher, now, language)
     if isinstance(change, Change):
-        await board.save(stored, change, "cancel", member, now)
+        await board.save(stored, change, "cancel", publisher.member, now)
     return isinstance(change, Change)
 
 
-def _gain(row: Row, member: str) -> int:
-    if row["publisher"] == member:
-        return 0 if row["state"] in ("cancelled", "refunded") else -int(row["reward"])
-    return int(row["reward"]) if row["winner"] == member else 0
+async def count_from_now(board: Board, stored: Stored, player: Player) -> None:
+    """Lets work count toward a task that the player took at a point that a load has undone."""
+    task = stored.task
+    if task.state in FINAL or not (own := task.entry_of(player_account(player.id))):
+        return
+    evidence = await load_evidence(board.tx, player, task.steps)
+    starts = map(min, own.starts, started(board.world, task.steps, (), evidence, in_order=False))
+    new = replace(own, clear_mark=min(own.clear_mark, evidence.mark), starts=tuple(starts))
+    task = replace(task, entries=tuple(new if entry == own else entry for entry in task.entries))
+    await board.tx.run(tables.SET_TASK, id=stored.id, **columns(task))

@@ -4,7 +4,6 @@ from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.task import FINAL, Task, awaits_work
 from mcp_npc_tasks.board.service.records import stored_from
 from mcp_npc_tasks.objectives.missing import impossible_targets
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players.naming import Rename, renamed_row
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import World
@@ -14,8 +13,7 @@ def obstacles(world: World, task: Task) -> tuple[str, ...]:
     """The names that keep a task from being done. Work that was handed in is still judged."""
     if task.publisher in task.takers and task.state not in FINAL:  # two NPCs were merged
         return (task.publisher,)
-    steps = (line for line in task.terms.checklist if isinstance(line, Step))
-    return tuple(impossible_targets(world, steps)) if awaits_work(task) else ()
+    return tuple(impossible_targets(world, task.steps)) if awaits_work(task) else ()
 
 
 async def stranded_tasks(tx: Transaction, world: World, rename: Rename) -> list[int]:

@@ -20,8 +20,8 @@ from mcp_npc_tasks.board.rules.task import FINAL, Task, timers
 from mcp_npc_tasks.board.service.members import Member
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.objectives.step import entry_of
 from mcp_npc_tasks.players.rules import iso_time
+from mcp_npc_tasks.world.guild.model import line_entry
 
 _SUBMISSIONS_IN_FULL = 3
 
@@ -66,7 +66,7 @@ def checklist(call: Call, stored: Stored, member: Member) -> list[LineView]:
         LineView(quoted_text=line)
         if isinstance(line, str)
         else LineView(
-            **entry_of(line, call.world.difficulties), met=place in met if at_work else None
+            **line_entry(line, call.world.difficulties), met=place in met if at_work else None
         )
         for place, line in enumerate(task.terms.checklist)
     ]

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import PlainSerializer, PlainValidator
 
 from mcp_npc_tasks.objectives.step import Step, entry_of, step_from
-from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.names import Index, Vocabulary
 
 HOUR = 60 * 60
 DAY = 24 * HOUR
@@ -18,11 +18,16 @@ MAX_TITLE, MAX_BRIEF, MAX_LINE, MAX_LINES = 80, 2000, 200, 12
 Template = Literal["piecework", "contest"]
 
 
+def line_entry(step: Step, difficulties: Vocabulary[str] | None = None) -> dict[str, Any]:
+    """A checklist's step as JSON. A stage is cleared and an item shown without saying so."""
+    return entry_of(step, difficulties, listed=step.action in ("clear", "show"))
+
+
 # One line of a checklist: a step that the server checks, or text that the publisher judges.
 Criterion = Annotated[
     Step | str,
     PlainValidator(lambda stored: stored.get("text") or step_from(stored)),
-    PlainSerializer(lambda line: {"text": line} if isinstance(line, str) else entry_of(line)),
+    PlainSerializer(lambda line: {"text": line} if isinstance(line, str) else line_entry(line)),
 ]
 
 

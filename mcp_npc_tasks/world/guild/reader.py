@@ -12,7 +12,7 @@ from pydantic import (
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import resolve_line
+from mcp_npc_tasks.objectives.steps import handing_in_fault, resolve_line
 from mcp_npc_tasks.world.guild import model
 from mcp_npc_tasks.world.guild.model import DAY, HOUR, Guild, Guilds, Job, Ladder, Posting, Rarity
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
@@ -77,6 +77,8 @@ class LineEntry(TomlTable):
     stage: Name | None = None
     difficulty: Name | None = None
     item: Name | None = None
+    action: Name | None = None
+    target: Name | None = None
     count: Annotated[Gold, Field(ge=1)] | None = None
 
 
@@ -184,6 +186,8 @@ class _Reader:
             self._line(f"{where}.checklist.{number}", line)
             for number, line in enumerate(entry.checklist, 1)
         )
+        if fault := handing_in_fault(self.world, checklist, entry.template == "contest"):
+            self.file.fault(f"{where}.checklist", f"{fault.message} {fault.fix}")
         home = guild or next(iter(guilds), "")
         rest = entry.repeat_after_hours
         return Posting(
