@@ -168,8 +168,8 @@ async def _turn_in(dealings: Dealings, scene: Scene, reward: str) -> Outcome:
         names = listed(world, on_offer)
         question = world.say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
         return _not_done(Moment.DONE, "needs_clarification", question)
-    choice = {"choice": taken[0]["item_name"]} if taken else {}
     if world.keeps_journal:
+        choice = {"choice": taken[0]["item_name"]} if taken else {}
         reply = await dealings.send("turn_in_task", {"task_id": quest["task_id"], **choice})
         return _result(dealings, reply, Moment.NOT_DONE)
     goods = [
@@ -177,5 +177,10 @@ async def _turn_in(dealings: Dealings, scene: Scene, reward: str) -> Outcome:
         for each in quest["objectives"]
         if each["kind"] == HAND_IN.action
     ]
-    hand_in = {"task_id": quest["task_id"], "title": quest["title"], "items": goods}
-    return Outcome(Moment.DONE, hand_in=hand_in | {"rewards": [*quest["rewards"], *taken]} | choice)
+    hand_in = {
+        "task_id": quest["task_id"],
+        "title": quest["title"],
+        "items": goods,
+        "rewards": [*quest["rewards"], *taken],
+    }
+    return Outcome(Moment.DONE, hand_in=hand_in)

@@ -51,8 +51,8 @@ async def _join(model_seconds: float, call: Call) -> tuple[int, bool]:
             ),
             call.say("Nothing changed. Wait for their replies.", "没有任何改动。请先等待回复。"),
         )
-    ticket, start = (ahead[-1]["ticket"] + 1, ahead[-1]["expires_at"]) if ahead else (1, now)
-    expires_at = start + math.ceil(model_seconds) + _SPARE_SECONDS
+    ticket = ahead[-1]["ticket"] + 1 if ahead else 1
+    expires_at = now + (len(ahead) + 1) * (math.ceil(model_seconds) + _SPARE_SECONDS)
     await call.tx.run(tables.JOIN_QUEUE, player=player, ticket=ticket, expires_at=expires_at)
     return ticket, not ahead
 

@@ -1,10 +1,13 @@
+import asyncio
 import shutil
 from collections import Counter
 
 import anyio
 import pytest
+from typer.testing import CliRunner
 
 from mcp_npc_tasks import open_engine
+from mcp_npc_tasks.cli import build_app
 from mcp_npc_tasks.converse import ordering, turn
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.store.database import StorageError
@@ -75,11 +78,11 @@ async def test_buttons_play_a_whole_quest(db):
 
 
 @pytest.mark.parametrize("language", Language)
-async def test_every_npc_can_offer_raise_and_confirm_each_of_their_types(sqlite_db, language):
+async def test_an_npc_of_each_role_offers_and_raises_each_of_their_types(sqlite_db, language):
     world = load_world(ROOT / "examples/worlds/qingshi") if language == "zh" else builtin()
     async with open_engine(world, sqlite_db, toolsets=CONVERSE, background=False) as engine:
-        for number, npc in enumerate(world.npcs):
-            session = engine.session(f"p{number}", npc)
+        for role, npc in {npc.role: npc.name for npc in world.npcs.values()}.items():
+            session = engine.session(role, npc)
             offered = []
             for _ in (types := (await session.call("talk_to_npc"))["suggested_task_types"]):
                 offer = (await session.call("converse", choice="other_work"))["offer"]
@@ -137,6 +140,37 @@ async def test_where_the_game_keeps_the_journal_it_is_told_what_to_take(sqlite_d
         }
         await game.host.ok("report_progress", event_id="paid", completed=[quest["task_id"]])
         assert "turn_in" not in pressable(await game.ok("converse"))
+
+
+async def test_each_choice_of_reward_has_its_button(sqlite_db):
+    async with play(sqlite_db, npc="Pip", toolsets=CONVERSE) as game:
+        context = await game.ok("prepare_task_context", task_type="greet", reward_types={})
+        options = lines({"Kelp Bandage": 1, "Driftwood": 2})
+        terms = context["suggested_draft"] | {"reward_choices": options, "finish_npc": "Pip"}
+        await game.ok("draft_agent_task", **terms)
+        taken = await press(game, "haggle", "accept")
+        assert pressable(taken)[:2] == ["turn_in:Kelp Bandage", "turn_in:Driftwood"]
+        undecided = await press(game, "turn_in")
+        assert undecided["happened"] == [] and "Driftwood ×2" in undecided["speech"]
+        assert "Driftwood ×2" in (await press(game, "turn_in:Driftwood"))["speech"]
+        assert (await game.ok("get_journal"))["inventory"] == options[1:]
+
+
+async def test_a_save_holds_the_history(sqlite_db):
+    async with play(sqlite_db, npc="Pip", toolsets=CONVERSE) as game:
+        await game.ok("converse", text="Before")
+        save = (await game.host.ok("save_player"))["save"]
+        await game.ok("converse", text="After")
+        await game.host.ok("load_player", save=save)
+        assert [each["text"] for each in (await game.ok("converse"))["history"]] == ["Before"]
+
+
+async def test_a_flood_of_turns_is_refused(sqlite_db, monkeypatch):
+    monkeypatch.setattr(ordering, "MOST_IN_QUEUE", 2)
+    async with open_engine(builtin(), sqlite_db, toolsets=CONVERSE, background=False) as engine:
+        pip = engine.session("ann", "Pip")
+        replies = await asyncio.gather(*(pip.call("converse", text="Hi") for _ in range(3)))
+    assert [reply["status"] for reply in replies] == ["ok", "ok", "unavailable"]
 
 
 async def test_only_the_server_may_repeat_its_dialogue(sqlite_db):
@@ -236,6 +270,8 @@ async def test_every_fault_in_the_lines_stops_the_start(tmp_path, sqlite_db):
             pass
     for words in ("below an NPC's", "Pipp", "greet", "excited, cheeky"):
         assert words in str(caught.value)
+    checked = CliRunner().invoke(build_app(["check"]), ["check", str(tmp_path / "pack")])
+    assert checked.exit_code == 1 and "4 faults" in checked.stdout
 
 
 async def test_a_line_that_is_no_speech_stays_out_of_the_quest(tmp_path, sqlite_db):

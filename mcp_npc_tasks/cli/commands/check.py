@@ -14,6 +14,7 @@ from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.saves.edits import Edit, foresee
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.faults import Fault, WorldError
+from mcp_npc_tasks.world.lines import read_lines
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
 from mcp_npc_tasks.world.pack.budget import budget_faults
@@ -57,6 +58,10 @@ def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:
     except WorldError as error:
         return None, error.faults
     world, more_faults = with_guilds_and_ruleset(world)
+    try:
+        read_lines(world)
+    except WorldError as error:
+        more_faults += error.faults
     return world, [*faults, *more_faults, *budget_faults(world)]
 
 

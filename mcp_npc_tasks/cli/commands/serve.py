@@ -73,7 +73,7 @@ def command(
     ] = False,
     sync_game: SyncGameOption = False,
     ask_player: Annotated[
-        bool, typer.Option("--ask-player", help="Have the client ask before a quest is confirmed.")
+        bool, typer.Option("--ask-player", help="Confirm only by a client's or converse's button.")
     ] = False,
     model_url: ModelUrlOption = None,
     model: ModelOption = None,

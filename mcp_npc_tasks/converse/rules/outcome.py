@@ -84,11 +84,15 @@ def still_to_do(world: World, quest: Json) -> str:
     unmet = (each for each in quest["objectives"] if not each["met"])
     left = world.say(", ", "、").join(f"{x['name']} {x['have']}/{x['need']}" for x in unmet)
     title = quest["title"]
+    if not left or quest.get("status") == "void":
+        return str(
+            quest.get("note") or world.say(f"{title} is not finished.", f"{title}还没完成。")
+        )
     return world.say(f"{title} is not finished: {left}.", f"{title}还没完成：{left}。")
 
 
 def listed(world: World, lines: Iterable[Json]) -> str:
-    return world.say(", ", "、").join(f"{line['item_name']} ×{line['count']}" for line in lines)
+    return world.say(", ", "、").join(world.goods(x["item_name"], x["count"]) for x in lines)
 
 
 def joined(world: World, *parts: str) -> str:

@@ -78,7 +78,7 @@ def choices(world: World, scene: Scene) -> Iterator[Choice]:
     if quest := scene.ready:
         done = world.say(f"It's done: {quest['title']}.", f"办完了：{quest['title']}。")
         for line in quest.get("reward_choices") or ():
-            reward = f"{line['item_name']} ×{line['count']}"
+            reward = world.goods(line["item_name"], line["count"])
             taking = world.say(f" I'll take {reward}.", f"我要{reward}。")
             yield Choice(f"{Act.TURN_IN}:{line['item_name']}", done + taking)
         if not quest.get("reward_choices"):
