@@ -52,7 +52,7 @@ Keeper,ordinary,Hills,1,
 Hermit,ordinary,Waste,2,
 """,
 }
-TABLE = 'attributes = ["str"]\n[attempts]\nminutes = 60\n'
+TABLE = 'attributes = ["str"]\n[player]\nattributes = { str = 10 }\n[attempts]\nminutes = 60\n'
 _reports = count()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from mcp_npc_tasks.errors import Violation
@@ -17,6 +18,7 @@ from mcp_npc_tasks.world.settings import TaskType
 
 class Clear(StepKind):
     noun = "stage"
+    is_work = True
 
     def among(self, world: World) -> Index[Stage]:
         return world.stages
@@ -78,6 +80,15 @@ class Clear(StepKind):
                 "Clear it; earlier clears do not count.", "需要通关；接任务之前的通关不算。"
             ),
         )
+
+    def worth(self, world: World, step: Step) -> Fraction:
+        stage, rank = world.stages[step.target], world.difficulties.rank
+        if stage.worth is None:
+            base, easiest = world.worth_at(min(stage.levels.values(), default=1)), 0
+        else:
+            base, easiest = Fraction(max(1, stage.worth)), min(map(rank, stage.levels), default=0)
+        harder = max(0, rank(step.difficulty) - easiest)
+        return base * (1 + world.settings.effort.per_difficulty * harder)
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
         pool = _open_stages(ask.world, ask.reach, ask.task_type, ask.giver.area)

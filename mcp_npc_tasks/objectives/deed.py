@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from mcp_npc_tasks.errors import Violation
@@ -18,7 +19,7 @@ _LEVELS_ABOVE = 2  # a suggested target is at most this far above the player
 
 class Deed(StepKind):
     noun = "target"
-    is_tallied = True
+    is_tallied = is_work = True
 
     def among(self, world: World) -> Index[Target]:
         return world.targets
@@ -54,6 +55,11 @@ class Deed(StepKind):
             ),
             world.say(f"Still to do: {todo}.", f"还需要：{todo}。"),
         )
+
+    def worth(self, world: World, step: Step) -> Fraction:
+        target = world.targets[step.target]
+        by_level = world.worth_at(target.level) * world.settings.effort.deed
+        return step.count * Fraction(max(1, by_level if target.worth is None else target.worth))
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
         return _open_targets(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from math import floor
 
@@ -40,6 +41,15 @@ class Bring(StepKind):
             world.say(f"The player has {have} of {need} {name}.", f"{name}只有 {have}/{need}。"),
             world.say(f"Get {need - have} more.", f"还差 {need - have}。"),
         )
+
+    def worth(self, world: World, step: Step) -> Fraction:
+        rules = world.settings.effort
+        share = Fraction(1) if step.target in sold_in_shops(world) else rules.found_goods
+        return self.goods_value(world, step) * (rules.shown if self.keeps else share)
+
+    @property
+    def pays_once(self) -> bool:
+        return self.keeps
 
     def goods_value(self, world: World, step: Step) -> int:
         return value_of(world, _lines([step]))
@@ -102,9 +112,15 @@ class Bring(StepKind):
             )
 
     def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
-        """One clear's loot, or else about half the smallest reward in value."""
+        """One clear's loot, or else enough to be worth the errand."""
         item, (low, _) = ask.world.items[target], ask.world.band(ask.task_type, ask.reach.chapter)
-        ample = 1 if item.kind is Kind.INTEL else low // 2 // max(1, item.price)
+        by_effort = ask.world.settings.budget.pricing == "effort"
+        ample_value = (
+            floor(ask.world.worth_at(ask.world.chapter(ask.reach.chapter).min_level)) // 3
+            if by_effort
+            else low // 2
+        )
+        ample = 1 if item.kind is Kind.INTEL else ample_value // max(1, item.price)
         count = _loot(ask.world, others).get(target) or min(ample, 3 + ask.seed % 8)
         return Step(self.action, target, max(1, min(count, _most(ask, target))))
 
@@ -142,6 +158,11 @@ def trimmed(world: World, lines: Sequence[ItemLine], room: int) -> tuple[ItemLin
     if surplus <= room:
         return tuple(kept)
     return tuple(replace(x, count=1 + (x.count - 1) * room // surplus) for x in kept)
+
+
+@per_world
+def sold_in_shops(world: World) -> frozenset[str]:
+    return frozenset(name for npc in world.npcs.values() for name in npc.shop)
 
 
 def item_value_cap(world: World, task_type: str, chapter: int) -> int | None:

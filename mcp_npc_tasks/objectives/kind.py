@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -65,6 +66,7 @@ class StepKind(ABC):
     action: str
     noun: ClassVar[str]  # what its target is
     is_tallied: ClassVar[bool] = False  # whether it is counted in `Evidence.deeds`
+    is_work: ClassVar[bool] = False  # otherwise a purse and a chat are all that it takes
 
     @abstractmethod
     def among(self, world: World) -> Index[Any]:
@@ -105,6 +107,14 @@ class StepKind(ABC):
     @abstractmethod
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
         """What is still missing, and what to do about it."""
+
+    def worth(self, world: World, step: Step) -> Fraction:
+        """What it is worth under pricing by effort. Its target exists."""
+        return Fraction(0)
+
+    @property
+    def pays_once(self) -> bool:
+        return False
 
     def goods_value(self, world: World, step: Step) -> int:
         """What the goods that it asks for cost."""

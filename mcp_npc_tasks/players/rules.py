@@ -72,7 +72,8 @@ def xp_for_next_level(world: World, level: int) -> int | None:
     """The total experience at which this level ends. None at the top, or where the game decides."""
     if not world.keeps_journal or level >= world.chapters[-1].max_level:
         return None
-    return world.settings.progression.xp_step * level * (level + 1) // 2
+    own = world.settings.effort.xp_step if world.settings.budget.pricing == "effort" else None
+    return (own or world.settings.progression.xp_step) * level * (level + 1) // 2
 
 
 def advanced(world: World, reach: Reach, xp: int) -> Reach:

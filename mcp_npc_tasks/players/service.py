@@ -23,6 +23,7 @@ class Player:
     clears: Mapping[tuple[str, str], int]  # as in Evidence
     hosted: bool  # whether a host has ever reported for them
     game_minutes: int | None  # the host's clock, if it reports one
+    earnings: str | None  # as JSON
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
@@ -35,7 +36,9 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
         world.gates.intersection(stage for stage, _ in clears),
         frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
     )
-    return Player(player, reach, row["npc"], clears, bool(row["hosted"]), row["game_minutes"])
+    return Player(
+        player, reach, row["npc"], clears, bool(row["hosted"]), row["game_minutes"], row["earnings"]
+    )
 
 
 async def load_evidence(tx: Transaction, player: Player, steps: Iterable[Step] = ()) -> Evidence:

@@ -18,7 +18,7 @@ players = sa.Table(
     sa.Column("hosted", sa.BigInteger),  # 1 once a host has reported for this player
     sa.Column("game_minutes", sa.BigInteger),  # the host's clock
     sa.Column("earnings", sa.Text),  # what recent errands have paid, as JSON
-    info=per_player(npc="npc", unlocked_stages="stages"),
+    info=per_player(npc="npc", unlocked_stages="stages", earnings="json"),
 )
 
 _GRANTS = ("day", "value_granted", "talk_quests_granted", "affinity_granted")

@@ -84,7 +84,7 @@ def _as_json(database: Database, world: World, to: Path | None) -> ExportReport:
         raise UserError(f"{world.name} has no game files to write to. Give --to a folder.")
     rows, _ = anyio.from_thread.run(database.read, _stored)
     entries = [
-        dict(quest_view(world, quest))
+        quest_view(world, quest).model_dump(exclude_none=True)
         | {
             "player": quest.player,
             "get_dialogue": quest.script.get_dialogue,

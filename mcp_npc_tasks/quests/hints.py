@@ -1,10 +1,16 @@
 """The essentials of the prompts, for the many clients that never show a model one."""
 
+from math import floor
+
 from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, item_value_cap, value_of
+from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, item_value_cap, sold_in_shops, value_of
 from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.records import Version
+from mcp_npc_tasks.quests.rules.effort import Part, parts
+from mcp_npc_tasks.quests.rules.offers import room_left
 from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
 
 INSTRUCTIONS = Text(
@@ -31,8 +37,9 @@ def after_offer(world: World) -> str:
     )
 
 
-def rule_hint(situation: Situation, task_type: str) -> str:
-    world, own = situation.world, situation.asking(task_type).rules
+def rule_hint(situation: Situation, terms: Terms) -> str:
+    """The rules that bear on a quest like the suggested one."""
+    world, own = situation.world, situation.asking(terms.task_type).rules
     say, rules, xp = world.say, world.settings.rewards, world.xp.name
     sentences = [
         say(f"Requires {own.asks.en}, and nothing else.", f"要求：{own.asks.zh}，别无其他。"),
@@ -41,28 +48,51 @@ def rule_hint(situation: Situation, task_type: str) -> str:
             "奖励总价值（数量 × 单价之和）须在 reward_budget 内。",
         ),
     ]
-    if own.mostly_xp:
+    if situation.errand_room(terms) is not None:
+        sentences.append(say(f"Only a stage or a deed earns {xp}.", f"只有通关或行动才给{xp}。"))
+    elif own.mostly_xp:
         share = rules.challenge_min_xp_share
         sentences.append(say(f"{xp} is at least {share} of it.", f"{xp}至少占 {share}。"))
     else:
         share = rules.max_xp_share
         sentences.append(say(f"{xp} is at most {share} of it.", f"{xp}至多占 {share}。"))
-    if {HAND_IN.action, SHOW.action} & {*own.actions}:
+    if situation.by_effort:
+        sentences.append(
+            say(
+                "That budget is for the suggested steps: more work raises it.",
+                "该预算对应建议的步骤：要求越多，预算越高。",
+            )
+        )
+    elif {HAND_IN.action, SHOW.action} & {*own.actions}:
         sentences.append(
             say("The items asked for raise both bounds.", "所需物品会抬高预算的上下限。")
         )
-    if (cap := item_value_cap(world, task_type, situation.reach.chapter)) is not None:
-        sentences.append(say(f"They may be worth {cap} at most.", f"其总价值不得超过 {cap}。"))
+    if (cap := item_value_cap(world, terms.task_type, situation.reach.chapter)) is not None:
+        sentences.append(
+            say(f"The items may be worth {cap} at most.", f"物品总价值不得超过 {cap}。")
+        )
     if HAND_IN.action in own.actions:
         sentences.append(say("Nothing is both handed in and given.", "同一物品不能既上交又奖励。"))
-    if (left := situation.allowance.value) is not None:
-        sentences.append(
-            say(
-                f"This NPC may grant {left} more today, net of what is handed in.",
-                f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
-            )
+    return say(" ", "").join([*sentences, *filter(None, [room_left(situation, terms)])])
+
+
+def pay_basis(situation: Situation, terms: Terms) -> str | None:
+    """What the pay is made of, where it follows the work."""
+    world = situation.world
+
+    def words(part: Part) -> str:
+        kind = kind_of(part.step.action)
+        what = world.say("errand", "跑腿费") if kind is TALK else kind.words(world, part.step)
+        again = (
+            world.say(" (done lately, so less)", "（最近做过，已打折）") if part.is_repeat else ""
         )
-    return say(" ", "").join(sentences)
+        return f"{what}: {floor(part.worth)}{again}"
+
+    return (
+        "; ".join(map(words, parts(world, terms, situation.earnings)))
+        if situation.by_effort
+        else None
+    )
 
 
 def offer_warnings(situation: Situation, version: Version) -> list[str]:
@@ -72,7 +102,13 @@ def offer_warnings(situation: Situation, version: Version) -> list[str]:
         situation.asking(version.terms.task_type),
     )
     warnings = [*filter(None, (kind_of(step.action).warning(ask, step, steps) for step in steps))]
-    if (handed_in := value_of(world, version.terms.handed_in)) > version.reward_value:
+    # By effort, goods that no shop sells are worth only a share of their price.
+    goods = (
+        x
+        for x in version.terms.handed_in
+        if not situation.by_effort or x.item_name in sold_in_shops(world)
+    )
+    if (handed_in := value_of(world, goods)) > version.reward_value:
         warnings.append(
             world.say(
                 f"The player hands in {handed_in} in value, more than the reward.",

@@ -13,6 +13,7 @@ from mcp_npc_tasks.objectives.steps import progress_of, started
 from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
 from mcp_npc_tasks.quests.rules.dialogue import Script
+from mcp_npc_tasks.quests.rules.effort import Earnings
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms
 from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.store.database import Row
@@ -21,6 +22,7 @@ from mcp_npc_tasks.world.model import World
 DRAFT = "draft"
 # Stored as JSON, so their field names are part of the database's format.
 SCRIPT = TypeAdapter(Script)
+EARNINGS = TypeAdapter(Earnings)
 TRACKING = TypeAdapter(Tracking)
 
 
@@ -40,6 +42,7 @@ class Draft:
     chapter: int
     affinity: int
     versions: tuple[Version, ...]
+    pricing: str
 
     @property
     def reference(self) -> str:
@@ -74,7 +77,15 @@ def drafts_from(rows: Sequence[Row]) -> list[Draft]:
         )
         row = own[0]
         drafts.append(
-            Draft(row["id"], row["npc"], row["status"], row["chapter"], row["affinity"], versions)
+            Draft(
+                row["id"],
+                row["npc"],
+                row["status"],
+                row["chapter"],
+                row["affinity"],
+                versions,
+                row["pricing"] or "band",
+            )
         )
     return drafts
 

@@ -53,6 +53,7 @@ class DraftView(View):
     bargain_ceiling: int
     bargain_remaining: int
     warnings: Sequence[str]
+    pay_basis: str | None = None
 
 
 class PromiseView(TermsView):
@@ -149,6 +150,7 @@ class TaskContext(Hinted):
     contain_item_candidates: list[ItemCandidate] | None = None
     step_candidates: list[StepCandidate] | None = None
     npc_list: list[NpcCandidate] | None = None
+    pay_basis: str | None = None
     rule_hint: str
     suggested_draft: dict[str, object]
     warnings: Sequence[str] | None = None

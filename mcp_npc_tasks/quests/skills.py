@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from fractions import Fraction
+from math import floor
 from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
@@ -10,6 +11,7 @@ from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.formats import LISTS
 from mcp_npc_tasks.quests.rules.budget import budget
+from mcp_npc_tasks.quests.rules.effort import errand_fee
 from mcp_npc_tasks.quests.rules.limits import daily_value
 from mcp_npc_tasks.quests.samples import sample_of
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
@@ -124,6 +126,8 @@ def _reward_rules(world: World) -> dict[str, Any]:
         },
         "levels": _levels(world),
         "worked": worked,
+        "fee": floor(errand_fee(world)),
+        "unit": floor(world.worth_at(1)),
         "daily_value": daily_value(world, 1),
     }
 

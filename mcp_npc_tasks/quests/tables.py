@@ -81,13 +81,13 @@ REPLACE_PENDING = Statement(
     .values(status="replaced")
     .returning(drafts.c.id)
 )
-ADD_DRAFT = insert(drafts, leaving=["pricing"])
+ADD_DRAFT = insert(drafts)
 ADD_VERSION = insert(draft_versions)
 SET_DRAFT_STATUS = update(drafts, "status")
 
 
 def _newest(query: sa.Select[*tuple[object, ...]], *by: str) -> Statement:
-    limit = sa.bindparam("limit", type_=sa.Integer)
+    limit = sa.bindparam("limit", type_=sa.BigInteger)
     return Statement(query.where(matching(quests, *by)).order_by(quests.c.id.desc()).limit(limit))
 
 

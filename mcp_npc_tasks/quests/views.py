@@ -92,7 +92,9 @@ def changes_left(world: World, draft: Draft) -> int:
     return max(0, world.settings.bargaining.changes - draft.changes)
 
 
-def draft_view(world: World, draft: Draft, warnings: Sequence[str] = ()) -> DraftView:
+def draft_view(
+    world: World, draft: Draft, warnings: Sequence[str] = (), pay_basis: str | None = None
+) -> DraftView:
     version = draft.current
     return DraftView(
         draft_id=draft.reference,
@@ -105,6 +107,7 @@ def draft_view(world: World, draft: Draft, warnings: Sequence[str] = ()) -> Draf
         bargain_ceiling=version.ceiling,
         bargain_remaining=changes_left(world, draft),
         warnings=warnings,
+        pay_basis=pay_basis,
     )
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from rapidfuzz import fuzz, process
 
-from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.names import loose
 
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 # Chinese has no spaces, so a run of ideographs is indexed by character and by pair.
@@ -28,10 +28,10 @@ class KeywordIndex:
     def __init__(self, entries: Iterable[tuple[str, Iterable[str], str]]) -> None:
         """Each entry is its name, its aliases and any other text that describes it."""
         self._texts = {
-            name: (fold(" ".join((name, *aliases))), fold(about))
+            name: (loose(" ".join((name, *aliases))), loose(about))
             for name, aliases, about in entries
         }
-        self._exact = {fold(name): name for name in self._texts}
+        self._exact = {loose(name): name for name in self._texts}
         self._postings: dict[str, list[str]] = defaultdict(list)
         for part in (0, 1):  # an entry that has the term in its name comes first
             for name, texts in self._texts.items():
@@ -43,15 +43,15 @@ class KeywordIndex:
 
     def matches(self, keywords: Sequence[str], among: Container[str]) -> list[str]:
         """The names that match at all, best first."""
-        folded = [fold(keyword) for keyword in keywords]
+        folded = [loose(keyword) for keyword in keywords]
         typed = list(dict.fromkeys(term for keyword in folded for term in _terms(keyword)))
         terms = [known for term in typed[:_MOST_TERMS] for known in self._known(term)]
         exact = [self._exact[keyword] for keyword in folded if keyword in self._exact]
-        loose = (
+        others = (
             islice(filter(among.__contains__, self._postings[term]), _ENTRIES_PER_TERM)
             for term in terms
         )
-        found = dict.fromkeys(chain(filter(among.__contains__, exact), *loose))
+        found = dict.fromkeys(chain(filter(among.__contains__, exact), *others))
         return sorted(found, key=lambda name: (name not in exact, -self._score(name, terms)))
 
     def _known(self, term: str) -> list[str]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
@@ -15,7 +16,7 @@ from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
-from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
+from mcp_npc_tasks.world.settings import ANY_ACTION, Pricing, Settings, TaskType
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
 MAX_NAME_LENGTH = 80
@@ -155,6 +156,19 @@ class World:
     def chapter(self, number: int) -> Chapter:
         """A stored chapter may lie past the end of a world that has since been shortened."""
         return self.chapters[min(number, len(self.chapters)) - 1]
+
+    def priced(self, pricing: Pricing | None) -> "World":
+        """The same world under another pricing, if one is given."""
+        if pricing in (None, self.settings.budget.pricing):
+            return self
+        budget = self.settings.budget.model_copy(update={"pricing": pricing})
+        return replace(self, settings=self.settings.model_copy(update={"budget": budget}))
+
+    def worth_at(self, level: int) -> Fraction:
+        """What one easy clear at this level is worth, under pricing by effort."""
+        rules = self.settings.effort
+        unit = rules.unit or self.settings.budget.low
+        return unit * (level + rules.level_offset) / (1 + rules.level_offset)
 
     def band(self, task_type: str, chapter: int) -> tuple[int, int]:
         """The bottom and top of a type's budget, before items and affinity."""

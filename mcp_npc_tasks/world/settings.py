@@ -41,12 +41,17 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+Pricing = Literal["band", "effort"]
+
+
 class Budget(Section):
+    pricing: Pricing
     low: Positive
     high: Positive
     handed_in_cap: Exact
     handed_in_markup: Annotated[Exact, Field(ge=1)]
     shown_share: Share
+    suggested_up_to: Share
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -85,6 +90,20 @@ class TaskType(Section):
     one_item: bool = False
     value_cap: Exact | None = None
     mostly_xp: bool = False
+
+
+class Effort(Section):
+    unit: Positive | None = None
+    level_offset: Annotated[Exact, Field(gt=0)]
+    per_difficulty: Annotated[Exact, Field(gt=0)]
+    deed: Annotated[Exact, Field(gt=0)]
+    found_goods: Share
+    shown: Share
+    spread: Annotated[Share, Field(lt=1)]
+    errand: Share
+    errands_a_day: Exact
+    repeat: Share
+    xp_step: Positive | None = None
 
 
 class Rewards(Section):
@@ -164,6 +183,7 @@ class Renames(Section):
 class Settings(Section):
     journal: Literal["server", "game"]
     budget: Budget
+    effort: Effort
     task_types: Mapping[str, TaskType]
     roles: Mapping[Role, tuple[str, ...]]
     rewards: Rewards

@@ -30,16 +30,30 @@ REWARD_TYPES = [*REGULAR_REWARDS, *OPTIONAL_REWARDS]
 PENNIES = village(budget={"low": 1, "high": 3})
 
 
-@pytest.fixture(params=["built-in", "village", "pennies", "harrow", "miniature game", "real game"])
+@pytest.fixture(
+    params=[
+        "built-in",
+        "village",
+        "pennies",
+        "harrow",
+        "pennies by effort",
+        "miniature game",
+        "real game",
+    ]
+)
 def world(request, tmp_path):
     if request.param == "real game":
         return load_world(request.getfixturevalue("cfn_sample"))
     if request.param == "miniature game":
         miniature.build(tmp_path)
         return load_world(tmp_path)
-    return {"built-in": builtin(), "village": VILLAGE, "pennies": PENNIES, "harrow": harrow()}[
-        request.param
-    ]
+    return {
+        "built-in": builtin(),
+        "village": VILLAGE,
+        "pennies": PENNIES,
+        "harrow": harrow(),
+        "pennies by effort": PENNIES.priced("effort"),
+    }[request.param]
 
 
 def suggested(situation, task_type, kinds, keywords=()):
@@ -66,7 +80,7 @@ def test_every_npc_type_chapter_and_affinity_gives_a_draft_that_passes_or_a_reas
         assert not list(violations(situation, suggested(situation, task_type, kinds)))
         possible.add(task_type)
     lacking = {"spar", "hand_in_gear"} if world is harrow() else set()
-    assert possible == set(world.enabled_types) - lacking or world is PENNIES
+    assert possible == set(world.enabled_types) - lacking or world.settings.budget.low == 1
 
 
 def situations(world):
@@ -135,7 +149,7 @@ def test_any_draft_or_update_of_a_possible_type_is_repaired_in_one_step(world):
         if type_violation(situation, terms.task_type):
             return
         if bargaining:
-            first = situation.plain_budget(terms.task_type)
+            first = situation.plain_budget(resolved(world, situation.giver, terms))
             situation = replace(situation, first_offer=FirstOffer(first.final_min, first.final_max))
         repaired = repair(situation, resolved(world, situation.giver, terms))
         if repaired is None:

@@ -1,4 +1,4 @@
-"""What a quest may be worth. All arithmetic is exact."""
+"""Pricing by band, and what both pricings share. All arithmetic is exact."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -41,9 +41,8 @@ def budget(
 def ceiling(world: World, affinity: int, first: FirstOffer, now: Budget) -> int:
     """The most that bargaining can reach. It moves with the budget and never compounds."""
     growth = 1 + world.settings.affinity.level_at(affinity).max_raise
-    return max(
-        now.final_min, floor(Fraction(first.value * now.final_max, first.final_max) * growth)
-    )
+    share = Fraction(first.value, first.final_max) if first.final_max else 1
+    return max(now.final_min, floor(share * now.final_max * growth))
 
 
 def xp_range(world: World, task_type: str, value: int) -> tuple[int, int]:

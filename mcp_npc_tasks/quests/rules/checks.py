@@ -13,9 +13,8 @@ from mcp_npc_tasks.objectives.kind import Asking, choose_from, count_violations
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
-from mcp_npc_tasks.quests.rules.budget import xp_range
 from mcp_npc_tasks.quests.rules.debris import visible
-from mcp_npc_tasks.quests.rules.offers import missing_actions, out_of_talk
+from mcp_npc_tasks.quests.rules.offers import missing_actions, out_of_talk, room_left
 from mcp_npc_tasks.quests.rules.rewards import first_chapter, reward_names, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.stories import story_violations
@@ -159,11 +158,7 @@ def _value_violations(situation: Situation, terms: Terms) -> Iterator[Violation]
     else:
         code = "over_budget" if value > situation.ceiling_for(terms) else "daily_value_limit"
     if high < situation.ceiling_for(terms):
-        left = situation.allowance.value
-        message += say(
-            f" This NPC may grant {left} more today, net of what is handed in.",
-            f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
-        )
+        message += say(" ", "") + (room_left(situation, terms) or "")
     if not allowed:
         fix = say(
             "Wait for the next UTC day, or ask another NPC.", "请等到下一个 UTC 日，或换一名 NPC。"
@@ -175,7 +170,7 @@ def _xp_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     world, name = situation.world, situation.world.xp.name
     value = reward_value(world, terms)
     xp = value_of(world, (line for line in terms.rewards if line.item_name == name))
-    least, most = xp_range(world, terms.task_type, value)
+    least, most = situation.xp_range(terms, value)
     if not least <= xp <= most:
         yield Violation(
             "too_little_xp" if xp < least else "too_much_xp",

@@ -13,6 +13,7 @@ from mcp_npc_tasks.objectives.kind import Asking
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
+from mcp_npc_tasks.quests.rules.effort import parts
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, QuestObject, Terms
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
@@ -35,9 +36,20 @@ def why_impossible(situation: Situation, task_type: str) -> Violation | None:
     """Why no quest of this type can be drafted now, if none can."""
     if fault := type_violation(situation, task_type):
         return fault
-    if situation.allowance.value is None or pick_objectives(situation, task_type, ()):
+    is_unlimited = situation.allowance.value is None and situation.allowance.talk_quests != 0
+    if (is_unlimited and not situation.by_effort) or pick_objectives(situation, task_type, ()):
         return None
-    return out_of_allowance(situation)
+    return type_out_of_allowance(situation, task_type)
+
+
+def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
+    """For a type whose every option is beyond today's limits."""
+    terms = Terms(task_type, steps=next(_options(situation.asking(task_type), ()), ()))
+    return (
+        out_of_talk(situation)
+        if situation.is_out_of_talk(terms)
+        else out_of_allowance(situation, terms)
+    )
 
 
 def type_violation(situation: Situation, task_type: str) -> Violation | None:
@@ -49,14 +61,51 @@ def type_violation(situation: Situation, task_type: str) -> Violation | None:
     return limit_reached(situation, task_type)
 
 
-def out_of_allowance(situation: Situation) -> Violation:
-    left = situation.allowance.value
+def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
+    say, left, giver = situation.world.say, situation.allowance.value, situation.giver.name
+    if _is_short_of_errands(situation, terms):
+        fix = say(
+            "Offer a quest with a stage or a deed, or wait a day.",
+            "请改发需要通关或行动的任务，或等到明天。",
+        )
+        return Violation(
+            "daily_value_limit",
+            "task_type",
+            room_left(situation, terms) or "",
+            fix,
+            "rule_violation",
+        )
     return _limit(
         situation,
         "daily_value_limit",
-        f"{situation.giver.name} may grant only {left} more in value today.",
-        f"{situation.giver.name}今日只能再发放价值 {left} 的奖励。",
+        f"{giver} may grant only {left} more in value today.",
+        f"{giver}今日只能再发放价值 {left} 的奖励。",
     )
+
+
+def room_left(situation: Situation, terms: Terms) -> str | None:
+    """A sentence on the daily limit that these terms would meet first, if there is one."""
+    say = situation.world.say
+    if _is_short_of_errands(situation, terms):
+        room = situation.errand_room(terms)
+        return say(
+            f"Quests with no stage or deed may earn this player {room} more today.",
+            f"不需通关或行动的任务，今日最多还能让该玩家赚 {room}。",
+        )
+    left = situation.allowance.value
+    return (
+        None
+        if left is None
+        else say(
+            f"This NPC may grant {left} more today, net of what is handed in.",
+            f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
+        )
+    )
+
+
+def _is_short_of_errands(situation: Situation, terms: Terms) -> bool:
+    room, left = situation.errand_room(terms), situation.allowance.value
+    return room is not None and (left is None or room < left)
 
 
 def limit_reached(situation: Situation, task_type: str) -> Violation | None:
@@ -138,17 +187,29 @@ def missing_actions(ask: Asking, steps: Steps, keywords: Sequence[str] = ()) -> 
 
 def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
     """Legal terms that leave room for a reward, for a type with no `type_violation`."""
-    ask, giver = situation.asking(task_type), situation.giver.name
+    payable = filter(situation.value_range, _drafts(situation.asking(task_type), keywords))
+    if (first := next(payable, None)) is None or keywords or not situation.by_effort:
+        return first
+
+    def pays_in_full(terms: Terms) -> bool:
+        priced = parts(situation.world, terms, situation.earnings)
+        is_fresh = not any(part.is_repeat for part in priced)
+        return is_fresh and situation.ceiling_for(terms) in situation.value_range(terms)
+
+    return next(filter(pays_in_full, chain([first], payable)), first)
+
+
+def _drafts(ask: Asking, keywords: Sequence[str]) -> Iterator[Terms]:
+    """A few legal terms with no rewards: those that match the keywords, and then any."""
+    giver = ask.giver.name
     for words in dict.fromkeys([tuple(keywords), ()]):
         other = next(TALK.pool(ask, ()).ranked(words, ask.seed), giver)
         for steps in islice(_options(ask, words), _OPTIONS_TRIED):
             finish_npc = other if ask.rules.other_npc or not steps else giver
-            terms = Terms(task_type, steps=steps, get_npc=giver, finish_npc=finish_npc)
+            terms = Terms(ask.task_type, steps=steps, get_npc=giver, finish_npc=finish_npc)
             if finish_npc != other != giver and _has_room_to_ask_around(ask, terms):
                 terms = replace(terms, steps=(Step(TALK.action, other), *steps), in_order=True)
-            if situation.value_range(terms):
-                return with_quest_object(ask, terms)
-    return None
+            yield with_quest_object(ask, terms)
 
 
 def _has_room_to_ask_around(ask: Asking, terms: Terms) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import floor
 
 from mcp_npc_tasks.objectives.items import value_of
-from mcp_npc_tasks.quests.rules.budget import xp_range
+from mcp_npc_tasks.quests.rules.effort import has_work
 from mcp_npc_tasks.quests.rules.offers import filled
 from mcp_npc_tasks.quests.rules.rewards import room_for_goods
 from mcp_npc_tasks.quests.rules.situation import Situation
@@ -22,21 +23,23 @@ def working_title(world: World, terms: Terms) -> str:
 
 def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Sequence[str]]) -> Terms:
     """Adds a title and rewards, from the legal names, best first, of each type in `choices`."""
-    world, task_type = situation.world, objectives.task_type
+    world = situation.world
     allowed = situation.value_range(objectives)
     target = _target(situation, objectives, allowed)
     regular = [kind for kind in REGULAR_REWARDS if kind in choices]
     # A token share is held back, so that gold or experience that was asked for is never nothing.
     spare = len(regular) * (allowed.start // 20)
-    items = _one_of_each(world, choices, room_for_goods(situation, task_type, allowed[-1]) - spare)
-    share = room_for_goods(situation, task_type, target) // (len(items) + len(regular) or 1)
-    goods = _counted(items, share, room_for_goods(situation, task_type, target) - spare)
+    items = _one_of_each(world, choices, room_for_goods(situation, objectives, allowed[-1]) - spare)
+    share = room_for_goods(situation, objectives, target) // (len(items) + len(regular) or 1)
+    goods = _counted(items, share, room_for_goods(situation, objectives, target) - spare)
     worth = value_of(world, goods)
-    if room_for_goods(situation, task_type, target) < worth + spare:
+    if room_for_goods(situation, objectives, target) < worth + spare:
         target = allowed[-1]
-    least, most = xp_range(world, task_type, target)
+    least, most = situation.xp_range(objectives, target)
     xp = (
-        max(least, min(most * 3 // 5, target - worth - spare // 2)) if Kind.XP in choices else least
+        max(least, min(most if situation.by_effort else most * 3 // 5, target - worth - spare // 2))
+        if Kind.XP in choices
+        else least
     )
     rewards = with_currencies(situation, objectives, goods, xp, target, Kind.GOLD in choices)
     return replace(objectives, title=working_title(world, objectives), rewards=rewards)
@@ -50,21 +53,27 @@ def with_currencies(
     worth = value_of(world, goods) + dearest_choice(world, terms)
     gold = total - worth - xp
     if not wants_gold:
-        least, most = xp_range(world, terms.task_type, worth + xp)
+        least, most = situation.xp_range(terms, worth + xp)
         if least <= xp <= most and worth + xp in situation.value_range(terms):
             gold = 0
-        elif xp and xp + gold <= xp_range(world, terms.task_type, total)[1]:
+        elif xp and xp + gold <= situation.xp_range(terms, total)[1]:
             gold, xp = 0, xp + gold
     lines = (ItemLine(world.gold.name, gold), ItemLine(world.xp.name, xp), *goods)
     return tuple(line for line in lines if line.count)
 
 
 def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
-    """In the lower half, to leave room for haggling, yet well above what is handed in."""
-    plain = situation.plain_budget(objectives.task_type)
-    modest = allowed.start + len(allowed) * (10 + situation.seed % 31) // 100
-    fair = value_of(situation.world, objectives.handed_in) + plain.final_min
-    value = max(min(modest, plain.final_max), fair)
+    """A value low enough to leave room for haggling, yet well above what is handed in."""
+    plain, up_to = (
+        situation.plain_budget(objectives),
+        situation.world.settings.budget.suggested_up_to,
+    )
+    value = allowed.start + floor(len(allowed) * up_to * (10 + situation.seed % 31) / 40)
+    if not situation.by_effort:
+        fair = value_of(situation.world, objectives.handed_in) + plain.final_min
+        value = max(min(value, plain.final_max), fair)
+    elif not has_work(objectives):  # its range starts at a loss for the player
+        value = allowed.start + len(allowed) * 3 // 4
     rounded = round(value, 2 - len(str(value)))
     return max(allowed.start, min(rounded, allowed[-1]))
 

@@ -11,7 +11,6 @@ from mcp_npc_tasks.objectives.kind import Asking
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps
 from mcp_npc_tasks.objectives.talk import TALK
-from mcp_npc_tasks.quests.rules.budget import xp_range
 from mcp_npc_tasks.quests.rules.offers import missing_actions, pick_objectives
 from mcp_npc_tasks.quests.rules.proposal import with_currencies, working_title
 from mcp_npc_tasks.quests.rules.rewards import reward_names, room_for_goods, why_no_reward
@@ -20,7 +19,7 @@ from mcp_npc_tasks.quests.rules.stories import mended_story
 from mcp_npc_tasks.quests.rules.terms import MAX_LINES, Lines, Terms, dearest_choice, resolved
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
 from mcp_npc_tasks.world.model import ItemLine
-from mcp_npc_tasks.world.names import Index, fold
+from mcp_npc_tasks.world.names import Index, loose
 
 _SAME_THING_MEANT = 75
 
@@ -28,13 +27,13 @@ _SAME_THING_MEANT = 75
 def repair(situation: Situation, sent: Terms) -> Terms | None:
     """Mends terms whose type is possible. None if today's allowance leaves room for no terms."""
     ask, asked = situation.asking(sent.task_type), _respelled(situation, sent)
-    terms = replace(asked, steps=_steps(ask, asked))
+    terms = _with_npcs(ask, replace(asked, steps=_steps(ask, asked)))
     if not situation.value_range(terms):
         stand_in = pick_objectives(situation, sent.task_type, [step.target for step in asked.steps])
         if stand_in is None:
             return None
-        terms = replace(asked, steps=stand_in.steps)
-    terms = mended_story(situation, _with_npcs(ask, terms))
+        terms = _with_npcs(ask, replace(asked, steps=stand_in.steps))
+    terms = mended_story(situation, terms)
     terms = replace(terms, reward_choices=_choices(situation, terms))
     title = terms.title or working_title(ask.world, terms)
     return replace(terms, title=title, rewards=_rewards(situation, terms, asked.rewards))
@@ -46,7 +45,7 @@ def _meant(among: Index[Any], name: str) -> str:
         return name
     near = among.nearest(name, 1)
     spellings = (near[0], *among[near[0]].aliases) if near else ()
-    likeness = max((fuzz.WRatio(fold(name), fold(s)) for s in spellings), default=0)
+    likeness = max((fuzz.WRatio(loose(name), loose(s)) for s in spellings), default=0)
     return near[0] if likeness >= _SAME_THING_MEANT else name
 
 
@@ -123,7 +122,7 @@ def _choices(situation: Situation, terms: Terms) -> Lines:
         if line.item_name == world.gold.name and line.count > 0
     ]
     legal = [*_legal_goods(situation, terms, terms.reward_choices), *gold]
-    room = room_for_goods(situation, terms.task_type, most)
+    room = room_for_goods(situation, terms, most)
     kept = tuple(cut for line in legal for cut in trimmed(world, [line], room))
     return kept if len(kept) > 1 else ()
 
@@ -136,11 +135,11 @@ def _rewards(situation: Situation, terms: Terms, asked: Lines) -> Lines:
     chosen = dearest_choice(world, terms)
     worth = value_of(world, asked) + chosen
     total = max(allowed.start, min(worth, allowed[-1]))
-    if chosen > room_for_goods(situation, terms.task_type, total):
+    if chosen > room_for_goods(situation, terms, total):
         total = allowed[-1]
-    least, most = xp_range(world, terms.task_type, total)
+    least, most = situation.xp_range(terms, total)
     xp = counts.get(world.xp.name, 0)
-    if xp >= total:  # it would leave no room for anything else
+    if xp >= total > 0:  # it would leave no room for anything else
         xp = xp * total // worth
     xp = max(least, min(xp, most, total - chosen))
     goods = trimmed(world, goods, total - xp - chosen)

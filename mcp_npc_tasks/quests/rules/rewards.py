@@ -5,7 +5,6 @@ from functools import partial
 from itertools import islice
 
 from mcp_npc_tasks.objectives.items import item_keywords
-from mcp_npc_tasks.quests.rules.budget import xp_range
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.keywords import Pool
@@ -62,16 +61,19 @@ def shop_reward_types(world: World, shop: tuple[str, ...], chapter: int) -> list
     ]
 
 
-def room_for_goods(situation: Situation, task_type: str, value: int) -> int:
-    return value - xp_range(situation.world, task_type, value)[0]
+def room_for_goods(situation: Situation, terms: Terms, value: int) -> int:
+    return value - situation.xp_range(terms, value)[0]
 
 
-def most_given(situation: Situation, task_type: str, item: Item) -> int:
+def most_given(situation: Situation, terms: Terms, item: Item) -> int:
     """The highest count of this reward that fits the plain budget."""
-    top = situation.within_allowance(Terms(task_type), situation.plain_budget(task_type).final_max)
+    top = situation.within_allowance(
+        terms if situation.by_effort else Terms(terms.task_type),
+        situation.plain_budget(terms).final_max,
+    )
     if item.kind is Kind.XP:
-        return xp_range(situation.world, task_type, top)[1]
-    affordable = max(1, room_for_goods(situation, task_type, top) // item.price)
+        return situation.xp_range(terms, top)[1]
+    affordable = max(1, room_for_goods(situation, terms, top) // item.price)
     return affordable if item.is_currency else min(affordable, item.max_count)
 
 
@@ -79,10 +81,10 @@ def reward_names(
     situation: Situation, terms: Terms, reward_type: str, keywords: Sequence[str], limit: int
 ) -> list[str]:
     """The best legal rewards of one type that a first offer on these terms can afford."""
-    world, task_type = situation.world, terms.task_type
-    plain = situation.plain_budget(task_type).final_max
+    world = situation.world
+    plain = situation.plain_budget(terms).final_max
     pool = _pool(world, situation.giver, situation.reach.chapter, reward_type)
-    dearest = room_for_goods(situation, task_type, situation.within_allowance(terms, plain))
+    dearest = room_for_goods(situation, terms, situation.within_allowance(terms, plain))
     handed_in = {line.item_name for line in terms.handed_in}
     ranked = pool.ranked(keywords, situation.seed)
     legal = (n for n in ranked if n not in handed_in and world.items[n].price <= dearest)

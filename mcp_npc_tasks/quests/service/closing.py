@@ -32,7 +32,7 @@ from mcp_npc_tasks.quests.service.following import (
     minutes_left,
     quests_with_status,
 )
-from mcp_npc_tasks.quests.service.meeting import giver_of
+from mcp_npc_tasks.quests.service.meeting import earnings_of, giver_of
 from mcp_npc_tasks.quests.views import affinity_view, listed, objective_view
 from mcp_npc_tasks.world.model import ItemLine
 
@@ -107,6 +107,11 @@ async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ())
         paid=world.keeps_journal,
     )
     relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
+    if world.settings.budget.pricing == "effort":
+        earnings = earnings_of(call, await calling_player(call)).after(world, quest.terms)
+        await call.tx.run(
+            player_tables.SET_EARNINGS, player=player.id, earnings=to_json(earnings).decode()
+        )
     bonus = completion_bonus(world, relation.today)
     affinity = await shift_affinity(call.tx, relation, call.now, bonus, quest.reference)
     risen = await advance(call.tx, world, player, call.now)

@@ -65,7 +65,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
         return _confirmed_before(call, quest, words)
     meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
     _require_still_fair(call, situation_of(meeting, draft), draft)
-    _require_room(meeting.situation, draft)
+    _require_room(replace(meeting.situation, pricing=draft.pricing), draft)
     await _require_fit_words(call, draft, words, sent.version)
     terms = replace(draft.current.terms, title=words.title)
     if call.options.ask_player:
@@ -91,13 +91,13 @@ def _require_still_fair(call: Call, situation: Situation, draft: Draft) -> None:
     unlimited = replace(situation, allowance=Allowance(), finished=frozenset([terms.follows]))
     faults = [v for v in violations(unlimited, terms) if v.code.startswith(_OF_NAMES_AND_PRICES)]
     if faults:
-        anew = replace(unlimited, allowance=situation.allowance, first_offer=None)
+        anew = replace(unlimited, allowance=situation.allowance, first_offer=None, pricing=None)
         is_possible = draft.npc in world.npcs and not type_violation(anew, terms.task_type)
         mended = repair(anew, terms) if is_possible else None
         next_step = call.say(
-            "The world has changed since this offer, and it is not published. Tell the player; "
+            "This offer no longer holds, and is not published. Tell the player; "
             "for a new offer call draft_agent_task, with suggestion if there is one.",
-            "世界在报价之后有了改动，任务未发布。请告诉玩家；如需重新报价，"
+            "这份报价已不再成立，任务未发布。请告诉玩家；如需重新报价，"
             "请调用 draft_agent_task（可使用 suggestion）。",
         )
         suggestion = mended and draft_arguments(world, draft.npc, mended)
@@ -113,7 +113,7 @@ def _require_room(situation: Situation, draft: Draft) -> None:
     if fault is None and situation.is_out_of_talk(terms):
         fault = out_of_talk(situation)
     if fault is None and situation.within_allowance(terms, value) < value:
-        fault = out_of_allowance(situation)
+        fault = out_of_allowance(situation, terms)
     if fault:
         next_step = situation.world.say(
             f"The quest is not published. {draft.reference} stays pending; tell the player why.",

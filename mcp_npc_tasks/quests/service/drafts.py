@@ -23,12 +23,16 @@ from mcp_npc_tasks.quests.formats import (
     update_arguments,
     with_changes,
 )
-from mcp_npc_tasks.quests.hints import after_offer, offer_warnings
+from mcp_npc_tasks.quests.hints import after_offer, offer_warnings, pay_basis
 from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.offers import limit_reached, out_of_allowance, type_violation
+from mcp_npc_tasks.quests.rules.offers import (
+    limit_reached,
+    type_out_of_allowance,
+    type_violation,
+)
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
@@ -61,9 +65,12 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         status="pending",
         chapter=chapter,
         affinity=affinity,
+        pricing=world.settings.budget.pricing,
         created_at=call.now,
     )
-    draft = Draft(row["id"], giver, "pending", chapter, affinity, (version,))
+    draft = Draft(
+        row["id"], giver, "pending", chapter, affinity, (version,), world.settings.budget.pricing
+    )
     await _store_current_version(call, draft)
     await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
     warnings = offer_warnings(situation, version)
@@ -74,7 +81,8 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         warnings.append(
             call.say("The player has just refused an offer.", "玩家刚刚拒绝过一个任务。")
         )
-    return DraftCreated(**dict(draft_view(world, draft, warnings)), next=after_offer(world))
+    view = draft_view(world, draft, warnings, pay_basis(situation, version.terms))
+    return DraftCreated(**dict(view), next=after_offer(world))
 
 
 async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
@@ -96,7 +104,9 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     version = await _checked(call, situation, asked, as_arguments)
     draft = replace(draft, versions=(*draft.versions, version))
     await _store_current_version(call, draft)
-    view = draft_view(world, draft, offer_warnings(situation, version))
+    view = draft_view(
+        world, draft, offer_warnings(situation, version), pay_basis(situation, version.terms)
+    )
     return DraftUpdated(**dict(view), next=after_offer(world))
 
 
@@ -135,7 +145,7 @@ async def _checked(
         raise refuse_type(situation, barred, *faults)
     if faults:
         if (repaired := repair(situation, terms)) is None:
-            raise refuse_type(situation, out_of_allowance(situation), *faults)
+            raise refuse_type(situation, type_out_of_allowance(situation, terms.task_type), *faults)
         next_step = call.say(
             f"Nothing was saved. Call {call.tool} with suggestion, or with each fix applied.",
             f"未保存任何内容。请用 suggestion（或按各条 fix 修改后）再次调用 {call.tool}。",

@@ -1,6 +1,7 @@
 """Where a player and an NPC stand, and the draft that lies between them."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
@@ -14,14 +15,16 @@ from mcp_npc_tasks.players.relations import Relation, load_relation
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.records import DRAFT, Draft, drafts_from
+from mcp_npc_tasks.quests.records import DRAFT, EARNINGS, Draft, Quest, drafts_from
+from mcp_npc_tasks.quests.rules.effort import Earnings
 from mcp_npc_tasks.quests.rules.limits import allowance
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.service.following import active_quests
+from mcp_npc_tasks.quests.service.following import active_quests, quests_with_status
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +38,9 @@ class Meeting:
 async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
     relation = await load_relation(call.tx, player.id, npc, call.now)
     most = call.world.settings.limits.active_quests
-    active = len(await active_quests(call, player)) if most is not None else 0
-    left = allowance(call.world, player.reach.chapter, relation.today, active)
+    by_effort = call.world.settings.budget.pricing == "effort"
+    active = await active_quests(call, player) if most is not None or by_effort else []
+    left = allowance(call.world, player.reach.chapter, relation.today, len(active))
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
     situation = Situation(
         call.world,
@@ -47,11 +51,27 @@ async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
         left,
         held=await ledger.holdings(call.tx, player_account(player.id)),
         hosted=player.hosted,
+        earnings=await _with_promises(call, player, active) if by_effort else Earnings(),
         clock=clock_of(call, player),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk
     return Meeting(player, relation, situation, refused)
+
+
+async def _with_promises(call: Call, player: Player, active: Sequence[Quest]) -> Earnings:
+    """Earnings as if every open quest were paid, or they could all be saved up for one day."""
+    earnings = earnings_of(call, player)
+    for quest in (*active, *await quests_with_status(call, "void")):
+        earnings = earnings.after(call.world, quest.terms)
+    return earnings
+
+
+def earnings_of(call: Call, player: Player) -> Earnings:
+    """A day is the host's or a real one, and never the table's, whose clock a model can wind."""
+    minutes = call.now // 60 if player.game_minutes is None else player.game_minutes
+    stored = EARNINGS.validate_json(player.earnings or "{}")
+    return stored.on(minutes // MINUTES_A_DAY, player.game_minutes is not None)
 
 
 async def meet_current_npc(call: Call) -> Meeting:
@@ -111,7 +131,13 @@ def situation_of(meeting: Meeting, draft: Draft) -> Situation:
     """Today's situation, with the chapter, affinity and first offer of the draft."""
     today = meeting.situation
     reach = replace(today.reach, chapter=draft.chapter)
-    return replace(today, reach=reach, affinity=draft.affinity, first_offer=draft.first_offer)
+    return replace(
+        today,
+        reach=reach,
+        affinity=draft.affinity,
+        first_offer=draft.first_offer,
+        pricing=draft.pricing,
+    )
 
 
 def giver_of(world: World, name: str) -> Npc:

@@ -16,7 +16,7 @@ from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.arguments import Prepare
 from mcp_npc_tasks.quests.formats import draft_arguments
-from mcp_npc_tasks.quests.hints import rule_hint
+from mcp_npc_tasks.quests.hints import pay_basis, rule_hint
 from mcp_npc_tasks.quests.replies import (
     ItemCandidate,
     NpcCandidate,
@@ -24,7 +24,11 @@ from mcp_npc_tasks.quests.replies import (
     StepCandidate,
     TaskContext,
 )
-from mcp_npc_tasks.quests.rules.offers import out_of_allowance, pick_objectives, type_violation
+from mcp_npc_tasks.quests.rules.offers import (
+    pick_objectives,
+    type_out_of_allowance,
+    type_violation,
+)
 from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.rewards import most_given, reward_names
 from mcp_npc_tasks.quests.rules.situation import Situation
@@ -48,7 +52,7 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         raise refuse_type(situation, barred)
     objectives = pick_objectives(situation, task_type, keywords)
     if objectives is None:
-        raise refuse_type(situation, out_of_allowance(situation))
+        raise refuse_type(situation, type_out_of_allowance(situation, task_type))
     asked = [*sent.reward_types.regular, *sent.reward_types.optional] or [*REGULAR_REWARDS]
     kinds = list(dict.fromkeys(Kind.MATERIAL if k == Kind.INGREDIENT else k for k in asked))
     choices = {
@@ -61,8 +65,9 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         **_step_candidates(situation.asking(task_type), keywords),
     }
     rest = {
-        "reward_budget": situation.plain_budget(task_type),
-        "rule_hint": rule_hint(situation, task_type),
+        "reward_budget": situation.plain_budget(draft),
+        "pay_basis": pay_basis(situation, draft),
+        "rule_hint": rule_hint(situation, draft),
         "suggested_draft": draft_arguments(world, situation.giver.name, draft),
         "warnings": [
             *_unmatched(situation.asking(task_type), keywords),
@@ -121,15 +126,13 @@ def _reward_candidates(
     situation: Situation, draft: Terms, choices: Mapping[str, Sequence[str]]
 ) -> list[ItemCandidate]:
     """The best of each type in turn, so that trimming the list loses no type before it must."""
-    world, task_type = situation.world, draft.task_type
+    world = situation.world
     paid = [line.item_name for line in draft.rewards if line.item_name == world.xp.name]
     in_turn = filter(None, chain.from_iterable(zip_longest(*choices.values())))
     names = islice(dict.fromkeys([world.gold.name, *paid, *in_turn]), _REWARD_CANDIDATES)
     items = (world.items[name] for name in names)
     return [
-        ItemCandidate(
-            item_name=x.name, price=x.price, max_count=most_given(situation, task_type, x)
-        )
+        ItemCandidate(item_name=x.name, price=x.price, max_count=most_given(situation, draft, x))
         for x in items
     ]
 

@@ -80,6 +80,7 @@ class Whereabouts(NamedTuple):
 class Figures(Section):
     chapters: Annotated[tuple[ChapterFigures, ...], Field(min_length=1)]
     main_line_end: Count
+    stage_worth: Annotated[tuple[Positive, ...], Field(min_length=1)]
     dungeon_areas: frozenset[str]
     dungeon_levels: Mapping[str, Level]
     unrated_dungeon_level: Level | None = None

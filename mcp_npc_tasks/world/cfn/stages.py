@@ -53,11 +53,13 @@ def read_stages(
         levels = dict.fromkeys(Difficulty, 1)
         if info.area in figures.dungeon_areas:
             levels = _dungeon_levels(info.name, by_stage.get(info.name, ()), figures)
+        # An unrated dungeon is late content more often than not, whatever its UnlockCondition.
+        chapter = figures.chapter_opening(openings[info.name]) if levels else None
         return Stage(
             name=info.name,
             area=info.area,
-            # An unrated dungeon is late content more often than not, whatever its UnlockCondition.
-            chapter=figures.chapter_opening(openings[info.name]) if levels else None,
+            chapter=chapter,
+            worth=figures.stage_worth[:chapter][-1],
             levels={d: levels[d] for d in Difficulty if d in levels} or {Difficulty.EASY: 1},
             loot=_loot(folder, f"stages/{info.area}/{info.name}.xml", figures, items),
             description=info.description,

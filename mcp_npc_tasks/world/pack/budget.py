@@ -38,9 +38,6 @@ def fitted(
     def is_set(section: str, key: str) -> bool:
         return isinstance(figures.get(section), dict) and key in figures[section]
 
-    if has_coins and not is_set("rewards", "min_price"):
-        rewards = settings.rewards.model_copy(update={"min_price": 1})
-        settings = settings.model_copy(update={"rewards": rewards})
     budget, progression = settings.budget, settings.progression
     if not is_set("budget", "low") and (prices := _reward_prices(items, settings)):
         low = max(_TYPICAL_ITEMS_IN_LOW * median_low(prices), _LOWEST)
@@ -49,13 +46,18 @@ def fitted(
     if not is_set("progression", "xp_step"):
         step = max(budget.low // _LOW_OVER_XP_STEP, 1)
         progression = progression.model_copy(update={"xp_step": step})
+    if has_coins and not is_set("rewards", "min_price"):
+        rewards = settings.rewards.model_copy(update={"min_price": 1})
+        settings = settings.model_copy(update={"rewards": rewards})
     return settings.model_copy(update={"budget": budget, "progression": progression})
 
 
 def budget_faults(world: World) -> Iterator[Fault]:
     """Why quests cannot pay as the designer meant. The world still runs with these faults."""
     settings = world.settings
-    weights = [kind.weight for kind in settings.task_types.values() if kind.enabled]
+    weights = [
+        kind.weight for key, kind in settings.task_types.items() if key in world.enabled_types
+    ]
     if not weights:
         yield Fault(FILE, "task_types", "every task type is switched off; enable one")
         return
