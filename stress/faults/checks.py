@@ -22,7 +22,15 @@ _STATES = {
     "purchases": ("purchase", "state"),
 }
 _SUBJECTS = ("task_id", "draft_id", "proposal_id", "event_id")
-_SIDE_EFFECTS = {"notice", "affinity_changed", "level_reached", "chapter_reached", "world_event"}
+_SIDE_EFFECTS = {
+    "notice",
+    "task_progressed",
+    "task_ready",
+    "affinity_changed",
+    "level_reached",
+    "chapter_reached",
+    "world_event",
+}
 
 
 async def compare(db: str, record: Record, findings: Findings) -> None:
