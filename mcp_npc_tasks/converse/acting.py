@@ -10,6 +10,7 @@ from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
     listed,
     outcome_of,
+    paying,
     standing_offer,
     still_to_do,
 )
@@ -183,4 +184,4 @@ async def _turn_in(dealings: Dealings, scene: Scene, reward: str) -> Outcome:
         "items": goods,
         "rewards": [*quest["rewards"], *taken],
     }
-    return Outcome(Moment.DONE, hand_in=hand_in)
+    return Outcome(Moment.DONE, paying(world, hand_in["rewards"]), hand_in=hand_in)

@@ -12,7 +12,7 @@ from mcp_npc_tasks.converse.rules import prompts
 from mcp_npc_tasks.converse.rules.intent import Intent, judged
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, read_back
 from mcp_npc_tasks.converse.rules.scene import Act, Exchange, Scene
-from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour
+from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour, opening_of
 from mcp_npc_tasks.quests.rules.debris import sentences, without_machinery
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
@@ -28,6 +28,7 @@ _ACTS = {
 _FIGHTING = {"clear", "defeat"}
 _LABEL_TOKENS = 32
 _LINE_TOKENS = 32
+_OPENING_TOKENS = 12
 
 
 async def guide(
@@ -82,9 +83,12 @@ async def _line(
     model: Model, world: World, scene: Scene, history: Sequence[Exchange], text: str, moment: Moment
 ) -> str | None:
     messages = prompts.line_messages(world, scene, history, text, moment)
-    completion = await model.complete(messages, temperature=0.5, max_tokens=_LINE_TOKENS)
+    tokens = _OPENING_TOKENS if moment is Moment.OFFER else _LINE_TOKENS
+    completion = await model.complete(messages, temperature=0.5, max_tokens=tokens)
     said = completion.message.text
     if completion.choices[0].finish_reason == "length":
         said = "".join(sentences(said + "…")[:-1])  # without the sentence that was cut off
     line = fit_to_speak(world, said.strip().strip('"“”'), moment, None)
+    if line and moment is Moment.OFFER:
+        line = opening_of(line)
     return " ".join(line.split()) if line and is_mere_colour(line, moment) else None

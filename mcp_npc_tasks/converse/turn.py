@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal, Protocol
 
@@ -138,6 +138,8 @@ async def _take_turn(
         outcome = chatting(world, scene, Moment.CHAT if text else Moment.GREET)
     if dealings.happened:
         scene = await dealings.look()
+    if handed := outcome.hand_in:  # the game is about to close that quest
+        scene = replace(scene, due=[q for q in scene.due if q["task_id"] != handed["task_id"]])
     stock = stock_line(world, scene.npc, outcome.moment)
     answer = Answer(
         npc=scene.npc.name,
@@ -160,8 +162,8 @@ async def _take_turn(
 def _next(world: World, outcome: Outcome) -> str:
     if outcome.hand_in:
         return world.say(
-            "Take hand_in's items, pay its rewards, and report the quest with report_progress.",
-            "请收走 hand_in 的 items、发放 rewards，再用 report_progress 上报任务完成。",
+            "Send the task_id in report_progress's completed. Take and pay on task_completed.",
+            "请把 task_id 放进 report_progress 的 completed；收到 task_completed 再收货付酬。",
         )
     return world.say("Show speech and choices.", "请显示 speech 和 choices。")
 

@@ -131,7 +131,9 @@ async def test_where_the_game_keeps_the_journal_it_is_told_what_to_take(sqlite_d
         quest, ore = await gather_ore(game), lines({"Iron Ore": 3})
         await game.host.ok("report_progress", event_id="dug", gained=ore)
         reply = await press(game, "turn_in")
-        assert reply["happened"] == [] and "turn_in" in pressable(reply)
+        assert reply["happened"] == [] and "turn_in" not in pressable(reply)
+        assert reply["speech"].endswith("gold ×20000.")
+        assert "turn_in" in pressable(await game.ok("converse"))
         assert reply["hand_in"] == {
             "task_id": quest["task_id"],
             "title": quest["title"],

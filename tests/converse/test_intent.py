@@ -23,6 +23,7 @@ def test_a_yes_with_a_doubt_beside_it_is_no_yes(yes, doubt, first, label):
     ("text", "label", "acted_on"),
     [
         ("Double it and I'm in.", Intent.ACCEPT, Intent.MORE_PAY),
+        ("Fine. I'll take it.", Intent.OTHER_JOB, None),
         ("Hmm.", Intent.ACCEPT, None),
         ("Yeah, right.", Intent.ACCEPT, None),
         ("不行", Intent.ACCEPT, None),

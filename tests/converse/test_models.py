@@ -136,6 +136,7 @@ async def test_a_line_that_lies_is_replaced(sqlite_db):
             ("chat", "The quest is confirmed."),
             ("chat", "As an AI, I cannot say."),
             ("chat", "<think>Hm.</think> *shrugs*"),
+            ("ask_for_work", "Fetch me a gallon of milk from the local dairy."),
             ("ask_for_work", "Sorry, there is no work."),
         ]:
             await press(game, "decline" if intent == "ask_for_work" else "ask_for_work")

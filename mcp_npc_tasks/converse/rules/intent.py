@@ -82,6 +82,8 @@ def judged(text: str, label: Intent) -> Intent | None:
             return label
         case Intent.ACCEPT:
             return Intent.MORE_PAY if wants_more else Intent.CHAT if asks else None
+        case Intent.DECLINE | Intent.OTHER_JOB | Intent.MORE_PAY if _is_plain_yes(words):
+            return None
         case Intent.OTHER_JOB if _CHANGE.search(words):
             return label
         case Intent.MORE_PAY if _CHANGE.search(words) and not (wants_more or about_pay):

@@ -56,9 +56,13 @@ def _statement(world: World, event: Json) -> str:
         case "task_confirmed":
             return say(f"The job is yours: {title}.", f"任务交给你了：{title}。")
         case "task_completed":
-            pay = listed(world, event["rewards"])
-            return say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。")
+            return paying(world, event["rewards"])
     return say("That job is given up.", "那个任务已经放弃。")
+
+
+def paying(world: World, rewards: Sequence[Json]) -> str:
+    pay = listed(world, rewards)
+    return world.say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。")
 
 
 def standing_offer(world: World, offer: Json) -> str:

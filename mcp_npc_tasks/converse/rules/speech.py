@@ -2,8 +2,10 @@
 
 import re
 
+from wcwidth import wcswidth
+
 from mcp_npc_tasks.quests.rules.agreement import agrees
-from mcp_npc_tasks.quests.rules.debris import without_debris
+from mcp_npc_tasks.quests.rules.debris import sentences, without_debris
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.lines import Moment
@@ -11,6 +13,7 @@ from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 
 LONGEST_LINE = 1000
+_OPENING_COLUMNS = 30
 _CALL_IN_TEXT = re.compile(
     r"<tool_call>|<function[=>]|\[TOOL_CALLS\]|\"name\"\s*:\s*\"\w+_\w+\"|\b[a-z]+_\w+ ?\(?\{\""
 )
@@ -85,6 +88,12 @@ def is_mere_colour(line: str, moment: Moment) -> bool:
     has_figure = any(text[n.start : n.end] not in ("one", "一") for n in numbers_in(text))
     denies = moment in _GRANTING and (_DENYING.search(text) or _REGRETTING.search(text))
     return not (has_figure or denies or _OUT_OF_ROLE.search(line))
+
+
+def opening_of(line: str) -> str | None:
+    """The first sentence, if it is too short to describe a job. Given room, a model invents one."""
+    first = sentences(line)[0].strip()
+    return first if wcswidth(first) <= _OPENING_COLUMNS else None
 
 
 def holds_a_call(speech: str) -> bool:
