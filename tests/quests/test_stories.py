@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.model import Item
+from mcp_npc_tasks.world.model import Item, Target
+from mcp_npc_tasks.world.names import Index
 from tests.board.hall import feed
 from tests.harrow import entry, harrow, have, report, step, tale
 from tests.support import Clock, builtin, codes, handshake, lines, play, publish, stage
@@ -352,3 +354,33 @@ async def test_a_draft_is_checked_against_todays_world_at_confirmation(db, edit,
         refusal = await game.refused("validation_failed", "confirm_agent_task", **handshake(draft))
         assert codes(refusal) == [code]
         await publish(game, **refusal["suggestion"])
+
+
+@pytest.mark.parametrize("language", Language)
+async def test_a_context_stays_within_4_kb_among_5000_targets(sqlite_db, language):
+    actions = ["defeat", *(f"action{n}" for n in range(15))]
+    targets = [
+        Target(f"{'怪' * 60}{n}", (actions[n % 16],), description="很长" * 200) for n in range(5000)
+    ]
+    world = replace(harrow(language=language), targets=Index(targets), stages=Index(()))
+    async with play(sqlite_db, world, npc="Captain") as game:
+        for task_type in ("hunt", "courier", "story"):
+            context = await game.ok("prepare_task_context", task_type=task_type)
+            assert (
+                len(json.dumps(context, ensure_ascii=False, separators=(",", ":")).encode()) <= 4000
+            )
+            await game.ok("draft_agent_task", **context["suggested_draft"])
+
+
+async def test_a_packs_own_type_lists_the_actions_that_it_allows(sqlite_db):
+    world = harrow(
+        budget='low = 100\n[task_types.bounty]\nlike = "hunt"\nactions = ["defeat", "escort"]'
+    )
+    async with play(sqlite_db, world, npc="Captain") as game:
+        await game.ok("draft_agent_task", **tale(step("escort", "Pilgrim"), task_type="bounty"))
+        refusal = await game.call(
+            "draft_agent_task",
+            **tale(step("defeat", "Rat"), step("use", "Well"), task_type="bounty"),
+        )
+    assert refusal["message"] == "bounty means steps of: defeat, escort."
+    assert refusal["suggestion"]["steps"] == [step("defeat", "Rat")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Sized
 from itertools import groupby
+from math import floor
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import anyio
 import typer
 
 from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.quests.rules.effort import errand_fee
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.saves.edits import Edit, foresee
@@ -85,7 +87,12 @@ def _summary(world: World) -> Iterator[str]:
     counts = ", ".join(_counted(len(part), noun) for noun, part in parts.items())
     budget = world.settings.budget
     yield f"{world.name} has no faults: {counts}."
-    yield f"Budget: {budget.low:,} to {budget.high:,}, times chapter and task weight."
+    if budget.pricing == "effort":
+        stage, fee = floor(world.worth_at(1)), floor(errand_fee(world))
+        yield f"Pay follows the work: a level 1 stage is worth {stage:,}, and an errand {fee:,}."
+    else:
+        yield f"Budget: {budget.low:,} to {budget.high:,}, times chapter and task weight."
+        yield 'So errands pay like work, and can be farmed. Set pricing = "effort" under [budget].'
     if lacking := _without_source(world):
         more = f" and {len(lacking) - _NAMES_SHOWN:,} more" * (len(lacking) > _NAMES_SHOWN)
         names = ", ".join(lacking[:_NAMES_SHOWN]) + more
