@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from benchmarks.harness import READ, WRITE, Connection, Json, Stopwatch
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS
 from mcp_npc_tasks.world.model import World
@@ -39,7 +40,8 @@ class Quester:
         types = talk["suggested_task_types"]
 
         draft = self._haggle(self._draft(types))
-        self._read("talk_to_npc", npc)
+        # In a world with stories, a talk is a deed and is stored.
+        self._write("talk_to_npc", npc)
         self._finish(self._confirm(draft))
         self._write("cancel_agent_task", {"draft_id": self._draft(types)["draft_id"]}, "cancelled")
         self._active.append(self._confirm(self._draft(types))["task_id"])
@@ -79,7 +81,7 @@ class Quester:
         ]
 
     def _haggle(self, draft: Json) -> Json:
-        rewards = [line | {"count": line["count"] * 5} for line in draft["terms"]["rewards"]]
+        rewards = [*draft["terms"]["rewards"], {"item_name": self._world.gold.name, "count": 10**8}]
         greedy = new_rewards(draft, rewards)
         label = "update_task_draft, refused"
         refusal = self._write("update_task_draft", greedy, "validation_failed", label=label)
@@ -100,6 +102,7 @@ class Quester:
             "event_id": uuid4().hex,
             "cleared": quest["finish_requirements"],
             "gained": quest["finish_submit_items"] + quest["finish_contain_items"],
+            "did": [s for s in quest.get("steps", ()) if s["action"] not in LISTED_ACTIONS],
         }
         self._write("report_progress", progress, role="host")
         task = {"task_id": quest["task_id"]}

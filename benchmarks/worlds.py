@@ -12,6 +12,7 @@ from mcp_npc_tasks.world.pack import BUILTIN
 
 _CHAPTERS, _LEVELS_A_CHAPTER, _NPCS = 5, 10, 100
 # Raised and not switched off, so that the server still does the work of checking them.
+_EFFORT = "[effort]\nerrands_a_day = 1000\nrepeat = 1\n"
 _LIMITS = "\n[limits]\ndaily_value = 1000\ndaily_talk_quests = 100000\ndaily_affinity = 100000\n"
 
 
@@ -51,8 +52,9 @@ _SURNAMES = _words("Ashby Brook Carver Dunn Ellery Frost Garrow Hale Irons Jesso
 def builtin(folder: Path, *, active_quests: bool = True) -> Path:
     """Without `active_quests`, a player may hold any number."""
     shutil.copytree(BUILTIN, folder)
-    with (folder / "world.toml").open("a", encoding="utf-8") as manifest:
-        manifest.write(_LIMITS if active_quests else f"{_LIMITS}active_quests = false\n")
+    manifest = folder / "world.toml"
+    text = manifest.read_text(encoding="utf-8").replace("[effort]\n", _EFFORT) + _LIMITS
+    manifest.write_text(text if active_quests else f"{text}active_quests = false\n", "utf-8")
     return folder
 
 

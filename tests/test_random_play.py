@@ -9,6 +9,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from mcp_npc_tasks.engine.registry import audit
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.quests.tables import draft_versions, drafts, quests
 from mcp_npc_tasks.store.statements import Statement
@@ -104,7 +106,8 @@ class Play(RuleBasedStateMachine):
             who, quest = self.pick(self.quests, age, stranger)
             items = quest["finish_submit_items"] + quest["finish_contain_items"]
             if worked:
-                self.report(who, cleared=quest["finish_requirements"], gained=items)
+                did = [s for s in quest.get("steps", ()) if s["action"] not in LISTED_ACTIONS]
+                self.report(who, cleared=quest["finish_requirements"], gained=items, did=did)
             reply = self.call(who, tool, quest["finish_npc"], task_id=quest["task_id"])
             assert not stranger or reply["status"] == "validation_failed"
 
@@ -208,11 +211,7 @@ class Play(RuleBasedStateMachine):
             if quest["status"] == "completed"
             for line in json.loads(quest["terms"])["rewards"]
         )
-        audits = [
-            ledger.audit,
-            *(t.audit for t in self.game.engine.registry.toolsets if t.audit),
-        ]
-        assert [line for audit in audits async for line in audit(tx)] == []
+        assert await audit(tx) == []
 
 
 def test_no_sequence_of_calls_breaks_a_promise_or_the_books(db):
