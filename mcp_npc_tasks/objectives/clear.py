@@ -10,6 +10,7 @@ from mcp_npc_tasks.objectives.items import wanted_items
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, only_once
 from mcp_npc_tasks.objectives.reach import Reach, explain_closed, unlocked_stages, why_closed
 from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
+from mcp_npc_tasks.objectives.story import leaning
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Stage, World, per_world
 from mcp_npc_tasks.world.names import Index
@@ -92,7 +93,9 @@ class Clear(StepKind):
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
         pool = _open_stages(ask.world, ask.reach, ask.task_type, ask.giver.area)
-        return pool.only([ask.giver.spar_stage or ""]) if ask.rules.own_stage else pool
+        if ask.rules.own_stage:
+            return pool.only([ask.giver.spar_stage or ""])
+        return pool.led_by(leaning(ask.world, ask.reach, ask.seed))
 
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, stage, difficulty = ask.world, ask.world.stages[step.target], step.difficulty or ""

@@ -9,6 +9,7 @@ from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, count_violations
 from mcp_npc_tasks.objectives.reach import Reach, playable_stages
 from mcp_npc_tasks.objectives.step import Step, Steps
+from mcp_npc_tasks.objectives.story import leaning
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Stage, Target, World, per_world
@@ -62,9 +63,11 @@ class Deed(StepKind):
         return step.count * Fraction(max(1, by_level if target.worth is None else target.worth))
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
-        return _open_targets(
-            ask.world, self.action, ask.reach, ask.giver.area, ask.only_at_the_table
-        )
+        world, reach = ask.world, ask.reach
+        pool = _open_targets(world, self.action, reach, ask.giver.area, ask.only_at_the_table)
+        stages = (world.stages[name] for name in leaning(world, reach, ask.seed))
+        playable = (s for s in stages if any(need <= reach.level for need in s.levels.values()))
+        return pool.led_by(target for stage in playable for target in stage.targets)
 
     def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
         return step.target in self.known_to(ask) and not any(self.faults(ask.world, step))

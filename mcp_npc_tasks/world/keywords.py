@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
@@ -86,9 +87,18 @@ class Pool:
     ) -> None:
         self._index, self._preferred = index, preferred
         self._listed, self.names = _shared(tuple(names))
+        self._leading: Sequence[str] = ()
 
     def preferring(self, *preferred: Callable[[str], bool]) -> "Pool":
         return Pool(self._index, self._listed, *self._preferred, *preferred)
+
+    def led_by(self, names: Iterable[str]) -> "Pool":
+        """The same pool, in which these come straight after the keywords' matches."""
+        if not (leading := [name for name in names if name in self.names]):
+            return self
+        led = copy(self)
+        led._leading, led._first = leading, self._first
+        return led
 
     def where(self, is_kept: Callable[[str], bool]) -> "Pool":
         return Pool(self._index, filter(is_kept, self._listed), *self._preferred)
@@ -104,7 +114,7 @@ class Pool:
         size = len(self._first)
         rotated = (self._first[(seed + step) % size] for step in range(size))
         seen: set[str] = set()
-        for name in chain(self.matching(keywords), rotated, self._listed):
+        for name in chain(self.matching(keywords), self._leading, rotated, self._listed):
             if name not in seen:
                 seen.add(name)
                 yield name

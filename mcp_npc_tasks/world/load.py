@@ -14,6 +14,7 @@ from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.pack import BUILTIN
 from mcp_npc_tasks.world.pack.reader import read_pack
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
+from mcp_npc_tasks.world.story.reader import read_story
 
 T = TypeVar("T")
 
@@ -37,7 +38,8 @@ def with_guilds_and_ruleset(world: World) -> tuple[World, list[Fault]]:
             faults.extend(error.faults)
             return None
 
-    return replace(world, guilds=part(read_guilds), ruleset=part(read_ruleset)), faults
+    guilds, ruleset, story = part(read_guilds), part(read_ruleset), part(read_story)
+    return replace(world, guilds=guilds, ruleset=ruleset, story=story), faults
 
 
 def _content(folder: Path, language: Language | None) -> World:

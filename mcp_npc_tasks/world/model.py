@@ -17,6 +17,8 @@ from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Pricing, Settings, TaskType
+from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
+from mcp_npc_tasks.world.story.model import Story
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
 MAX_NAME_LENGTH = 80
@@ -148,6 +150,7 @@ class World:
     coins: Mapping[str, int] = field(default_factory=dict)  # each with its worth in gold
     guilds: Guilds | None = None
     ruleset: Ruleset | None = None
+    story: Story | None = None
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def say(self, english: str, chinese: str) -> str:
@@ -186,8 +189,11 @@ class World:
 
     @cached_property
     def gates(self) -> frozenset[str]:
-        """The stages whose clearing opens a stage or a chapter."""
+        """The stages whose clearing opens a stage, a chapter, a secret or the ending."""
         lists = [s.after for s in self.stages.values()] + [c.after for c in self.chapters]
+        if story := self.story:
+            lists += [secret.after for kept in story.secrets.values() for secret in kept]
+            lists += [story.ending.after] if story.ending else []
         return frozenset().union(*lists)
 
     @cached_property

@@ -1,0 +1,94 @@
+"""Where a player stands in the world's story: what is told, what is next, and what is secret."""
+
+from collections.abc import Sequence
+
+from mcp_npc_tasks.objectives.reach import Reach, is_unlocked
+from mcp_npc_tasks.world.model import World, per_world
+from mcp_npc_tasks.world.story.model import Secret
+
+
+def has_ended(world: World, reach: Reach) -> bool:
+    ending = world.story and world.story.ending
+    return bool(ending and reach.cleared.issuperset(ending.after))
+
+
+def newly_told(world: World, before: Reach, after: Reach) -> str | None:
+    """The openings and the ending that lie between two points of a game."""
+    if (story := world.story) is None:
+        return None
+    passages = [story.openings.get(n) for n in range(before.chapter + 1, after.chapter + 1)]
+    if story.ending and has_ended(world, after) and not has_ended(world, before):
+        passages.append(story.ending.text)
+    return "\n\n".join(filter(None, passages)) or None
+
+
+def last_told(world: World, reach: Reach) -> str | None:
+    """The ending, or else the latest opening that the player has reached."""
+    if (story := world.story) is None:
+        return None
+    if story.ending and has_ended(world, reach):
+        return story.ending.text
+    return next(filter(None, map(story.openings.get, range(reach.chapter, 0, -1))), None)
+
+
+def gates_ahead(world: World, reach: Reach) -> list[str]:
+    """The stages still to clear for the next chapter or, in the last one, for the ending."""
+    ending = world.story and world.story.ending
+    following = world.chapters[reach.chapter : reach.chapter + 1]
+    wanted = following[0].after if following else ending.after if ending else ()
+    return [name for name in wanted if name not in reach.cleared]
+
+
+@per_world
+def way_on(world: World, reach: Reach) -> Sequence[str]:
+    """The unlocked stages that are those gates, or that stand before them."""
+    needed = gates_ahead(world, reach)
+    seen = {*needed, *reach.cleared}
+    for name in needed:
+        earlier = [other for other in world.stages[name].after if other not in seen]
+        seen.update(earlier)
+        needed.extend(earlier)
+    return [name for name in needed if is_unlocked(reach, world.stages[name])]
+
+
+def leaning(world: World, reach: Reach, seed: int) -> Sequence[str]:
+    """The stages to suggest first. In a world with a plot, every other offer leads on."""
+    has_plot = world.story is not None and world.story.has_plot
+    return way_on(world, reach) if has_plot and seed // 11 % 2 else ()
+
+
+def goal(world: World, reach: Reach) -> str | None:
+    """The author's words for this chapter, and what moves the story on."""
+    say, ended = world.say, has_ended(world, reach)
+    if ended and reach.chapter == len(world.chapters):
+        return say("The story is over. The world is still open.", "故事已经结束，世界依然开放。")
+    own = world.story.goals.get(reach.chapter) if world.story and not ended else None
+    needs = _needs(world, reach) if world.keeps_journal else None
+    return " ".join(filter(None, [own, needs])) or None
+
+
+def _needs(world: World, reach: Reach) -> str | None:
+    say, gates = world.say, gates_ahead(world, reach)
+    comma, number = say(", ", "、"), reach.chapter + 1
+    needs = [say(f"clear {comma.join(gates)}", f"通关{comma.join(gates)}")] if gates else []
+    if number > len(world.chapters):
+        lead = say("To end the story: ", "抵达结局需要：")
+    else:
+        lead = say(f"To open chapter {number}: ", f"开启第 {number} 章需要：")
+        if (level := world.chapter(number).min_level) > reach.level:
+            needs.append(say(f"reach level {level} by quests", f"做任务升到 {level} 级"))
+    if not needs:
+        return None
+    words = lead + say(" and ", "，并").join(needs) + say(".", "。")
+    if first := comma.join(name for name in way_on(world, reach) if name not in gates):
+        words += say(f" {first} comes first.", f"先要通关{first}。")
+    return words
+
+
+def is_open(secret: Secret, reach: Reach, affinity: int, quests_done: int) -> bool:
+    return (
+        affinity >= secret.affinity
+        and reach.chapter >= secret.chapter
+        and quests_done >= secret.quests
+        and reach.cleared.issuperset(secret.after)
+    )
