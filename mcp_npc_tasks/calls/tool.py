@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.composition import Composition
+from mcp_npc_tasks.calls.recap import Recap
 from mcp_npc_tasks.calls.replies import Journey, Reply
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
@@ -86,5 +87,7 @@ class Toolset:
     game_minutes: Callable[[Call], Awaitable[int]] | None = None
     # Takes the player to the named NPC, for a toolset that keeps a map. None if they are there.
     visit: Callable[[Call, Player, str], Awaitable[Journey | None]] | None = None
+    # Its part of the journal, given the ids that recent notices to everyone are about.
+    recap: Callable[[Call, Sequence[str]], Awaitable[Recap]] | None = None
     # Run by `verify`: a line for each stored thing that is not what it should be.
     audit: Callable[[Transaction], AsyncIterator[str]] | None = None

@@ -23,6 +23,7 @@ from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, leftovers_among
 from mcp_npc_tasks.objectives.step import entry_of
+from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
@@ -86,10 +87,11 @@ class Reported(Reply):
     content_differs: bool | None = None
     chapter: int
     level: int
+    story: str | None = None
 
 
 async def report_progress(call: Call, sent: ProgressReport) -> Reported:
-    player = await calling_player(call)
+    player = before = await calling_player(call)
     content = sent.model_dump_json(exclude={"event_id", "skip_unknown"}, exclude_defaults=True)
     digest = hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
     earlier = await call.tx.first(_REPORT, player=player.id, event_id=sent.event_id)
@@ -110,6 +112,7 @@ async def report_progress(call: Call, sent: ProgressReport) -> Reported:
         content_differs=differs or None,
         chapter=player.reach.chapter,
         level=player.reach.level,
+        story=newly_told(call.world, before.reach, player.reach),
         next=next_step,
     )
 

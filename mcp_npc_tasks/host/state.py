@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, leftovers_among
 from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import level_in, player_account
@@ -61,6 +63,7 @@ class StateSet(Reply):
     level: int
     npc: str | None = None
     affinity: int | None = None
+    story: str | None = None
 
 
 async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
@@ -94,11 +97,12 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
         level=level,
         npc=npc.name if npc else None,
         affinity=sent.affinity,
+        story=newly_told(world, player.reach, replace(player.reach, chapter=chapter)),
         next=call.say("Saved.", "已保存。") if sets_anything else call.say(*_NOTHING_SET),
     )
     if not sets_anything:
         return saved
-    facts = saved.model_dump(exclude={"status", "next"}, exclude_none=True)
+    facts = saved.model_dump(exclude={"status", "next", "story"}, exclude_none=True)
     changed = sorted(sent.model_fields_set)
     await record_event(call.tx, call.now, "player_state_set", player.id, **facts, fields=changed)
     await record(call, await note_host(call.tx, await calling_player(call)))

@@ -92,3 +92,9 @@ def is_open(secret: Secret, reach: Reach, affinity: int, quests_done: int) -> bo
         and quests_done >= secret.quests
         and reach.cleared.issuperset(secret.after)
     )
+
+
+def cue(world: World, told: str | None) -> str:
+    """What a reply's `next` adds when the reply carries a part of the story."""
+    words = world.say(" Then tell story in full: it is new.", "然后完整讲述 story：这是新的剧情。")
+    return words if told else ""

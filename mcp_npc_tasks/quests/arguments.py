@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mcp_npc_tasks.calls.arguments import (
+    INDEPENDENT,
     KEYS_BESIDE,
     Arguments,
     ItemLines,
@@ -21,6 +22,7 @@ from mcp_npc_tasks.calls.arguments import (
     synonyms,
 )
 from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.quests.rules.notes import MAX_NOTE
 from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, MAX_LINES, MAX_TITLE
 from mcp_npc_tasks.world.settings import MAX_STEPS
 
@@ -63,6 +65,22 @@ StepList = Annotated[Sequence[StepArgument], Field(max_length=MAX_STEPS)]
 
 class Talk(Arguments):
     npc: Name | None = None
+    topic: Annotated[
+        str, Field(max_length=300, description="Recalls older notes."), INDEPENDENT
+    ] = ""
+
+
+class Note(Arguments):
+    note: Annotated[
+        str,
+        Field(max_length=MAX_NOTE),
+        synonyms("text"),
+        ask("What is to be remembered?", "要记住什么？"),
+    ]
+
+
+class Subject(Arguments):
+    name: Annotated[Name, synonyms("query"), ask("What is it called?", "要查什么？")]
 
 
 class RewardTypes(Arguments):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.arguments import RequirementView
+from mcp_npc_tasks.calls.recap import BoardWork
 from mcp_npc_tasks.calls.replies import Journey, Reply, View
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.quests.rules.budget import Budget
@@ -105,6 +106,9 @@ class Conversation(StandingView, Reply):
     journey: Journey | None = None
     ready_to_turn_in: Sequence[QuestEntry] | None = None
     recent_quests: Sequence[QuestEntry] | None = None
+    quoted_notes: Sequence[str] | None = None
+    secrets: Sequence[str] | None = None
+    secrets_withheld: int | None = None
 
 
 class ItemCandidate(View):
@@ -212,6 +216,18 @@ class ActiveQuest(View):
     note: str | None = None
 
 
+class OfferEntry(View):
+    draft_id: str
+    npc: str
+    draft_summary: str
+
+
+class FinishedQuest(View):
+    task_id: str
+    title: str
+    giver: str
+
+
 class Journal(StandingView, Reply):
     status: Literal["ok"] = "ok"
     next_level_xp: int | None = None
@@ -219,6 +235,11 @@ class Journal(StandingView, Reply):
     inventory: Sequence[ItemLine]
     active_quests: Sequence[ActiveQuest]
     next_cursor: str | None = None
+    goal: str | None = None
+    story_so_far: str | None = None
+    pending_offers: Sequence[OfferEntry] | None = None
+    board_work: Sequence[BoardWork] | None = None
+    finished_quests: Sequence[FinishedQuest] | None = None
     notices: Sequence[Notice] | None = None
 
 
@@ -243,6 +264,7 @@ class Completed(Settlement, AffinityView, Reply):
     journey: Journey | None = None
     level_reached: int | None = None
     chapter_reached: int | None = None
+    story: str | None = None
 
 
 class Abandoned(Reply):

@@ -5,7 +5,17 @@ from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.quests import arguments, replies
 from mcp_npc_tasks.quests.card import QUEST_CARD
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
-from mcp_npc_tasks.quests.service import closing, confirm, drafts, following, journal, prepare, talk
+from mcp_npc_tasks.quests.service import (
+    closing,
+    confirm,
+    drafts,
+    following,
+    journal,
+    lore,
+    memory,
+    prepare,
+    talk,
+)
 from mcp_npc_tasks.quests.skills import SKILLS
 
 TOOLSET = Toolset(
@@ -92,7 +102,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "get_journal",
-            "The player's purse, inventory, notices, and progress on each active quest.",
+            "All that resumes a game: goal, story, purse, inventory, offers, quests, notices.",
             arguments.JournalPage,
             replies.Journal,
             journal.get_journal,
@@ -125,6 +135,23 @@ TOOLSET = Toolset(
             replies.AffinityAdjusted,
             talk.adjust_affinity,
             effect="writes",
+        ),
+        Tool(
+            "remember",
+            "Keep a short note of what this NPC learnt of the player, for later talks.",
+            arguments.Note,
+            memory.Remembered,
+            memory.remember,
+            effect="writes",
+            idempotent=True,
+        ),
+        Tool(
+            "look_up",
+            "What an item, stage, foe, NPC or place is, and where it is sold, dropped or found.",
+            arguments.Subject,
+            lore.Found,
+            lore.look_up,
+            effect="reads",
         ),
         Tool(
             "read_skill",

@@ -91,6 +91,7 @@ class Attempted(Reply):
     events: Sequence[Happening] | None = None
     level_reached: int | None = None
     chapter_reached: int | None = None
+    story: str | None = None
 
 
 class SheetView(View):

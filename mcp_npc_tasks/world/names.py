@@ -56,10 +56,11 @@ def _resembles(typed: str, name: str) -> bool:
         return True
     if not typed.isascii() and (typed in name or name in typed):
         return True
-    return any(fuzz.ratio(a, b) >= _SAME_WORD for a in _parts(typed) for b in _parts(name))
+    return any(fuzz.ratio(a, b) >= _SAME_WORD for a in parts(typed) for b in parts(name))
 
 
-def _parts(name: str) -> set[str]:
+def parts(name: str) -> set[str]:
+    """The words of a text or, in Chinese, each pair of characters."""
     return {pair or word for pair, word in _PART.findall(name)} - {"the", "and"}
 
 

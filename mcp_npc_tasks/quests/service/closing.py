@@ -13,6 +13,7 @@ from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Doubt, Journey, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.story import cue, newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
@@ -59,7 +60,8 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
         next=call.say(
             "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
             "奖励已发放，且只发一次。请说出 finish_dialogue，并告知奖励。",
-        ),
+        )
+        + cue(call.world, outcome.get("story")),
     )
 
 
@@ -118,6 +120,7 @@ async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ())
     outcome = dict(affinity_view(world, relation.affinity, affinity)) | milestones(
         player.reach, risen.reach
     )
+    outcome["story"] = newly_told(world, player.reach, risen.reach)
     outcome["chosen"] = [asdict(line) for line in chosen]
     await close(call, quest, "completed", to_json(outcome).decode())
     return outcome

@@ -12,6 +12,7 @@ from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.deed import deeds_of_clear
 from mcp_npc_tasks.objectives.reach import explain_closed, is_unlocked, unlocked_stages, why_closed
 from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import milestones, player_account
@@ -77,6 +78,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     after = await record(call, player, done)
     if roll.success:
         after = await advance(tx, world, after, call.now)
+    story = newly_told(world, player.reach, after.reach)
     return Attempted(
         stage_name=stage.name,
         difficulty=label if sent.difficulty else None,
@@ -95,6 +97,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
         clock=Clock.at(campaign.scene.minutes),
         events=events or None,
         **milestones(player.reach, after.reach),
+        story=story,
         next=call.say(
             "Narrate the win and name the loot. "
             "If it ends a quest, turn_in_task pays when the player reports back.",

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _deeds_and_deadlines()
     _conversations()
     _saves()
+    _notes()
 
 
 def _deeds_and_deadlines() -> None:
@@ -66,6 +67,16 @@ def _never_reuse_ids(table: str) -> None:
         *indexes,
     ):
         op.get_bind().exec_driver_sql(statement)
+
+
+def _notes() -> None:
+    op.create_table(
+        "notes",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("npc", sa.Text, primary_key=True),
+        sa.Column("text", sa.Text, primary_key=True),
+        sa.Column("number", sa.BigInteger, nullable=False),
+    )
 
 
 def _conversations() -> None:

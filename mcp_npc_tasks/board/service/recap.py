@@ -1,0 +1,64 @@
+"""The board's part of a player's journal."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from mcp_npc_tasks.board import tables
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State, timers
+from mcp_npc_tasks.board.service import views
+from mcp_npc_tasks.board.service.clock import current
+from mcp_npc_tasks.board.service.members import Member, calling_member
+from mcp_npc_tasks.board.service.records import Board, Stored, audiences, stored_from
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.recap import BoardWork, DueView, Recap
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.players.rules import iso_time, player_account
+from mcp_npc_tasks.store.schema import LARGEST_INTEGER
+from mcp_npc_tasks.world.guild.model import Template
+
+_MOST_SHOWN = 6
+_UNFINISHED = tuple(
+    (state, template)
+    for state in get_args(State)
+    for template in get_args(Template)
+    if state not in FINAL
+)
+
+
+async def recap(call: Call, announced: Iterable[str]) -> Recap:
+    """The player's newest unfinished work, and which of the announced tasks are still news."""
+    board, account = Board(call.tx, call.world), player_account(call.caller.player)
+    rows = await call.tx.all(
+        tables.page(_UNFINISHED, ()),
+        audience=account,
+        before=LARGEST_INTEGER // 2,
+        limit=_MOST_SHOWN,
+    )
+    own = [
+        await current(board, stored.id, call.now) if stored.is_due(call.now) else stored
+        for stored in map(stored_from, rows)
+    ]
+    work = [s for s in own if s and s.task.state not in FINAL and account in audiences(s.task)]
+    others = [await board.load(number_of(BOARD, name) or 0, locked=False) for name in announced]
+    member = await calling_member(call, board, False) if work else None
+    return Recap(
+        [_work(call, board, stored, member) for stored in work if member],
+        [s.reference for s in others if s and _is_news(s, account, call.now)],
+    )
+
+
+def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork:
+    summary = views.summary(call, board, stored, member)
+    ahead = (timer for timer in timers(stored.task) if not timer.action.endswith("_warning"))
+    timer = min(ahead, key=lambda timer: timer.at, default=None)
+    return BoardWork(
+        **{key: value for key, value in summary if key in BoardWork.model_fields},
+        next_timer=timer and DueView(action=timer.action, at=iso_time(timer.at)),
+    )
+
+
+def _is_news(stored: Stored, account: str, now: int) -> bool:
+    """Whether it can still be taken. The world's own postings are always there, and no news."""
+    task = stored.task
+    is_free = task.state in ("open", "in_contest") and now < task.deadline
+    return is_free and task.posting is None and account not in task.parties

@@ -1,0 +1,215 @@
+"""look_up: what the world says of a thing, as far as the player can know it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.replies import Reply, View, refuse_violations
+from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.reach import Reach, explain_closed, is_unlocked
+from mcp_npc_tasks.objectives.story import gates_ahead
+from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.quests.arguments import Subject
+from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World, per_world
+from mcp_npc_tasks.world.names import Index, nearest
+from mcp_npc_tasks.world.ruleset.model import Place
+
+_MOST_LISTED = 20
+_LONGEST = 600
+
+
+class Entry(View):
+    name: str
+    kind: str
+    description: str | None = None
+    locked: str | None = None  # what opens a stage that the goal names
+    area: str | None = None
+    level: int | None = None
+    price: int | None = None
+    adds: int | None = None  # to an attempt
+    sold_by: Sequence[str] | None = None
+    dropped_in: Sequence[str] | None = None
+    found_in: Sequence[str] | None = None
+    difficulties: Mapping[str, int] | None = None  # with the level that each asks for
+    loot: Mapping[str, int] | None = None
+    targets: Mapping[str, int] | None = None
+    actions: Sequence[str] | None = None
+    sells: Sequence[str] | None = None
+    stages: Sequence[str] | None = None
+
+
+class Found(Reply):
+    status: Literal["ok"] = "ok"
+    found: Sequence[Entry]  # one name may be both a stage's and an NPC's
+
+
+async def look_up(call: Call, sent: Subject) -> Found:
+    player, say = await calling_player(call), call.say
+    held = await ledger.holdings(call.tx, player_account(player.id))
+    lore = Lore(call.world, player.reach, held)
+    if found := list(lore.entries(sent.name)):
+        return Found(found=found, next=say("Keep to these facts.", "请以这些事实为准。"))
+    # What is locked gets the same answer as what does not exist.
+    near = ", ".join(nearest(sent.name, lore.names()))
+    message = say(f"Nothing is known of {sent.name!r} yet.", f"目前对“{sent.name}”一无所知。")
+    fix = say("Make up no facts about it.", "不要为它编造事实。")
+    if near:
+        fix += say(f" The nearest names: {near}.", f"最接近的名称：{near}。")
+    raise refuse_violations([Violation("unknown_name", "name", message, fix)])
+
+
+@dataclass(frozen=True)
+class Lore:
+    """The world as one player knows it. Each entry is None for a thing that is still locked."""
+
+    world: World
+    reach: Reach
+    held: Collection[str]
+
+    def entries(self, name: str) -> Iterator[Entry]:
+        world = self.world
+        item, stage, npc = world.items.find(name), world.stages.find(name), world.npcs.find(name)
+        target, place = world.targets.find(name), self._places.find(name)
+        if place and stage and stage.name in place.stages:  # a place answers to its stages' names
+            place = None
+        found = [
+            item and self._item(item),
+            stage and self._stage(stage),
+            target and self._target(target),
+            npc and self._npc(npc),
+            place and self._place(place),
+        ]
+        return filter(None, found)
+
+    def names(self) -> Iterator[str]:
+        world = self.world
+        yield from (item.name for item in world.items.values() if self._knows_item(item))
+        yield from self._unlocked(world.stages)
+        yield from (target.name for target in world.targets.values() if self._knows_target(target))
+        yield from self._met(world.npcs)
+        yield from (p.name for p in self._places.values() if p.chapter <= self.reach.chapter)
+
+    @property
+    def _places(self) -> Index[Place]:
+        return self.world.ruleset.places if self.world.ruleset else Index(())
+
+    def _unlocked(self, stages: Iterable[str]) -> Iterator[str]:
+        return (name for name in stages if is_unlocked(self.reach, self.world.stages[name]))
+
+    def _met(self, npcs: Iterable[str]) -> Iterator[str]:
+        hidden = self.world.settings.npcs.hidden_factions
+        everyone = (self.world.npcs[name] for name in npcs)
+        chapter = self.reach.chapter
+        return (n.name for n in everyone if n.chapter <= chapter and n.faction not in hidden)
+
+    def _knows_item(self, item: Item) -> bool:
+        """Whether it is held or to be had. One with no source may be a reward of its level."""
+        sellers, stages = (_sources(self.world).get((how, item.name), ()) for how in _OF_ITEMS)
+        if item.name in self.held or any(self._met(sellers)) or any(self._unlocked(stages)):
+            return True
+        top_level = self.world.chapter(self.reach.chapter).max_level
+        return not sellers and not stages and item.level <= top_level
+
+    def _knows_target(self, target: Target) -> bool:
+        stages = _sources(self.world).get(("found", target.name), ())
+        return target.chapter <= self.reach.chapter and (not stages or any(self._unlocked(stages)))
+
+    def _item(self, item: Item) -> Entry | None:
+        if not self._knows_item(item):
+            return None
+        world, rules = self.world, self.world.ruleset
+        sellers, stages = (_sources(world).get((how, item.name), ()) for how in _OF_ITEMS)
+        bonuses = (rules.bonuses.gear, rules.bonuses.consumables) if rules else ()
+        return Entry(
+            name=item.name,
+            kind=world.kinds.label(item.own_kind or item.kind),
+            description=_short(item.description),
+            level=item.level or None,
+            price=item.price,
+            adds=next((points[item.name] for points in bonuses if item.name in points), None),
+            sold_by=_some(self._met(sellers)),
+            dropped_in=_some(self._unlocked(stages)),
+        )
+
+    def _stage(self, stage: Stage) -> Entry | None:
+        world, reach = self.world, self.reach
+        if not is_unlocked(reach, stage):
+            if not world.keeps_journal or stage.name not in gates_ahead(world, reach):
+                return None
+            why = explain_closed(world, reach, stage, next(iter(stage.levels), ""))
+            return Entry(name=stage.name, kind="stage", locked=why)
+        place = world.ruleset.stage_places.get(stage.name) if world.ruleset else None
+        return Entry(
+            name=stage.name,
+            kind="stage",
+            description=_short(stage.description),
+            area=place or stage.area or None,
+            difficulties={world.difficulties.label(k): n for k, n in stage.levels.items()},
+            loot={line.item_name: line.count for line in stage.loot[:_MOST_LISTED]} or None,
+            targets=dict(islice(stage.targets.items(), _MOST_LISTED)) or None,
+        )
+
+    def _target(self, target: Target) -> Entry | None:
+        if not self._knows_target(target):
+            return None
+        return Entry(
+            name=target.name,
+            kind="target",
+            description=_short(target.description),
+            area=target.area or None,
+            level=target.level or None,
+            actions=target.actions,
+            found_in=_some(self._unlocked(_sources(self.world).get(("found", target.name), ()))),
+        )
+
+    def _npc(self, npc: Npc) -> Entry | None:
+        if not any(self._met([npc.name])):
+            return None
+        return Entry(
+            name=npc.name,
+            kind="npc",
+            description=_short(npc.persona.partition("\n")[0] or npc.title),
+            area=npc.area or None,
+            sells=_some(npc.shop),
+        )
+
+    def _place(self, place: Place) -> Entry | None:
+        if place.chapter > self.reach.chapter:
+            return None
+        return Entry(
+            name=place.name,
+            kind="place",
+            description=_short(place.description),
+            stages=_some(self._unlocked(place.stages)),
+        )
+
+
+_OF_ITEMS = ("sold", "dropped")
+
+
+@per_world
+def _sources(world: World) -> Mapping[tuple[str, str], Sequence[str]]:
+    """The NPCs or stages where each thing is sold, dropped or found."""
+    sources = defaultdict(list)
+    for npc in world.npcs.values():
+        for name in npc.shop:
+            sources["sold", name].append(npc.name)
+    for stage in world.stages.values():
+        for line in stage.loot:
+            sources["dropped", line.item_name].append(stage.name)
+        for name in stage.targets:
+            sources["found", name].append(stage.name)
+    return dict(sources)
+
+
+def _some(names: Iterable[str]) -> list[str] | None:
+    return list(islice(names, _MOST_LISTED)) or None
+
+
+def _short(text: str) -> str | None:
+    return text[:_LONGEST] or None

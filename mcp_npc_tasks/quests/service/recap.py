@@ -1,0 +1,67 @@
+"""What the journal holds beside the active quests, so that one call resumes a game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.objectives.story import goal, last_told
+from mcp_npc_tasks.players.events import Notice, latest_notices
+from mcp_npc_tasks.players.rules import EVERYONE, OPERATORS, iso_time, player_account
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.records import drafts_from
+from mcp_npc_tasks.quests.replies import FinishedQuest, OfferEntry
+from mcp_npc_tasks.quests.service.following import quests_with_status
+from mcp_npc_tasks.quests.views import summary
+from mcp_npc_tasks.world.guild.model import DAY
+
+_MOST_OFFERS, _MOST_FINISHED, _NOTICES_EACH = 4, 6, 5
+_NEWS_LASTS = 7 * DAY
+
+
+async def recap(call: Call, player: Player) -> dict[str, Any]:
+    """Fields of the journal."""
+    world = call.world
+    public = await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH)
+    announced = list(dict.fromkeys(notice.about for notice in public))
+    parts = [await toolset.recap(call, announced) for toolset in call.toolsets if toolset.recap]
+    news = [notice for notice in public if any(notice.about in p.still_news for p in parts)]
+    audiences = [player_account(player.id), *[OPERATORS] * ("operator" in call.caller.roles)]
+    own = await latest_notices(call.tx, audiences, _NOTICES_EACH)
+    work = [task for part in parts for task in part.work]
+    return {
+        "goal": goal(world, player.reach),
+        "story_so_far": last_told(world, player.reach),
+        "pending_offers": await _offers(call, player) or None,
+        "board_work": work or None,
+        "finished_quests": await _finished(call) or None,
+        "notices": _fresh([*own, *news], call.now, {task.task_id for task in work}) or None,
+    }
+
+
+def _fresh(notices: Sequence[Notice], now: int, unfinished: set[str]) -> list[Notice]:
+    """The last word on each matter, newest first, if it is recent or the matter is still open."""
+    last: dict[str, Notice] = {}
+    for notice in sorted(notices, key=lambda notice: notice.at, reverse=True):
+        last.setdefault(notice.about, notice)
+    since = iso_time(max(now - _NEWS_LASTS, 0))
+    return [notice for notice in last.values() if notice.at >= since or notice.about in unfinished]
+
+
+async def _offers(call: Call, player: Player) -> list[OfferEntry]:
+    drafts = drafts_from(await call.tx.all(tables.PENDING_DRAFTS, player=player.id))
+    return [
+        OfferEntry(
+            draft_id=draft.reference,
+            npc=draft.npc,
+            draft_summary=summary(call.world, draft.current.terms),
+        )
+        for draft in reversed(drafts[-_MOST_OFFERS:])
+    ]
+
+
+async def _finished(call: Call) -> list[FinishedQuest]:
+    return [
+        FinishedQuest(task_id=quest.reference, title=quest.terms.title, giver=quest.npc)
+        for quest in await quests_with_status(call, "completed", _MOST_FINISHED)
+    ]
