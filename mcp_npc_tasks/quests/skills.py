@@ -62,12 +62,7 @@ def _levels(world: World) -> list[dict[str, Any]]:
 
 
 def _publishing(world: World) -> dict[str, Any]:
-    enabled = world.enabled_types
-    roles = {
-        role: world.task_types.label_all(t for t in types if t in enabled)
-        for role, types in world.settings.roles.items()
-    }
-    return _common(world) | {"sample": sample_of(world), "roles": roles}
+    return _common(world) | {"sample": sample_of(world)}
 
 
 def _bargaining(world: World) -> dict[str, Any]:

@@ -44,7 +44,7 @@ async def test_a_lone_player_works_until_the_npcs_purse_is_empty(db):
 
 
 @pytest.mark.parametrize("days_away", [0, 30])
-async def test_every_posting_of_the_built_in_world_can_be_finished(db, days_away):
+async def test_every_posting_of_the_built_in_world_pays_without_a_wait(db, days_away):
     clock = Clock()
     async with play(db, clock=clock) as game:
         clock.advance(days=days_away)
@@ -54,14 +54,11 @@ async def test_every_posting_of_the_built_in_world_can_be_finished(db, days_away
         assert sum(bool(task["allowed_actions"]) for task in tasks) == 4
         await game.host.ok("set_player_state", level=25)
         for task in tasks:
-            take = "claim" if task["template"] == "piecework" else "enter"
-            asked = (await act(game, task["task_id"], take))["checklist"][0]
+            asked = (await act(game, task["task_id"], "claim"))["checklist"][0]
             loot = {x.item_name: x.count for x in builtin().stages[asked["stage_name"]].loot}
             cleared = stage(asked["stage_name"], asked["difficulty"])
             await report(game, cleared=cleared, gained=lines(loot))
             await act(game, task["task_id"], "submit")
-        clock.advance(days=1)
-        await game.engine.tick()
         assert await purse(game) == sum(task["reward"] for task in tasks)
 
 

@@ -30,6 +30,7 @@ def test_a_greedy_ask_is_refused_and_the_ceiling_is_what_gets_paid(tmp_path):
         ("update_task_draft", "draft_updated"),
         ("confirm_agent_task", "confirmed"),
         ("turn_in_task", "rule_violation"),
+        ("talk_to_npc", "ok"),
         ("report_progress", "ok"),
         ("turn_in_task", "completed"),
         ("get_journal", "ok"),
@@ -38,7 +39,8 @@ def test_a_greedy_ask_is_refused_and_the_ceiling_is_what_gets_paid(tmp_path):
     (offer, ceiling), (final, _) = re.findall(r"Worth (\S+)\. Ceiling (\S+)\.", story)
     assert offer != final == ceiling
     [agreed] = re.findall(r"I can go to (.*), and no further", story)
-    assert f"Paid {agreed}." in story
+    assert f"Handed over the Sealed Letter. Paid {agreed}." in story
+    assert re.search("I need you to talk to .*, then .*, then bring back the Sealed Letter", story)
     assert run.stderr == ""
     assert list(tmp_path.iterdir()) == []
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.quests.replies import Journal
 from mcp_npc_tasks.table import arguments
 from mcp_npc_tasks.table.tools import TOOLSET
 from mcp_npc_tasks.world.load import load_world
@@ -66,6 +67,7 @@ async def test_the_game_master_is_told_only_of_tools_that_exist(sqlite_db, folde
         tools = await listed(game)
         state = await game.ok("get_table_state")
     known = {*tools, *state, *re.findall(r"\w+", str([t.input_schema for t in tools.values()]))}
+    known |= {*Journal.model_fields}
     assert set(re.findall(r"`([a-z]+_[a-z_]+)`", text)) <= known
     assert world.name in text and all(
         f"`{name}`" in text for name in NAMES - {"get_roll_log", *TRADE}

@@ -53,7 +53,7 @@ def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork
     timer = min(ahead, key=lambda timer: timer.at, default=None)
     return BoardWork(
         **{key: value for key, value in summary if key in BoardWork.model_fields},
-        next_timer=timer and DueView(action=timer.action, at=iso_time(timer.at)),
+        next_timer=DueView(action=timer.action, at=iso_time(timer.at)) if timer else None,
     )
 
 

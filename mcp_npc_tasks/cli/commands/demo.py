@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from rich.console import Console
 
 import mcp_npc_tasks
-from mcp_npc_tasks.cli.demo.negotiation import negotiate
+from mcp_npc_tasks.cli.demo.negotiation import is_a_story, negotiate
 from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, show_journal
 from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
@@ -75,7 +75,7 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
 
 
 def _types_to_try(world: World, full: bool) -> list[str]:
-    """Mere talk comes last, and the full demo needs a stage to attempt."""
-    actions = {key: world.settings.task_types[key].actions for key in world.enabled_types}
-    fitting = (key for key in actions if CLEAR.action in actions[key] or not full)
-    return sorted(fitting, key=lambda key: not actions[key])
+    """A story comes first and mere talk last. The full demo needs a stage to attempt."""
+    types = {key: world.settings.task_types[key] for key in world.enabled_types}
+    fitting = (key for key, own in types.items() if CLEAR.action in own.actions or not full)
+    return sorted(fitting, key=lambda key: (not is_a_story(types[key]), not types[key].actions))

@@ -7,17 +7,25 @@ from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
+from mcp_npc_tasks.quests.rules.offers import unlike_any_item
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.settings import ANY_ACTION, TaskType
 
 _GREED = 10
+
+
+def is_a_story(task_type: TaskType) -> bool:
+    return ANY_ACTION in task_type.actions and task_type.min_steps > 0
 
 
 async def negotiate(story: Story, world: World, task_types: Sequence[str]) -> Json:
     """The confirmed quest, of the first of these types that anyone can offer."""
     story.scene("The offer", "开价")
     talk, context = await _find_work(story, task_types)
-    draft = await _offer(story, talk, context)
+    draft = await _offer(story, world, talk, context)
     story.scene("Haggling", "还价")
     draft = await _haggle(story, world, talk["npc"], draft)
     return await _confirm(story, world, talk, draft)
@@ -38,7 +46,7 @@ async def _find_work(story: Story, task_types: Sequence[str]) -> tuple[Json, Jso
     )
 
 
-async def _offer(story: Story, talk: Json, context: Json) -> Json:
+async def _offer(story: Story, world: World, talk: Json, context: Json) -> Json:
     say, npc, affinity = story.say, talk["npc"], talk["affinity"]
     story.player(f"{npc}, have you any work? I'm low on medicine.", f"{npc}，有活干吗？我正缺药。")
     standing = say(
@@ -51,15 +59,41 @@ async def _offer(story: Story, talk: Json, context: Json) -> Json:
         f"Such a quest pays {low:,} to {high:,}.", f"这类任务的预算是 {low:,} 到 {high:,}。"
     )
     story.server("prepare_task_context", context, budget, *context.get("warnings", []))
-    draft = await story.call("draft_agent_task", context["suggested_draft"])
+    draft = await _draft(story, world, context["suggested_draft"])
     story.server("draft_agent_task", draft, _worth(story, draft))
-    job, pay = _job(story, npc, draft["terms"]), story.listed(draft["terms"]["rewards"])
+    job, pay = _job(story, world, npc, draft["terms"]), story.listed(draft["terms"]["rewards"])
     story.npc(npc, say(f"I need you to {job}. It pays {pay}.", f"我要你{job}。报酬是{pay}。"))
     return draft
 
 
-def _job(story: Story, giver: str, terms: Json) -> str:
+async def _draft(story: Story, world: World, suggested: Json) -> Json:
+    """The suggested draft, with an object of the model's own where its last step can hide one."""
+    if suggested.get("in_order"):
+        name = unlike_any_item(world, story.say("the Sealed Letter", "一封旧信"))
+        thing = {"name": name, "found_at": suggested["steps"][-1]["target"]}
+        draft = await story.attempt("draft_agent_task", suggested | {"quest_object": thing})
+        if not is_refusal(draft):
+            story.narrate(
+                "The model makes a tale of it: steps in order, and an object that it names itself.",
+                "模型把它编成了一段故事：步骤有先后，还有一件它自己起名的物件。",
+            )
+            return draft
+    return await story.call("draft_agent_task", suggested)
+
+
+def _step_words(world: World, step: Json) -> str:
+    difficulty = world.difficulties.find(step.get("difficulty", ""))
+    own = Step(step["action"], step["target"], step.get("count", 1), difficulty=difficulty)
+    return kind_of(own.action).words(world, own)
+
+
+def _job(story: Story, world: World, giver: str, terms: Json) -> str:
     say, steps = story.say, []
+    if terms.get("steps"):
+        steps = [_step_words(world, step) for step in terms["steps"]]
+        if thing := terms.get("quest_object", {}).get("name"):
+            steps.append(say(f"bring back {thing}", f"把{thing}带回来"))
+        return say(", then ", "，再").join(steps)
     for goal in terms["finish_requirements"]:
         stage, level = goal["stage_name"], goal["difficulty"]
         steps.append(say(f"clear {stage} on {level}", f"去{stage}走一趟（{level}）"))

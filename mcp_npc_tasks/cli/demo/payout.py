@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
 from mcp_npc_tasks.world.model import World
 
@@ -20,10 +22,17 @@ async def play_in_a_game(story: Story, quest: Json, server_pays: bool) -> None:
         "cleared": quest["finish_requirements"],
         "gained": quest["finish_submit_items"] + quest["finish_contain_items"],
     }
+    steps = [step for step in quest.get("steps", []) if step["action"] not in LISTED_ACTIONS]
+    if deeds := [step for step in steps if step["action"] != TALK.action]:
+        report["did"] = deeds
     if not server_pays:
         report["completed"] = [quest["task_id"]]
-    elif report["cleared"] or report["gained"]:
+    elif report["cleared"] or report["gained"] or deeds:
         await _bluff(story, quest)
+    for npc in (step["target"] for step in steps if step["action"] == TALK.action):
+        story.player(f"{npc}, what do you know of this?", f"{npc}，这件事你知道些什么？")
+        talk = await story.call("talk_to_npc", {"npc": npc})
+        story.server("talk_to_npc", talk, story.say("The first step is done.", "第一步完成。"))
     story.narrate(
         "You do the work. The game reports it, through a tool that the model cannot call.",
         "你把事办完了。游戏通过模型无权调用的工具上报结果。",
@@ -47,10 +56,11 @@ async def turn_in(story: Story, quest: Json) -> None:
     await story.call("talk_to_npc", {"npc": quest["finish_npc"]})
     paid = await story.call("turn_in_task", {"task_id": quest["task_id"]})
     rewards, affinity = story.listed(paid["rewards"]), paid["affinity"]
-    level = paid.get("level_reached")
+    level, thing = paid.get("level_reached"), paid.get("quest_object")
     story.server(
         "turn_in_task",
         paid,
+        say(f"Handed over {thing}.", f"已交出{thing}。") if thing else "",
         say(f"Paid {rewards}.", f"已发放{rewards}。"),
         say(f"Affinity is now {affinity}.", f"好感升到 {affinity}。"),
         say(f"You reach level {level}.", f"你升到了 {level} 级。") if level else "",

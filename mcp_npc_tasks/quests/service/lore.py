@@ -78,11 +78,11 @@ class Lore:
         if place and stage and stage.name in place.stages:  # a place answers to its stages' names
             place = None
         found = [
-            item and self._item(item),
-            stage and self._stage(stage),
-            target and self._target(target),
-            npc and self._npc(npc),
-            place and self._place(place),
+            self._item(item) if item else None,
+            self._stage(stage) if stage else None,
+            self._target(target) if target else None,
+            self._npc(npc) if npc else None,
+            self._place(place) if place else None,
         ]
         return filter(None, found)
 

@@ -12,7 +12,7 @@ from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.deed import deeds_of_clear
 from mcp_npc_tasks.objectives.reach import explain_closed, is_unlocked, unlocked_stages, why_closed
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.story import newly_told
+from mcp_npc_tasks.objectives.story import cue, newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import milestones, player_account
@@ -103,6 +103,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
             "If it ends a quest, turn_in_task pays when the player reports back.",
             "请叙述胜利并告知战利品。若任务因此完成，玩家回去交付时调用 turn_in_task。",
         )
+        + cue(world, story)
         if roll.success
         else call.say(
             "Narrate the setback and what it cost. Try again only if the player chooses to.",

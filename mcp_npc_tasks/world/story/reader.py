@@ -66,7 +66,7 @@ def read_story(world: World) -> Story | None:
         openings={number: entry.opening for number, entry in chapters.items() if entry.opening},
         goals={number: entry.goal for number, entry in chapters.items() if entry.goal},
         secrets=_secrets(file, world, document),
-        ending=document.ending and _ending(file, world, document.ending),
+        ending=_ending(file, world, document.ending) if document.ending else None,
     )
     file.raise_faults()
     return story
