@@ -15,6 +15,7 @@ from mcp_npc_tasks.calls.arguments import (
     Requirements,
     requirement_views,
     shown_if,
+    synonyms,
 )
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
@@ -60,16 +61,18 @@ class ProgressReport(Arguments):
     event_id: Annotated[
         str, Field(max_length=128, description="Yours. For one player, each counts once.")
     ]
-    cleared: Annotated[Requirements, _AT_MOST_200] = ()
-    gained: Annotated[ItemLines, _AT_MOST_200] = ()
-    lost: Annotated[ItemLines, _AT_MOST_200] = ()
+    cleared: Annotated[Requirements, _AT_MOST_200, synonyms("cleared_stages", "stages_cleared")] = ()
+    gained: Annotated[ItemLines, _AT_MOST_200, synonyms("items_gained", "gained_items")] = ()
+    lost: Annotated[ItemLines, _AT_MOST_200, synonyms("items_lost", "lost_items")] = ()
     completed: Annotated[
         Sequence[Reference],
         Field(max_length=200, description='Task ids. Only in a world with journal = "game".'),
+        synonyms("completed_tasks"),
     ] = ()
     did: Annotated[
         Sequence[DeedArgument],
         Field(max_length=200, description="Deeds, in the order done."),
+        synonyms("deeds"),
         shown_if("has_stories"),
     ] = ()
     game_minutes: Annotated[

@@ -42,7 +42,8 @@ async def test_the_oldest_note_gives_way(sqlite_db):
         for note in ["Owes a spoon.", "Owes a fork.", *map(str, range(NOTES_KEPT - 1))]:
             kept = (await pip.call("remember", note=note))["notes_kept"]
         assert kept == NOTES_KEPT
-        assert (await pip.call("talk_to_npc", topic="owes"))["quoted_notes"][:-5] == [
+        talk = await pip.call("talk_to_npc", topic="owes")
+        assert talk["quoted_notes"][:-5] == [
             "Owes a fork."
         ]
 
