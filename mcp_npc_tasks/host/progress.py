@@ -61,7 +61,9 @@ class ProgressReport(Arguments):
     event_id: Annotated[
         str, Field(max_length=128, description="Yours. For one player, each counts once.")
     ]
-    cleared: Annotated[Requirements, _AT_MOST_200, synonyms("cleared_stages", "stages_cleared")] = ()
+    cleared: Annotated[
+        Requirements, _AT_MOST_200, synonyms("cleared_stages", "stages_cleared")
+    ] = ()
     gained: Annotated[ItemLines, _AT_MOST_200, synonyms("items_gained", "gained_items")] = ()
     lost: Annotated[ItemLines, _AT_MOST_200, synonyms("items_lost", "lost_items")] = ()
     completed: Annotated[

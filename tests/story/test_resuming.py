@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.quests.rules.notes import NOTES_KEPT, recalled
-from tests.board.hall import HALL, act, notices, post
+from tests.board.hall import HALL, act, cast, notices, post
 from tests.story.test_story import greet
-from tests.support import Clock, lines, play
+from tests.support import Clock, play
 
 
 async def test_an_npc_recalls_the_recent_and_the_relevant(db):
@@ -43,9 +43,7 @@ async def test_the_oldest_note_gives_way(sqlite_db):
             kept = (await pip.call("remember", note=note))["notes_kept"]
         assert kept == NOTES_KEPT
         talk = await pip.call("talk_to_npc", topic="owes")
-        assert talk["quoted_notes"][:-5] == [
-            "Owes a fork."
-        ]
+        assert talk["quoted_notes"][:-5] == ["Owes a fork."]
 
 
 @given(st.lists(st.text("abc ", max_size=9), unique=True), st.text("abc "))
@@ -82,16 +80,20 @@ async def test_one_call_resumes_a_game(db):
 async def test_a_notice_goes_once_it_is_stale(db):
     clock = Clock()
     async with play(db, HALL, clock=clock) as game:
-        ann, bo, cy = (game.acting(player=name) for name in ("ann", "bo", "cy"))
-        await ann.host.ok("set_player_state", inventory=lines(gold=5000))
-        task = await post(ann)
+        ann, bo, cy, lead = await cast(game, "ann", "bo", "cy", "lead")
+        task = await post(ann.host.acting(npc="Smith"), as_npc=True)
+        await act(lead, task, "approve")
         [news] = await notices(cy)
         assert "New on the board" in news
         await act(bo, task, "claim")
         assert await notices(cy) == []
+        await act(bo, task, "checkpoint", text="Half done.")
+        [news] = await notices(cy)
+        assert "still at work" in news
         await act(bo, task, "submit", text="Done.")
-        await act(ann, task, "accept")
-        [last] = await notices(ann)
-        assert last.startswith("Settled")
+        assert await notices(cy) == []
+        clock.advance(days=3)
+        [last] = await notices(bo)
+        assert "is paid" in last
         clock.advance(days=8)
-        assert await notices(ann) == []
+        assert await notices(bo) == []

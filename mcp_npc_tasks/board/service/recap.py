@@ -58,7 +58,10 @@ def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork
 
 
 def _is_news(stored: Stored, account: str, now: int) -> bool:
-    """Whether it can still be taken. The world's own postings are always there, and no news."""
+    """Whether what was last announced of it, a checkpoint or else its posting, still stands."""
     task = stored.task
+    if at_work := [remark.member for remark in task.remarks if remark.action == "checkpoint"]:
+        return task.state == "claimed" and task.holder == at_work[-1]
+    # The world's own postings are always there, and so no news.
     is_free = task.state in ("open", "in_contest") and now < task.deadline
     return is_free and task.posting is None and account not in task.parties
