@@ -1,9 +1,10 @@
 """What another toolset adds to the journal, so that one call resumes a game."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mcp_npc_tasks.calls.replies import View
+from mcp_npc_tasks.players.events import Notice
 
 
 class DueView(View):
@@ -26,4 +27,4 @@ class BoardWork(View):
 @dataclass(frozen=True, slots=True)
 class Recap:
     work: Sequence[BoardWork] = ()
-    still_news: Collection[str] = ()  # of the tasks that it was asked about
+    news: Sequence[Notice] = ()  # those of the notices to everyone that still stand

@@ -12,6 +12,7 @@ from mcp_npc_tasks.calls.replies import Journey, Reply
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.world.model import World
@@ -87,7 +88,7 @@ class Toolset:
     game_minutes: Callable[[Call], Awaitable[int]] | None = None
     # Takes the player to the named NPC, for a toolset that keeps a map. None if they are there.
     visit: Callable[[Call, Player, str], Awaitable[Journey | None]] | None = None
-    # Its part of the journal, given the ids that recent notices to everyone are about.
-    recap: Callable[[Call, Sequence[str]], Awaitable[Recap]] | None = None
+    # Its part of the journal, given the latest notices to everyone.
+    recap: Callable[[Call, Sequence[Notice]], Awaitable[Recap]] | None = None
     # Run by `verify`: a line for each stored thing that is not what it should be.
     audit: Callable[[Transaction], AsyncIterator[str]] | None = None

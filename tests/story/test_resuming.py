@@ -87,7 +87,7 @@ async def test_a_notice_goes_once_it_is_stale(db):
         assert "New on the board" in news
         await act(bo, task, "claim")
         assert await notices(cy) == []
-        await act(bo, task, "checkpoint", text="Half done.")
+        await act(bo, task, "checkpoint")
         [news] = await notices(cy)
         assert "still at work" in news
         await act(bo, task, "submit", text="Done.")

@@ -74,7 +74,8 @@ async def test_the_goal_leads_from_the_first_scene_to_the_ending_in_one_sitting(
         player.told.append(journal["story_so_far"])
         quests = 0
         while journal["story_so_far"] != story.ending.text:
-            assert (quests := quests + 1) <= MOST_QUESTS, journal["goal"]
+            quests += 1
+            assert quests <= MOST_QUESTS, journal["goal"]
             await player.quest(GIVERS[quests % len(GIVERS)], await player.next_stage(journal))
             await player.shop()
             journal = await player.call("get_journal")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State, timers
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State, Task, timers
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import current
 from mcp_npc_tasks.board.service.members import Member, calling_member
@@ -12,6 +12,7 @@ from mcp_npc_tasks.board.service.records import Board, Stored, audiences, stored
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.recap import BoardWork, DueView, Recap
 from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.players.rules import iso_time, player_account
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.world.guild.model import Template
@@ -25,8 +26,8 @@ _UNFINISHED = tuple(
 )
 
 
-async def recap(call: Call, announced: Iterable[str]) -> Recap:
-    """The player's newest unfinished work, and which of the announced tasks are still news."""
+async def recap(call: Call, announced: Iterable[Notice]) -> Recap:
+    """The player's newest unfinished work, and the announcements that are not overtaken."""
     board, account = Board(call.tx, call.world), player_account(call.caller.player)
     rows = await call.tx.all(
         tables.page(_UNFINISHED, ()),
@@ -39,12 +40,13 @@ async def recap(call: Call, announced: Iterable[str]) -> Recap:
         for stored in map(stored_from, rows)
     ]
     work = [s for s in own if s and s.task.state not in FINAL and account in audiences(s.task)]
-    others = [await board.load(number_of(BOARD, name) or 0, locked=False) for name in announced]
+    news = []
+    for notice in announced:
+        subject = await board.load(number_of(BOARD, notice.about) or 0, locked=False)
+        if subject and _still_stands(notice, subject.task, account, call.now):
+            news.append(notice)
     member = await calling_member(call, board, False) if work else None
-    return Recap(
-        [_work(call, board, stored, member) for stored in work if member],
-        [s.reference for s in others if s and _is_news(s, account, call.now)],
-    )
+    return Recap([_work(call, board, stored, member) for stored in work if member], news)
 
 
 def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork:
@@ -57,11 +59,10 @@ def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork
     )
 
 
-def _is_news(stored: Stored, account: str, now: int) -> bool:
-    """Whether what was last announced of it, a checkpoint or else its posting, still stands."""
-    task = stored.task
-    if at_work := [remark.member for remark in task.remarks if remark.action == "checkpoint"]:
-        return task.state == "claimed" and task.holder == at_work[-1]
-    # The world's own postings are always there, and so no news.
+def _still_stands(notice: Notice, task: Task, account: str, now: int) -> bool:
+    """Everyone hears of a new task, and of a checkpoint, whose words begin with the holder."""
+    if notice.text.startswith(("player:", "npc:")):
+        return task.state == "claimed" and notice.text.startswith(f"{task.holder} ")
     is_free = task.state in ("open", "in_contest") and now < task.deadline
+    # The world's own postings are always there, and so no news.
     return is_free and task.posting is None and account not in task.parties

@@ -22,10 +22,9 @@ _NEWS_LASTS = 7 * DAY
 async def recap(call: Call, player: Player) -> dict[str, Any]:
     """Fields of the journal."""
     world = call.world
-    public = await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH)
-    announced = list(dict.fromkeys(notice.about for notice in public))
+    announced = _last_words(await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH))
     parts = [await toolset.recap(call, announced) for toolset in call.toolsets if toolset.recap]
-    news = [notice for notice in public if any(notice.about in p.still_news for p in parts)]
+    news = [notice for part in parts for notice in part.news]
     audiences = [player_account(player.id), *[OPERATORS] * ("operator" in call.caller.roles)]
     own = await latest_notices(call.tx, audiences, _NOTICES_EACH)
     work = [task for part in parts for task in part.work]
@@ -39,13 +38,17 @@ async def recap(call: Call, player: Player) -> dict[str, Any]:
     }
 
 
-def _fresh(notices: Sequence[Notice], now: int, unfinished: set[str]) -> list[Notice]:
-    """The last word on each matter, newest first, if it is recent or the matter is still open."""
+def _last_words(notices: Sequence[Notice]) -> list[Notice]:
+    """The newest notice about each matter, newest first."""
     last: dict[str, Notice] = {}
     for notice in sorted(notices, key=lambda notice: notice.at, reverse=True):
         last.setdefault(notice.about, notice)
+    return list(last.values())
+
+
+def _fresh(notices: Sequence[Notice], now: int, unfinished: set[str]) -> list[Notice]:
     since = iso_time(max(now - _NEWS_LASTS, 0))
-    return [notice for notice in last.values() if notice.at >= since or notice.about in unfinished]
+    return [n for n in _last_words(notices) if n.at >= since or n.about in unfinished]
 
 
 async def _offers(call: Call, player: Player) -> list[OfferEntry]:
