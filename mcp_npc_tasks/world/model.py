@@ -17,7 +17,6 @@ from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Pricing, Settings, TaskType
-from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
 from mcp_npc_tasks.world.story.model import Story
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
