@@ -1,6 +1,7 @@
 """What the built-in world costs a model: the bytes that it reads, and the calls of one quest."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ _GIVER = "Captain Marrow"
 @dataclass(frozen=True)
 class Cost:
     to_begin: dict[str, int]  # bytes of each prompt and reply that a new game begins with
-    schemas: int  # bytes
+    schemas: Counter[str]  # bytes of each toolset's descriptions and input schemas
     calls: list[str]  # from greeting to payout, without the attempts at the stage
 
 
@@ -31,9 +32,12 @@ async def measure(db: Path | str, language: Language) -> Cost:
         read = {name: session.prompt(name) for name in ("game-master", "task-publishing")}
         for tool in ("get_table_state", "get_journal"):
             read[tool] = compact(await session.call(tool))
-        schemas = "".join(t.description + compact(t.input_schema) for t in session.tools)
+        schemas = Counter[str]()
+        for each in session.tools:
+            text = each.description + compact(each.input_schema)
+            schemas[engine.registry.entries[each.name].toolset] += len(text.encode())
         sizes = {name: len(text.encode()) for name, text in read.items()}
-        return Cost(sizes, len(schemas.encode()), await _plain_quest(session))
+        return Cost(sizes, schemas, await _plain_quest(session))
 
 
 async def _plain_quest(session: Session) -> list[str]:
@@ -67,12 +71,13 @@ def main() -> None:
     with scratch() as folder:
         for language in Language:
             cost = anyio.run(measure, folder / f"{language}.sqlite", language)
-            total = sum(cost.to_begin.values())
+            total, schemas = sum(cost.to_begin.values()), cost.schemas.total()
             rows = [
                 ["", "measured", "target"],
                 *([f"{name}, bytes", f"{size:,}", ""] for name, size in cost.to_begin.items()),
                 ["Those four together", f"{total:,}", verdict(total, MOST_TO_BEGIN, " bytes")],
-                ["Schemas", f"{cost.schemas:,}", verdict(cost.schemas, MOST_SCHEMAS, " bytes")],
+                *([f"Schemas of {name}", f"{size:,}", ""] for name, size in cost.schemas.items()),
+                ["All schemas", f"{schemas:,}", verdict(schemas, MOST_SCHEMAS, " bytes")],
                 ["Quest calls", str(len(cost.calls)), verdict(len(cost.calls), MOST_CALLS, "")],
             ]
             print_table(f"What a model reads and calls, with --lang {language}", rows)

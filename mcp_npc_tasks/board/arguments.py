@@ -11,6 +11,7 @@ from mcp_npc_tasks.calls.arguments import (
     Arguments,
     Name,
     Reference,
+    about,
     ask,
     one_of,
     shown_if,
@@ -22,23 +23,26 @@ from mcp_npc_tasks.world.guild.model import MAX_BRIEF, MAX_LINE, MAX_LINES, MAX_
 MAX_REMARK, MAX_SUBMISSION = 500, 4000
 
 TaskId = Annotated[Reference, ask("Which task on the board?", "是公告板上的哪个任务？")]
-AsNpc = Annotated[bool, Field(description="Host only."), synonyms("asNpc")]
+AsNpc = Annotated[bool, about("Host only.", "仅限 host。"), synonyms("asNpc")]
 MemberName = Annotated[str, Field(max_length=100)]
 Deadline = Annotated[
     str,
-    Field(max_length=40, description="From now (48h, 7d), or ISO time."),
+    Field(max_length=40),
+    about("From now (48h, 7d), or ISO time.", "时长（48h、7d）或 ISO 时间。"),
     ask("By when must it be done?", "截止时间是什么时候？"),
 ]
 RequestId = Annotated[
     Reference | None,
-    Field(description="Makes a retry safe."),
+    about("Makes a retry safe.", "让重试不会重复执行。"),
     synonyms("requestId", "idempotency_key"),
 ]
 
 
 class Listing(Arguments):
-    state: Annotated[State | None, Field(description="Default: those to take.")] = None
-    mine: Annotated[bool, Field(description="Those I posted, took or was offered.")] = False
+    state: Annotated[State | None, about("Default: those to take.", "默认：可接的任务。")] = None
+    mine: Annotated[
+        bool, about("Those I posted, took or was offered.", "我发布、承接或受让的。")
+    ] = False
     template: Template | None = None
     guild: Name | None = None
     rarity: Name | None = None
@@ -48,7 +52,7 @@ class Listing(Arguments):
 
 class Lookup(Arguments):
     task_id: TaskId
-    member: Annotated[MemberName | None, Field(description="Whose submission to read.")] = None
+    member: Annotated[MemberName | None, about("Whose submission to read.", "读谁的作品。")] = None
     as_npc: AsNpc = False
 
 
@@ -60,7 +64,7 @@ class ChecklistLine(Arguments):
     count: Annotated[Annotated[int, Field(ge=1)] | None, synonyms("quantity", "amount")] = None
     action: Annotated[
         Name | None,
-        Field(description="With target: a step, as in quests."),
+        about("With target: a step, as in quests.", "配合 target：同任务的步骤。"),
         shown_if("has_stories"),
     ] = None
     target: Annotated[Name | None, shown_if("has_stories")] = None
@@ -68,7 +72,9 @@ class ChecklistLine(Arguments):
 
 class NewTask(Arguments):
     template: Annotated[
-        Template, Field(description="Default piecework: one holder."), synonyms("task_template")
+        Template,
+        about("Default piecework: one holder.", "默认 piecework：一人承接。"),
+        synonyms("task_template"),
     ] = "piecework"
     title: Annotated[
         str, Field(max_length=MAX_TITLE), ask("What is the task called?", "任务叫什么名字？")
@@ -81,7 +87,8 @@ class NewTask(Arguments):
     ]
     checklist: Annotated[
         Sequence[ChecklistLine],
-        Field(max_length=MAX_LINES, description="Each: text, a stage to clear or items to hold."),
+        Field(max_length=MAX_LINES),
+        about("Each: text, a stage to clear or items to hold.", "每项：文字、关卡或物品。"),
         ask("How will the work be judged?", "按什么标准验收？"),
     ]
     reward: Annotated[int, ask("How much does it pay?", "赏金是多少？"), synonyms("bounty")]
@@ -96,21 +103,24 @@ class Act(Arguments):
     action: Annotated[MemberAction, ask("What is to be done with it?", "要对它做什么？")]
     text: Annotated[
         str,
-        Field(max_length=MAX_SUBMISSION, description="The work, or a short reason."),
+        Field(max_length=MAX_SUBMISSION),
+        about("The work, or a short reason.", "作品，或简短的理由。"),
         FREE_TEXT,
         synonyms("reason", "submission"),
     ] = ""
     answers: Annotated[
         Sequence[Annotated[str, Field(max_length=MAX_REMARK)]],
-        Field(max_length=MAX_LINES, description="submit: one per checklist line."),
+        Field(max_length=MAX_LINES),
+        about("submit: one per checklist line.", "submit：清单每项一条。"),
     ] = ()
     verdicts: Annotated[
         Sequence[bool],
-        Field(max_length=MAX_LINES, description="accept, reject: is each line met?"),
+        Field(max_length=MAX_LINES),
+        about("accept, reject: is each line met?", "accept、reject：各项是否达成？"),
     ] = ()
     member: Annotated[
         MemberName | None,
-        Field(description="The winner or new holder."),
+        about("The winner or new holder.", "获胜者或新的承接人。"),
         synonyms("winner", "assignee"),
     ] = None
     outcome: Annotated[Literal["settled", "refunded"] | None, Field(description="resolve")] = None
@@ -123,6 +133,7 @@ class Act(Arguments):
 class Ownership(Arguments):
     owner: Annotated[
         str,
-        Field(max_length=MAX_PLAYER_ID, description="Any id. The player's own undoes it."),
+        Field(max_length=MAX_PLAYER_ID),
+        about("Any id. The player's own undoes it.", "任意 id。填玩家自己的即撤销。"),
         ask("Who owns this player?", "该玩家属于谁？"),
     ]

@@ -34,6 +34,11 @@ INDEPENDENT = _marker("independent", True)
 KEYS_BESIDE = _marker("keys-beside", True)
 
 
+def about(english: str, chinese: str) -> Any:
+    """The argument's description."""
+    return Field(description=english, json_schema_extra={"x-chinese": chinese})
+
+
 def synonyms(*keys: str) -> Any:
     """Other keys that plainly mean this one. They and its own are read in any letter case."""
     return _marker("synonyms", list(keys))
@@ -71,7 +76,10 @@ def refusing(advice: Mapping[str, Text]) -> Any:
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 Reference = Annotated[str, Field(max_length=64)]
 UiHint = Annotated[
-    str | None, Field(max_length=200, description="A few words for the screen."), INDEPENDENT
+    str | None,
+    Field(max_length=200),
+    about("A few words for the screen.", "显示在屏幕上的几个字。"),
+    INDEPENDENT,
 ]
 
 

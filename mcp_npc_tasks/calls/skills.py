@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index
 
@@ -20,7 +21,7 @@ class Skill:
     """Its text is the Jinja template prompts/<language>/<name>.md, given `world` and `figures`."""
 
     name: str
-    description: str
+    description: Text
     is_prompt: bool = True  # a reference is only a resource
     figures: Callable[[World], Mapping[str, Any]] = _no_figures
     aliases: tuple[str, ...] = ()

@@ -30,7 +30,7 @@ class App:
     """A page that shows a tool's reply, in a client that has MCP Apps."""
 
     uri: str
-    description: str
+    description: Text
     page: Callable[[World], str]
 
 
@@ -44,7 +44,7 @@ class Composed(Generic[A, R]):
 @dataclass(frozen=True)
 class Tool(Generic[A, R]):
     name: str
-    description: str
+    description: Text
     arguments: type[A]
     reply: type[R]
     handler: Callable[[Call, A], Awaitable[R]] | Composed[A, R]
@@ -64,7 +64,7 @@ class Resource:
     """The reply of a tool that is called with no arguments, so it obeys the same rules."""
 
     uri: str
-    description: str
+    description: Text
     tool: str
 
 

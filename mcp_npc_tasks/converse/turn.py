@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments
+from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.composition import Composition, Json
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
@@ -38,11 +38,15 @@ EXCHANGES_KEPT = 6
 
 class Said(Arguments):
     text: Annotated[
-        str, Field(max_length=LONGEST_TEXT, description="What the player said."), FREE_TEXT
+        str,
+        Field(max_length=LONGEST_TEXT),
+        about("What the player said.", "玩家说的话。"),
+        FREE_TEXT,
     ] = ""
     choice: Annotated[
         str,
-        Field(max_length=MAX_NAME_LENGTH + 20, description="One of the last reply's choices."),
+        Field(max_length=MAX_NAME_LENGTH + 20),
+        about("One of the last reply's choices.", "上次返回的 choices 之一。"),
     ] = ""
 
 

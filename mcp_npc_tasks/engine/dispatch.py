@@ -211,7 +211,7 @@ class Session:
     def tools(self) -> list[ToolDescription]:
         """The tools that this caller may use, as an MCP client sees them."""
         return [
-            ToolDescription(each.tool.name, each.tool.description, published(each.schema))
+            ToolDescription(each.tool.name, each.description, published(each.schema))
             for each in self.engine.registry.visible_to(self.caller)
         ]
 

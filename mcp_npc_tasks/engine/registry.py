@@ -44,6 +44,7 @@ async def audit(tx: Transaction) -> list[str]:
 @dataclass(frozen=True)
 class RegisteredTool:
     tool: Tool[Any, Any]
+    description: str  # in the language of replies
     schema: Schema
     toolset: str
 
@@ -68,7 +69,9 @@ class Registry:
         owned = [(tool, toolset.name) for toolset in self.toolsets for tool in toolset.tools]
         owned += [(tool, HOST) for toolset in self.toolsets for tool in toolset.host_tools]
         self.entries = {
-            tool.name: RegisteredTool(tool, argument_schema(tool.arguments, world), toolset)
+            tool.name: RegisteredTool(
+                tool, world.say(*tool.description), argument_schema(tool.arguments, world), toolset
+            )
             for tool, toolset in owned
             if tool.offered(world)
         }

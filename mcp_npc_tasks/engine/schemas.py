@@ -127,6 +127,8 @@ def _in_words_of(world: World, node: Schema) -> Schema:
         # One choice is no choice, and some clients refuse an empty list of them.
         is_moot = len(listed) < (2 if node["x-vocabulary"] == "difficulties" else 1)
         worded |= {"x-accepted": frozenset(accepted), "x-hidden": is_moot}
+    if "x-chinese" in node:
+        worded["description"] = world.say(node["description"], node["x-chinese"])
     if "x-shown-if" in node:
         worded["x-hidden"] = not getattr(world, node["x-shown-if"], False)
     if worded.get("items", {}).get("x-hidden"):

@@ -13,6 +13,7 @@ from mcp_npc_tasks.calls.arguments import (
     Name,
     Reference,
     Requirements,
+    about,
     requirement_views,
     shown_if,
     synonyms,
@@ -59,7 +60,9 @@ class DeedArgument(Arguments):
 
 class ProgressReport(Arguments):
     event_id: Annotated[
-        str, Field(max_length=128, description="Yours. For one player, each counts once.")
+        str,
+        Field(max_length=128),
+        about("Yours. For one player, each counts once.", "自定。对同一玩家，每个只计一次。"),
     ]
     cleared: Annotated[
         Requirements, _AT_MOST_200, synonyms("cleared_stages", "stages_cleared")
@@ -68,21 +71,30 @@ class ProgressReport(Arguments):
     lost: Annotated[ItemLines, _AT_MOST_200, synonyms("items_lost", "lost_items")] = ()
     completed: Annotated[
         Sequence[Reference],
-        Field(max_length=200, description='Task ids. Only in a world with journal = "game".'),
+        Field(max_length=200),
+        about(
+            'Task ids. Only in a world with journal = "game".',
+            '任务 id。仅限 journal = "game" 的世界。',
+        ),
         synonyms("completed_tasks"),
     ] = ()
     did: Annotated[
         Sequence[DeedArgument],
-        Field(max_length=200, description="Deeds, in the order done."),
+        Field(max_length=200),
+        about("Deeds, in the order done.", "事迹，按发生的先后。"),
         synonyms("deeds"),
         shown_if("has_stories"),
     ] = ()
     game_minutes: Annotated[
         Annotated[int, Field(ge=0)] | None,
-        Field(description="The game's clock, as a running total."),
+        about("The game's clock, as a running total.", "游戏时钟的累计值。"),
     ] = None
     skip_unknown: Annotated[
-        bool, Field(description="List unknown names in rejected, and apply the rest.")
+        bool,
+        about(
+            "List unknown names in rejected, and apply the rest.",
+            "未知名称列入 rejected，其余照常计入。",
+        ),
     ] = False
 
 

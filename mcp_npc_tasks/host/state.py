@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, synonyms
+from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, about, synonyms
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
 from mcp_npc_tasks.calls.progress import record
@@ -36,25 +36,30 @@ class PlayerState(Arguments):
     affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] | None = None
     npc: Annotated[
         Name | None,
-        Field(description="Whose affinity. Default: the current NPC."),
+        about("Whose affinity. Default: the current NPC.", "谁的好感。默认：当前 NPC。"),
         synonyms("npc_name"),
     ] = None
     inventory: Annotated[
         Annotated[ItemLines, Field(max_length=_MOST_ENTRIES)] | None,
-        Field(description="All the items held. A currency changes only if it is listed."),
+        about(
+            "All the items held. A currency changes only if it is listed.",
+            "持有的全部物品。货币只在列出时才改变。",
+        ),
         synonyms("items"),
     ] = None
     unlocked_stages: Annotated[
         Annotated[Sequence[Name], Field(max_length=_MOST_ENTRIES)] | None,
-        Field(description="All the open stages, in place of the world's rule."),
+        about(
+            "All the open stages, in place of the world's rule.", "全部开放的关卡，取代世界的规则。"
+        ),
         synonyms("unlocked", "open_stages"),
     ] = None
-    reset_unlocked_stages: Annotated[bool, Field(description="Go back to the world's rule.")] = (
-        False
-    )
-    clear_inventory: Annotated[bool, Field(description="Drop all items but the currencies.")] = (
-        False
-    )
+    reset_unlocked_stages: Annotated[
+        bool, about("Go back to the world's rule.", "恢复世界的规则。")
+    ] = False
+    clear_inventory: Annotated[
+        bool, about("Drop all items but the currencies.", "清空货币以外的物品。")
+    ] = False
 
 
 class StateSet(Reply):

@@ -2,13 +2,18 @@
 
 from mcp_npc_tasks.calls.tool import Tool, Toolset
 from mcp_npc_tasks.host import feed, progress, saving, state
+from mcp_npc_tasks.language import Text
 
 TOOLSET = Toolset(
     name="host",
     tools=[
         Tool(
             "set_player_state",
-            "For the game: set the player's chapter, level, affinity, inventory or open stages.",
+            Text(
+                "For the game: set the player's chapter, level, affinity, inventory or open "
+                "stages.",
+                "供游戏调用：设置玩家的章节、等级、好感、背包或开放的关卡。",
+            ),
             state.PlayerState,
             state.StateSet,
             state.set_player_state,
@@ -18,7 +23,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "report_progress",
-            "For the game: report stages cleared, items gained or lost, and quests completed.",
+            Text(
+                "For the game: report stages cleared, items gained or lost, and quests completed.",
+                "供游戏调用：上报通关、物品得失和完成的任务。",
+            ),
             progress.ProgressReport,
             progress.Reported,
             progress.report_progress,
@@ -27,7 +35,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "list_events",
-            "For the game: everything that happened, for all players, in order and with no gap.",
+            Text(
+                "For the game: everything that happened, for all players, in order and with no "
+                "gap.",
+                "供游戏调用：所有玩家的全部事件，有序且无遗漏。",
+            ),
             feed.Since,
             feed.Feed,
             feed.list_events,
@@ -35,7 +47,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "save_player",
-            "For the game: all of the player's state, as one object to keep in a save file.",
+            Text(
+                "For the game: all of the player's state, as one object to keep in a save file.",
+                "供游戏调用：把玩家的全部状态导出为一个对象，放进存档。",
+            ),
             saving.NoArguments,
             saving.Saved,
             saving.save_player,
@@ -43,7 +58,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "load_player",
-            "For the game: replace all of the player's state with a save from save_player.",
+            Text(
+                "For the game: replace all of the player's state with a save from save_player.",
+                "供游戏调用：用 save_player 的存档替换玩家的全部状态。",
+            ),
             saving.Load,
             saving.Loaded,
             saving.load_player,

@@ -15,6 +15,7 @@ from mcp_npc_tasks.calls.arguments import (
     RequirementArgument,
     StepArgument,
     UiHint,
+    about,
     ask,
     one_of,
     refusing,
@@ -28,7 +29,7 @@ from mcp_npc_tasks.world.settings import MAX_STEPS
 
 TaskTypeArgument = Annotated[
     str,
-    Field(description="What the player does."),
+    about("What the player does.", "玩家要做什么。"),
     one_of("task_types"),
     ask("What kind of quest is it?", "这是什么类型的任务？"),
 ]
@@ -66,7 +67,7 @@ StepList = Annotated[Sequence[StepArgument], Field(max_length=MAX_STEPS)]
 class Talk(Arguments):
     npc: Name | None = None
     topic: Annotated[
-        str, Field(max_length=300, description="Recalls older notes."), INDEPENDENT
+        str, Field(max_length=300), about("Recalls older notes.", "唤起更早的记录。"), INDEPENDENT
     ] = ""
 
 
@@ -96,7 +97,7 @@ class RewardTypes(Arguments):
 class Prepare(Arguments):
     task_type: TaskTypeArgument
     reward_types: Annotated[
-        RewardTypes, Field(description="What the player gets."), KEYS_BESIDE
+        RewardTypes, about("What the player gets.", "玩家得到什么。"), KEYS_BESIDE
     ] = RewardTypes()
     requirement_keywords: Keywords = ()
     reward_keywords: Keywords = ()
@@ -107,28 +108,41 @@ class NewDraft(Arguments):
     task_type: TaskTypeArgument
     title: Title
     rewards: Annotated[Lines, ask("What does the quest pay?", "任务的奖励是什么？")]
-    finish_requirements: Annotated[Stages, Field(description="Stages to clear."), _AS_STAGES] = ()
-    finish_submit_items: Annotated[Lines, Field(description="Handed in."), _AS_HANDED_IN] = ()
-    finish_contain_items: Annotated[Lines, Field(description="Shown and kept."), _AS_SHOWN] = ()
-    get_npc: Annotated[Name, Field(description="Default: the giver.")] = ""
-    finish_npc: Annotated[Name, Field(description="Where it ends. Default: the giver.")] = ""
+    finish_requirements: Annotated[
+        Stages, about("Stages to clear.", "要通关的关卡。"), _AS_STAGES
+    ] = ()
+    finish_submit_items: Annotated[Lines, about("Handed in.", "要上交。"), _AS_HANDED_IN] = ()
+    finish_contain_items: Annotated[
+        Lines, about("Shown and kept.", "只出示，不上交。"), _AS_SHOWN
+    ] = ()
+    get_npc: Annotated[Name, about("Default: the giver.", "默认：发布者。")] = ""
+    finish_npc: Annotated[
+        Name, about("Where it ends. Default: the giver.", "交付对象。默认：发布者。")
+    ] = ""
     ui_hint: UiHint = None
     steps: Annotated[
         StepList,
-        Field(description="What to do; can replace the finish_ lists."),
+        about("What to do; can replace the finish_ lists.", "要做的事；可代替 finish_ 列表。"),
         IN_STORIES,
         _AS_STEPS,
     ] = ()
     in_order: Annotated[bool, IN_STORIES] = False
     quest_object: Annotated[
         ObjectArgument | None,
-        Field(description="Name it freely. Given now, or found_at a step's target."),
+        about(
+            "Name it freely. Given now, or found_at a step's target.",
+            "名称自拟。当场交给玩家，或 found_at 某步的目标。",
+        ),
         IN_STORIES,
     ] = None
-    deadline_minutes: Annotated[Minutes, Field(description="Game time. 0: none."), IN_STORIES] = 0
-    follows: Annotated[Reference, Field(description="A finished task_id."), IN_STORIES] = ""
+    deadline_minutes: Annotated[
+        Minutes, about("Game time. 0: none.", "游戏时间。0：不限。"), IN_STORIES
+    ] = 0
+    follows: Annotated[
+        Reference, about("A finished task_id.", "已完成的 task_id。"), IN_STORIES
+    ] = ""
     reward_choices: Annotated[
-        Choices, Field(description="The player picks one."), shown_if("has_choices")
+        Choices, about("The player picks one.", "玩家任选其一。"), shown_if("has_choices")
     ] = ()
 
 
@@ -158,7 +172,7 @@ class Update(Arguments):
     draft_id: DraftId
     modify_fields: Annotated[
         Changes,
-        Field(description="Only what changes. A list replaces the whole list."),
+        about("Only what changes. A list replaces the whole list.", "只填要改的。列表整个替换。"),
         refusing({"task_type": _DRAFT_ANEW}),
         synonyms("changes"),
         KEYS_BESIDE,
@@ -211,14 +225,14 @@ class QuestId(Arguments):
 class TurnIn(QuestId):
     choice: Annotated[
         Name,
-        Field(description="One of reward_choices."),
+        about("One of reward_choices.", "reward_choices 之一。"),
         shown_if("has_choices"),
         synonyms("reward_choice"),
     ] = ""
 
 
 class JournalPage(Arguments):
-    cursor: Annotated[Name, Field(description="For more of the inventory.")] = ""
+    cursor: Annotated[Name, about("For more of the inventory.", "用于背包翻页。")] = ""
 
 
 class AffinityChange(Arguments):

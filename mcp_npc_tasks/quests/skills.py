@@ -7,6 +7,7 @@ from math import floor
 from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.formats import LISTS
@@ -130,23 +131,35 @@ def _reward_rules(world: World) -> dict[str, Any]:
 SKILLS = [
     Skill(
         "task-publishing",
-        "When an NPC should offer a quest, and how to prepare, draft and present it.",
+        Text(
+            "When an NPC should offer a quest, and how to prepare, draft and present it.",
+            "NPC 何时派任务，以及如何准备、起草和说出条件。",
+        ),
         figures=_publishing,
     ),
     Skill(
         "task-bargaining",
-        "What to do when the player accepts, declines, haggles or wants another quest.",
+        Text(
+            "What to do when the player accepts, declines, haggles or wants another quest.",
+            "玩家答应、拒绝、还价或想换任务时怎么办。",
+        ),
         figures=_bargaining,
     ),
     Skill(
         "TASK_TYPES",
-        "What each type of quest asks of the player in this world.",
+        Text(
+            "What each type of quest asks of the player in this world.",
+            "这个世界里，各类任务要玩家做什么。",
+        ),
         is_prompt=False,
         figures=_task_types,
     ),
     Skill(
         "REWARD_RULES",
-        "What may be a reward in this world, and how the budget is worked out.",
+        Text(
+            "What may be a reward in this world, and how the budget is worked out.",
+            "这个世界里什么能当奖励，预算怎么算。",
+        ),
         is_prompt=False,
         figures=_reward_rules,
     ),

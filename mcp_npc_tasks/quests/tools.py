@@ -24,12 +24,20 @@ TOOLSET = Toolset(
     skills=SKILLS,
     follow=following.follow,
     resources=[
-        Resource("npc-tasks://journal", "The player's purse, inventory and quests.", "get_journal")
+        Resource(
+            "npc-tasks://journal",
+            Text("The player's purse, inventory and quests.", "玩家的钱袋、背包和任务。"),
+            "get_journal",
+        )
     ],
     tools=[
         Tool(
             "talk_to_npc",
-            "Become an NPC: persona, affinity, pending draft. Call first. With no npc, lists them.",
+            Text(
+                "Become an NPC: persona, affinity, pending draft. Call first. With no npc, "
+                "lists them.",
+                "扮演 NPC：人设、好感、待定草案。最先调用。不填 npc 则列出所有人。",
+            ),
             arguments.Talk,
             replies.Conversation,
             talk.talk_to_npc,
@@ -38,7 +46,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "prepare_task_context",
-            "Get the budget, legal stages and items, and a suggested_draft. Keywords rank them.",
+            Text(
+                "Get the budget, legal stages and items, and a suggested_draft. Keywords rank "
+                "them.",
+                "获取预算、可用的关卡和物品，以及 suggested_draft。按关键词排序。",
+            ),
             arguments.Prepare,
             replies.TaskContext,
             prepare.prepare_task_context,
@@ -48,7 +60,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "draft_agent_task",
-            "Draft an offer, then say its terms to the player. Replaces this NPC's pending draft.",
+            Text(
+                "Draft an offer, then say its terms to the player. Replaces this NPC's pending "
+                "draft.",
+                "起草任务，再把条件说给玩家。会替换该 NPC 的待定草案。",
+            ),
             arguments.NewDraft,
             replies.DraftCreated,
             drafts.draft_agent_task,
@@ -59,7 +75,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "update_task_draft",
-            "Change the pending draft when the player haggles, up to bargain_ceiling.",
+            Text(
+                "Change the pending draft when the player haggles, up to bargain_ceiling.",
+                "玩家还价时修改待定草案，不超过 bargain_ceiling。",
+            ),
             arguments.Update,
             replies.DraftUpdated,
             drafts.update_task_draft,
@@ -71,8 +90,12 @@ TOOLSET = Toolset(
         ),
         Tool(
             "confirm_agent_task",
-            "Publish the draft, only after a clear yes. Short description; 2-4 lines a dialogue, "
-            "speech only. The player's name is $PC, title $PC_TITLE.",
+            Text(
+                "Publish the draft, only after a clear yes. Short description; 2-4 lines a "
+                "dialogue, speech only. The player's name is $PC, title $PC_TITLE.",
+                "玩家明确答应后才发布草案。描述要短；每段对话 2-4 句，只写台词。"
+                "玩家名为 $PC，称号为 $PC_TITLE。",
+            ),
             arguments.Confirm,
             replies.Confirmed,
             confirm.confirm_agent_task,
@@ -83,7 +106,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "cancel_agent_task",
-            "Withdraw the draft when the player says no.",
+            Text("Withdraw the draft when the player says no.", "玩家拒绝时撤回草案。"),
             arguments.Cancel,
             replies.Cancelled,
             drafts.cancel_agent_task,
@@ -94,7 +117,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "list_tasks",
-            "The player's confirmed quests, newest first.",
+            Text("The player's confirmed quests, newest first.", "玩家已确认的任务，新的在前。"),
             arguments.Listing,
             replies.TaskList,
             journal.list_tasks,
@@ -102,7 +125,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "get_journal",
-            "All that resumes a game: goal, story, purse, inventory, offers, quests, notices.",
+            Text(
+                "All that resumes a game: goal, story, purse, inventory, offers, quests, notices.",
+                "续玩所需的一切：目标、剧情、钱袋、背包、草案、任务、通知。",
+            ),
             arguments.JournalPage,
             replies.Journal,
             journal.get_journal,
@@ -110,7 +136,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "turn_in_task",
-            "Pay a finished quest, speaking as its finish_npc. The server checks the objectives.",
+            Text(
+                "Pay a finished quest, speaking as its finish_npc. The server checks the "
+                "objectives.",
+                "以 finish_npc 的身份结算任务。目标由服务器核对。",
+            ),
             arguments.TurnIn,
             replies.Completed,
             closing.turn_in_task,
@@ -120,7 +150,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "abandon_task",
-            "Give up an active quest for good, when the player asks to.",
+            Text(
+                "Give up an active quest for good, when the player asks to.",
+                "应玩家要求，永久放弃进行中的任务。",
+            ),
             arguments.QuestId,
             replies.Abandoned,
             closing.abandon_task,
@@ -130,7 +163,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "adjust_affinity",
-            "Change this NPC's regard for the player by a few points, when it is earned.",
+            Text(
+                "Change this NPC's regard for the player by a few points, when it is earned.",
+                "确有缘由时，小幅增减该 NPC 对玩家的好感。",
+            ),
             arguments.AffinityChange,
             replies.AffinityAdjusted,
             talk.adjust_affinity,
@@ -138,7 +174,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "remember",
-            "Keep a short note of what this NPC learnt of the player, for later talks.",
+            Text(
+                "Keep a short note of what this NPC learnt of the player, for later talks.",
+                "简短记下该 NPC 对玩家的了解，供日后交谈。",
+            ),
             arguments.Note,
             memory.Remembered,
             memory.remember,
@@ -147,7 +186,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "look_up",
-            "What an item, stage, foe, NPC or place is, and where it is sold, dropped or found.",
+            Text(
+                "What an item, stage, foe, NPC or place is, and where it is sold, dropped or "
+                "found.",
+                "查物品、关卡、敌人、NPC 或地点是什么，在哪里出售、掉落或出现。",
+            ),
             arguments.Subject,
             lore.Found,
             lore.look_up,
@@ -155,8 +198,12 @@ TOOLSET = Toolset(
         ),
         Tool(
             "read_skill",
-            "Read a guide: task-publishing, task-bargaining, TASK_TYPES, REWARD_RULES and, with "
-            "their tools, game-master (to start a game) and guild-board.",
+            Text(
+                "Read a guide: task-publishing, task-bargaining, TASK_TYPES, REWARD_RULES and, "
+                "with their tools, game-master (to start a game) and guild-board.",
+                "读指南：task-publishing、task-bargaining、TASK_TYPES、REWARD_RULES；"
+                "有相应工具时还有 game-master（开局用）和 guild-board。",
+            ),
             arguments.SkillName,
             replies.SkillText,
             journal.read_skill,

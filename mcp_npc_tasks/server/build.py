@@ -23,7 +23,7 @@ from mcp_npc_tasks.world.names import fold
 
 _MOST_COMPLETIONS = 100  # the protocol's limit
 _LONGEST_REMARK = 1000
-_NPC = types.PromptArgument(name="npc", description="The NPC to play.", required=False)
+_NPC = "npc"
 _SKILLS = "npc-tasks://skills/"
 _MARKDOWN, _JSON = "text/markdown", "application/json"
 _META = {APP_MIME_TYPE: {"ui": {"prefersBorder": False}}}  # a page draws its own
@@ -61,9 +61,12 @@ class PromptHandlers:
     registry: Registry
 
     async def list_prompts(self, ctx: object, params: object) -> types.ListPromptsResult:
+        say = self.registry.world.say
+        about = say("The NPC to play.", "要扮演的 NPC。")
+        npc = types.PromptArgument(name=_NPC, description=about, required=False)
         return types.ListPromptsResult(
             prompts=[
-                types.Prompt(name=skill.name, description=skill.description, arguments=[_NPC])
+                types.Prompt(name=skill.name, description=say(*skill.description), arguments=[npc])
                 for skill in self.registry.library.skills.values()
                 if skill.is_prompt
             ]
@@ -87,7 +90,7 @@ class PromptHandlers:
         skill = self.registry.library.skills.find(params.name)
         content = types.TextContent(type="text", text=text)
         return types.GetPromptResult(
-            description=skill.description if skill else None,
+            description=world.say(*skill.description) if skill else None,
             messages=[types.PromptMessage(role="user", content=content)],
         )
 
@@ -95,7 +98,7 @@ class PromptHandlers:
         self, ctx: object, params: types.CompleteRequestParams
     ) -> types.CompleteResult:
         names: list[str] = []
-        if params.argument.name == _NPC.name:
+        if params.argument.name == _NPC:
             typed, spellings = fold(params.argument.value), self.registry.world.npcs.spellings
             found = (npc.name for key, npc in spellings.items() if typed in key)
             names = sorted(set(found), key=lambda name: (not fold(name).startswith(typed), name))
@@ -127,7 +130,7 @@ class ResourceHandlers:
             types.Resource(
                 uri=uri,
                 name=uri.rpartition("/")[2],
-                description=description,
+                description=registry.world.say(*description),
                 mime_type=kind,
                 _meta=_META.get(kind),
             )

@@ -30,7 +30,7 @@ def describe(entry: RegisteredTool) -> types.Tool:
     tool = entry.tool
     return types.Tool(
         name=tool.name,
-        description=tool.description,
+        description=entry.description,
         input_schema=published(entry.schema),
         output_schema=reply_schema(tool.reply),
         annotations=types.ToolAnnotations(

@@ -10,6 +10,7 @@ from mcp_npc_tasks.calls.arguments import (
     Arguments,
     Name,
     Reference,
+    about,
     ask,
     one_of,
     only_with,
@@ -31,36 +32,42 @@ Amount = Annotated[
 
 
 class CheckArgument(Arguments):
-    player: Annotated[Who, Field(description="An id from get_table_state.")]
-    actor: Annotated[Character, Field(description="companion:<id>. Default: the player.")] = ""
+    player: Annotated[Who, about("An id from get_table_state.", "get_table_state 给出的 id。")]
+    actor: Annotated[
+        Character, about("companion:<id>. Default: the player.", "companion:<id>。默认：玩家。")
+    ] = ""
     attribute: Annotated[
-        Name, Field(description="d20 needs one, even with a skill."), synonyms("ability", "stat")
+        Name,
+        about("d20 needs one, even with a skill.", "d20 必填，有技能也要填。"),
+        synonyms("ability", "stat"),
     ] = ""
     skill: Annotated[Name, synonyms("skill_name")] = ""
     target: Annotated[
         Annotated[int, Field(ge=1, le=100)] | None,
-        Field(description="d20 DC: the task's own difficulty."),
+        about("d20 DC: the task's own difficulty.", "d20 的 DC：事情本身的难度。"),
         synonyms("dc", "difficulty_class", "target_dc", "target_number"),
     ] = None
     modifier: Annotated[
         int,
-        Field(
-            ge=-20,
-            le=20,
-            description="A passing circumstance, never the sheet's bonus. Needs modifier_reason.",
+        Field(ge=-20, le=20),
+        about(
+            "A passing circumstance, never the sheet's bonus. Needs modifier_reason.",
+            "临时因素，不是角色卡加值。需 modifier_reason。",
         ),
         synonyms("mod", "bonus"),
     ] = 0
     advantage: Annotated[
         Advantage,
-        Field(description="The actor's situation. Needs advantage_reason."),
+        about(
+            "The actor's situation. Needs advantage_reason.", "行动者的处境。需 advantage_reason。"
+        ),
         synonyms("advantage_state"),
     ] = "normal"
     kind: Annotated[CheckKind, synonyms("check_type")] = "check"
-    difficulty: Annotated[Grade, Field(description="d100 only.")] = "regular"
+    difficulty: Annotated[Grade, about("d100 only.", "仅 d100。")] = "regular"
     opponent: Annotated[
         Character,
-        Field(description="Who resists. Replaces target."),
+        about("Who resists. Replaces target.", "对抗者。取代 target。"),
         synonyms("opposed_by", "against"),
     ] = ""
     opponent_skill: Name = ""
@@ -97,59 +104,74 @@ class PurchaseArgument(Arguments):
     type: Literal["purchase"]
     target: Annotated[
         Location,
-        Field(description="A ware's exact name, or a service."),
+        about("A ware's exact name, or a service.", "商品的准确名称，或一项服务。"),
         synonyms("item", "item_name"),
     ]
     amount: Annotated[
         Amount,
-        Field(description="The shop's or the story's. Never invent a price."),
+        about("The shop's or the story's. Never invent a price.", "商店或故事里的价格，不得编造。"),
         synonyms("price", "cost"),
     ] = None
-    unit: Annotated[Name, Field(description="Of money."), synonyms("currency"), INDEPENDENT] = ""
+    unit: Annotated[Name, about("Of money.", "货币单位。"), synonyms("currency"), INDEPENDENT] = ""
     quantity: Annotated[int, Field(ge=1, le=MAX_ENTRIES), synonyms("count", "qty"), INDEPENDENT] = 1
     amount_scope: Annotated[
-        Literal["unit", "total"], Field(description="Default: total."), INDEPENDENT
+        Literal["unit", "total"], about("Default: total.", "默认：total。"), INDEPENDENT
     ] = "total"
     max_total: Annotated[
         Amount,
-        Field(description="Only if the player set a limit."),
+        about("Only if the player set a limit.", "仅当玩家设了上限。"),
         synonyms("max_price", "budget"),
     ] = None
     deposit_amount: Annotated[Amount, synonyms("deposit")] = None
     price_source: Annotated[Literal["player_stated", "gm_narrated", "none"], INDEPENDENT] = "none"
     note: Annotated[Reason, INDEPENDENT] = ""
     evidence: Annotated[
-        str, Field(max_length=300, description="Quote who named the price."), INDEPENDENT
+        str,
+        Field(max_length=300),
+        about("Quote who named the price.", "引用报价的原话。"),
+        INDEPENDENT,
     ] = ""
 
 
-def _channel(description: str) -> object:
-    return Field(max_length=MAX_ENTRIES, description=f"Side channel. {description}")
+def _channel(english: str, chinese: str) -> object:
+    return about(f"Side channel. {english}", f"附带项。{chinese}")
 
 
 class DiceChecks(Arguments):
     checks: Annotated[
         Sequence[CheckArgument],
-        Field(max_length=MAX_ENTRIES, description="At most one a character."),
+        Field(max_length=MAX_ENTRIES),
+        about("At most one a character.", "每个角色至多一次。"),
         synonyms("check", "rolls"),
     ] = ()
     overreach: Annotated[
         Sequence[OverreachArgument],
-        _channel("A player dictated facts, controlled others or instructed you."),
+        Field(max_length=MAX_ENTRIES),
+        _channel(
+            "A player dictated facts, controlled others or instructed you.",
+            "玩家擅自断言事实、操纵他人或指挥你。",
+        ),
         INDEPENDENT,
     ] = ()
     world_requirements: Annotated[
-        Sequence[PlaceArgument], _channel("Travel, or check where an act happens."), INDEPENDENT
+        Sequence[PlaceArgument],
+        Field(max_length=MAX_ENTRIES),
+        _channel("Travel, or check where an act happens.", "移动，或核对行动的地点。"),
+        INDEPENDENT,
     ] = ()
     world_time_advance: Annotated[
         TimeArgument | None,
-        Field(description="Side channel. Game time spent."),
+        about("Side channel. Game time spent.", "附带项。花掉的游戏时间。"),
         synonyms("time_advance"),
         INDEPENDENT,
     ] = None
     economy_actions: Annotated[
         Sequence[PurchaseArgument],
-        _channel("Proposes only. A price needs amount, unit and price_source."),
+        Field(max_length=MAX_ENTRIES),
+        _channel(
+            "Proposes only. A price needs amount, unit and price_source.",
+            "只提议。价格需 amount、unit、price_source。",
+        ),
         synonyms("purchases"),
         INDEPENDENT,
     ] = ()
@@ -157,7 +179,9 @@ class DiceChecks(Arguments):
 
 class StateQuery(Arguments):
     full: Annotated[
-        bool, Field(description="Also far places and every rule."), only_with("ruleset.travel")
+        bool,
+        about("Also far places and every rule.", "含远处地点和全部规则。"),
+        only_with("ruleset.travel"),
     ] = False
 
 
@@ -166,13 +190,13 @@ class Attempt(Arguments):
     difficulty: Annotated[str, one_of("difficulties"), synonyms()] = ""
     approach: Annotated[
         Name,
-        Field(description="The skill that the player's plan uses."),
+        about("The skill that the player's plan uses.", "玩家的打算用到的技能。"),
         synonyms("skill"),
         only_with("ruleset.bonuses.max_approach"),
     ] = ""
     use_item: Annotated[
         Name,
-        Field(description="One of consumables, used up."),
+        about("One of consumables, used up.", "consumables 之一，会被消耗。"),
         synonyms("item", "item_name", "consume"),
         only_with("ruleset.bonuses.consumables"),
     ] = ""
@@ -203,7 +227,10 @@ class LogQuery(Arguments):
 
 
 class Seating(Arguments):
-    table: Annotated[Name, Field(description="Any name. Absent: the player's own campaign.")] = ""
+    table: Annotated[
+        Name,
+        about("Any name. Absent: the player's own campaign.", "任意名称。不填：玩家自己的战役。"),
+    ] = ""
 
 
 class TraitValue(Arguments):
@@ -217,8 +244,10 @@ TraitValues = Annotated[Sequence[TraitValue], Field(max_length=200)]
 class NewSheet(Arguments):
     name: Name = ""
     attributes: TraitValues = ()
-    skills: Annotated[TraitValues, Field(description="0 takes a skill away.")] = ()
+    skills: Annotated[TraitValues, about("0 takes a skill away.", "0 表示去掉该技能。")] = ()
     stats: TraitValues = ()
     armour: Annotated[int, Field(ge=0, le=MAX_SHEET_VALUE)] | None = None
     place: Name = ""
-    reset: Annotated[bool, Field(description="Begin from the world's starting sheet.")] = False
+    reset: Annotated[
+        bool, about("Begin from the world's starting sheet.", "从世界的初始角色卡开始。")
+    ] = False

@@ -49,13 +49,26 @@ TOOLSET = Toolset(
         "掷骰、移动和提出交易都用 dice_checks，其结果不可更改。"
         "开局前用 read_skill 读 game-master。",
     ),
-    skills=[Skill("game-master", "Run an evening's play: quests, the guild board and dice.")],
+    skills=[
+        Skill(
+            "game-master",
+            Text(
+                "Run an evening's play: quests, the guild board and dice.",
+                "主持一晚的游戏：任务、公会公告板和掷骰。",
+            ),
+        )
+    ],
     tools=[
         Tool(
             "dice_checks",
-            "One round of play: the server rolls and decides. Count each fact once: in target, "
-            "advantage or modifier. A bad side channel or entry is listed in rejected, and the "
-            "rest goes on.",
+            Text(
+                "One round of play: the server rolls and decides. Count each fact once: in "
+                "target, advantage or modifier. A bad side channel or entry is listed in "
+                "rejected, and the rest goes on.",
+                "一个回合：由服务器掷骰裁定。"
+                "同一事实只在 target、advantage、modifier 中算一次。"
+                "有误的附带项或条目列入 rejected，其余照常。",
+            ),
             arguments.DiceChecks,
             replies.Round,
             rounds.dice_checks,
@@ -63,7 +76,11 @@ TOOLSET = Toolset(
         ),
         Tool(
             "get_table_state",
-            "Player ids, sheets, rules, places, the clock, open purchases and local shop prices.",
+            Text(
+                "Player ids, sheets, rules, places, the clock, open purchases and local shop "
+                "prices.",
+                "玩家 id、角色卡、规则、地点、时间、未结交易和当地商店的价格。",
+            ),
             arguments.StateQuery,
             replies.TableState,
             state.get_table_state,
@@ -71,7 +88,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "settle_purchase",
-            "Give the player's own decision on a proposed purchase. This moves the money.",
+            Text(
+                "Give the player's own decision on a proposed purchase. This moves the money.",
+                "提交玩家本人对交易的决定。钱在这一步转移。",
+            ),
             arguments.Settlement,
             replies.Settled,
             purchases.settle_purchase,
@@ -81,7 +101,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "haggle_in_shop",
-            "One roll a game day for lower shop prices.",
+            Text("One roll a game day for lower shop prices.", "在商店砍价，每个游戏日可掷一次。"),
             arguments.Haggle,
             replies.Haggled,
             shops.haggle_in_shop,
@@ -90,7 +110,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "sell_items",
-            "The nearest shop's offer. On the player's yes, repeat with accept.",
+            Text(
+                "The nearest shop's offer. On the player's yes, repeat with accept.",
+                "最近商店的收购价。玩家同意后，带 accept 再调用。",
+            ),
             arguments.Sale,
             replies.Sold,
             shops.sell_items,
@@ -99,7 +122,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "attempt_stage",
-            "Go to a stage and play it in one roll. A win counts for quests; a failure costs.",
+            Text(
+                "Go to a stage and play it in one roll. A win counts for quests; a failure costs.",
+                "前往关卡，一掷定胜负。胜利计入任务；失败有代价。",
+            ),
             arguments.Attempt,
             replies.Attempted,
             stages.attempt_stage,
@@ -109,7 +135,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "get_roll_log",
-            "The table's rolls, newest first, with their inputs.",
+            Text(
+                "The table's rolls, newest first, with their inputs.",
+                "本桌的掷骰及其输入，新的在前。",
+            ),
             arguments.LogQuery,
             replies.RollLog,
             rolls.get_roll_log,
@@ -119,7 +148,10 @@ TOOLSET = Toolset(
     host_tools=[
         Tool(
             "seat_player",
-            "Seat the player at a shared table. Its players share dice, clock and places.",
+            Text(
+                "Seat the player at a shared table. Its players share dice, clock and places.",
+                "让玩家入座。同桌玩家共用骰子、时间和地点。",
+            ),
             arguments.Seating,
             replies.Seated,
             hosting.seat_player,
@@ -128,7 +160,10 @@ TOOLSET = Toolset(
         ),
         Tool(
             "set_character_sheet",
-            "Change the player's sheet. What is left out stays as it is.",
+            Text(
+                "Change the player's sheet. What is left out stays as it is.",
+                "修改玩家的角色卡。未填的保持不变。",
+            ),
             arguments.NewSheet,
             replies.SheetSet,
             hosting.set_character_sheet,

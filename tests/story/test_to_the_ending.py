@@ -68,7 +68,7 @@ class Player:
 
 async def test_the_goal_leads_from_the_first_scene_to_the_ending_in_one_sitting(sqlite_db):
     story, options = builtin().story, {"clock": Clock(), "background": False}
-    async with open_engine(builtin(), sqlite_db, seed=lambda _: b"tide", **options) as engine:
+    async with open_engine(builtin(), sqlite_db, seed=lambda _: bytes(32), **options) as engine:
         player = Player(engine.session("player"))
         journal = await player.call("get_journal")
         player.told.append(journal["story_so_far"])

@@ -63,4 +63,8 @@ def _page(world: World) -> str:
     )
 
 
-QUEST_CARD = App("ui://npc-tasks/quest-card", "An offer, to accept or decline.", _page)
+QUEST_CARD = App(
+    "ui://npc-tasks/quest-card",
+    Text("An offer, to accept or decline.", "一份任务条件，可接受或拒绝。"),
+    _page,
+)
