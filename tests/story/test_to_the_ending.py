@@ -13,7 +13,7 @@ MOST_QUESTS = 60
 
 class Player:
     def __init__(self, session):
-        self.session, self.told, self.attempts = session, [], 0
+        self.session, self.told, self.attempts, self.stages = session, [], 0, {}
 
     async def call(self, tool, **arguments):
         """Waits for a closed road to open."""
@@ -30,10 +30,11 @@ class Player:
         """The one that the goal points to or, if that is too hard yet, the hardest that is not."""
         places = (await self.call("get_table_state"))["places"]
         names = [name for place in places for name in place.get("stages", [])]
-        stages = [(await self.call("look_up", name=name))["found"][0] for name in names]
+        for name in set(names) - self.stages.keys():
+            self.stages[name] = (await self.call("look_up", name=name))["found"][0]
         return max(
             (s["name"] in journal["goal"], s["difficulties"]["easy"], s["name"])
-            for s in stages
+            for s in self.stages.values()
             if "loot" in s
         )[-1]
 
@@ -79,7 +80,6 @@ async def test_the_goal_leads_from_the_first_scene_to_the_ending_in_one_sitting(
             await player.quest(GIVERS[quests % len(GIVERS)], await player.next_stage(journal))
             await player.shop()
             journal = await player.call("get_journal")
-            print(quests, journal["level"], journal["purse"], player.attempts)
 
     assert player.told == [*story.openings.values(), story.ending.text]
     assert journal["goal"].startswith("The story is over")
