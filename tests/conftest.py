@@ -1,3 +1,4 @@
+import json
 import os
 import sqlite3
 from contextlib import closing
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jsonschema import Draft202012Validator
 
 from mcp_npc_tasks.store import migrations, sqlite
 from tests import postgres
@@ -44,6 +46,16 @@ def migrated_once(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(migrations, "upgrade", quickly)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def schemas_checked_once():
+    """Each new client checks our reply schemas against the metaschema, at great cost."""
+    check = Draft202012Validator.check_schema
+    check_text = cache(lambda text: check(json.loads(text)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Draft202012Validator, "check_schema", lambda s: check_text(json.dumps(s)))
         yield
 
 
