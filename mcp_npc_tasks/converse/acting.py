@@ -48,8 +48,13 @@ async def act(
         return await _haggle(dealings, offer)
     if chosen is Act.ACCEPT:
         return _result(dealings, await _confirm(dealings, offer))
-    reply = await dealings.send("cancel_agent_task", {"draft_id": offer["draft_id"]})
+    reply = await dealings.send("cancel_agent_task", _as_seen(offer))
     return _result(dealings, reply)
+
+
+def _as_seen(offer: Json) -> Json:
+    """Names the draft so that a call fails if another has changed it while the model thought."""
+    return {"draft_id": offer["draft_id"], "version": offer["version"]}
 
 
 def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:
@@ -127,7 +132,7 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
 
     async def confirm(description: str, opening: StockLine, closing: StockLine) -> Json:
         arguments = {
-            "draft_id": offer["draft_id"],
+            **_as_seen(offer),
             "title": terms["title"],
             "description": description,
             "get_dialogue": _dialogue(world, Act.ACCEPT, opener, opening),

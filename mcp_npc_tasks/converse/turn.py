@@ -140,7 +140,7 @@ async def _take_turn(
         outcome, line = await voice.answer(dealings, scene, start.history, text)
     else:
         outcome = chatting(world, scene, Moment.CHAT if text else Moment.GREET)
-    if dealings.happened:
+    if dealings.happened or outcome.refused:
         scene = await dealings.look()
     if handed := outcome.hand_in:  # the game is about to close that quest
         scene = replace(scene, due=[q for q in scene.due if q["task_id"] != handed["task_id"]])

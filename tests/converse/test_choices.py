@@ -146,11 +146,14 @@ async def test_where_the_game_keeps_the_journal_it_is_told_what_to_take(sqlite_d
 
 async def test_each_choice_of_reward_has_its_button(sqlite_db):
     async with play(sqlite_db, npc="Pip", toolsets=CONVERSE) as game:
-        context = await game.ok("prepare_task_context", task_type="greet", reward_types={})
-        options = lines({"Kelp Bandage": 1, "Driftwood": 2})
-        terms = context["suggested_draft"] | {"reward_choices": options, "finish_npc": "Pip"}
-        await game.ok("draft_agent_task", **terms)
-        taken = await press(game, "haggle", "accept")
+        context = await game.ok("prepare_task_context", task_type="clear_stage", reward_types={})
+        terms, options = context["suggested_draft"], lines({"Kelp Bandage": 1, "Driftwood": 2})
+        too_little = terms | {"reward_choices": options, "rewards": []}
+        refusal = await game.call("draft_agent_task", **too_little)
+        await game.ok("draft_agent_task", **refusal["suggestion"])
+        await press(game, "haggle", "accept")
+        await game.host.ok("report_progress", event_id="won", cleared=terms["finish_requirements"])
+        taken = await game.ok("converse")
         assert pressable(taken)[:2] == ["turn_in:Kelp Bandage", "turn_in:Driftwood"]
         undecided = await press(game, "turn_in")
         assert undecided["happened"] == [] and "Driftwood ×2" in undecided["speech"]

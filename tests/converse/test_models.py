@@ -10,11 +10,12 @@ from typer.testing import CliRunner
 
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.cli import build_app
+from mcp_npc_tasks.converse.chat import Completion
 from mcp_npc_tasks.errors import UserError
 from tests.converse.test_choices import events, press
 from tests.evaluation.endpoints import Raw, call, completion, endpoint, say
 from tests.support import handshake, lines, over_stdio, play
-from tests.village import VILLAGE, errand
+from tests.village import VILLAGE, errand, haggle
 
 
 def asked_for(request):
@@ -202,6 +203,19 @@ async def test_while_a_model_thinks_only_that_players_next_turn_waits(db):
         assert order == []
         go_on.set()
     assert order == [("typed", ["draft_created"]), ("pressed", ["task_confirmed"])]
+
+
+async def test_a_yes_does_not_confirm_terms_that_changed_while_the_model_thought(sqlite_db):
+    class Meddled:
+        async def complete(self, messages, tools=(), **hints):
+            await game.ok("update_task_draft", **haggle(draft, gold=15_000))
+            return Completion(choices=[{"message": say('{"intent": "accept"}')}])
+
+    async with play(sqlite_db, VILLAGE, npc="Smith", model=Meddled()) as game:
+        draft = await game.ok("draft_agent_task", **errand(gold=20_000))
+        reply = await says(game, "Yes.")
+    assert (reply["happened"], reply["offer"]["reward_value"]) == ([], 15_000)
+    assert reply["refused"]["status"] == "state_conflict"
 
 
 async def test_a_retried_turn_asks_the_model_nothing(sqlite_db):

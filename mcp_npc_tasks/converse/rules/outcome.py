@@ -17,7 +17,7 @@ EVENTS = {
     "abandoned": ("task_abandoned", Moment.DECLINED),
 }
 _MOMENTS = dict(EVENTS.values())
-_FOR_A_MODEL = ("status", "next", "ui_hint", "warnings")
+_FOR_A_MODEL = ("status", "next", "ui_hint", "warnings", "ignored")
 
 
 @dataclass(frozen=True, slots=True)
