@@ -39,11 +39,13 @@ from mcp_npc_tasks.world.toml_file import BELONGS_AT_THE_TOP, TomlFile, shipped_
 FILE = "table.toml"
 
 
-def read_ruleset(world: World) -> Ruleset | None:
-    """Read the world's table.toml, if it has one, or raise WorldError with every fault."""
-    if not (path := find_file(world.folder, FILE)):
+def read_ruleset(world: World, otherwise: Mapping[str, Any] | None = None) -> Ruleset | None:
+    """Read the world's table.toml, or else the keys `otherwise`, or raise WorldError."""
+    if not (path := find_file(world.folder, FILE)) and otherwise is None:
         return None
     file = TomlFile(FILE, path, Document.model_fields)
+    if otherwise and not path:
+        file.keys = dict(otherwise)
     document = file.sections(Document, file.keys, _with_defaults)
     if file.unread & {"companions", "npcs"}:
         file.unread.add("characters")

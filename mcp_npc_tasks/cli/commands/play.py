@@ -1,0 +1,63 @@
+"""The game in the browser."""
+
+import sys
+from typing import Annotated, Any
+
+import anyio
+import typer
+
+from mcp_npc_tasks.cli.options import (
+    DbOption,
+    LangOption,
+    ModelModeOption,
+    ModelOption,
+    ModelTimeoutOption,
+    ModelUrlOption,
+    PlayerOption,
+    WorldOption,
+    model_arguments,
+)
+from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
+from mcp_npc_tasks.engine.assembly import open_engine
+from mcp_npc_tasks.play.app import HOST, TOOLSETS, play_app
+from mcp_npc_tasks.play.tabletop import with_table
+from mcp_npc_tasks.server.http import HttpServer, InFlight, listen, stop_signal
+from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import World
+
+
+def command(
+    world: WorldOption = None,
+    db: DbOption = None,
+    player: PlayerOption = "player",
+    lang: LangOption = None,
+    port: Annotated[
+        int,
+        # NPC_TASKS_PORT is the port of `serve`, which may run beside this.
+        typer.Option(min=0, max=65535, allow_from_autoenv=False, help="0 picks a free port."),
+    ] = 8002,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run in a terminal.")] = True,
+    model_url: ModelUrlOption = None,
+    model: ModelOption = None,
+    model_mode: ModelModeOption = Mode.GUIDED,
+    model_timeout: ModelTimeoutOption = DEFAULT_TIMEOUT,
+) -> None:
+    """Play a world in the browser. It needs no model and no key."""
+    voice = model_arguments(model_url, model, model_mode, model_timeout)
+    playable = with_table(load_world(world, lang))
+    anyio.run(_serve, playable, db, player, port, browser and sys.stdout.isatty(), voice)
+
+
+async def _serve(
+    world: World, db: str | None, player: str, port: int, browser: bool, voice: dict[str, Any]
+) -> None:
+    async with open_engine(world, db, toolsets=TOOLSETS, **voice) as engine:
+        app = await play_app(engine, player, has_model=bool(voice.get("model_url")))
+        with listen(HOST, port, "--port") as listener:
+            server = HttpServer(app, InFlight(), stop_signal(), 1)
+            address = f"http://{HOST}:{listener.getsockname()[1]}/"
+            english = f"Play {world.name} at {address} (Ctrl+C stops it)"
+            print(world.say(english, f"在 {address} 游玩{world.name}（Ctrl+C 退出）"), flush=True)
+            if browser:
+                typer.launch(address)
+            await server.serve([listener])

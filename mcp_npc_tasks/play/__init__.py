@@ -1,0 +1,1 @@
+"""A small game in the browser, made of the public calls."""

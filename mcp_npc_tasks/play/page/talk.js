@@ -1,0 +1,134 @@
+// A conversation: one reply of converse, drawn. And the NPC's shop.
+import { portrait } from "./art.js";
+import { act, button, chips, stepWords } from "./controls.js";
+import { el } from "./dom.js";
+import * as game from "./game.js";
+import { goods, money, words, world } from "./words.js";
+
+const { state } = game;
+const LONGEST_TEXT = 500;
+let unsent = ""; // outlasts a redrawing, and a turn that fails
+const MOODS = { task_confirmed: "glad", task_completed: "glad", draft_cancelled: "sour" };
+
+export function talkPanel() {
+  const { npc, title, emotion, affinity_level, history, offer, choices, happened, hand_in } = state.talk;
+  const about = state.cast.find(({ name }) => name === npc)?.about;
+  const paid = happened.find(({ event }) => event === "task_completed");
+  return el(
+    "section.panel",
+    { "aria-label": npc },
+    el(
+      "header",
+      el("div.face", portrait(npc, MOODS[happened.at(-1)?.event])),
+      el("div.who", el("h2", npc), el("p", [title, affinity_level, emotion].filter(Boolean).join(" · "))),
+      button(".quiet", "leave", game.leave, words.leave),
+    ),
+    el(
+      "div.talk",
+      el("div.log", { tabindex: 0, role: "group", "aria-label": npc }, el("p.about", about), history.map(exchange)),
+      offer && offerCard(offer),
+      paid && el("div.card.paid", el("p.eyebrow", words.paid), el("h3", paid.title), chips("", paid.rewards)),
+      hand_in && el("div.card", el("h3", hand_in.title), el("p", words.gamePays)),
+    ),
+    el(
+      "div.choices",
+      choices.map(({ choice, label }, index) =>
+        button(index ? "" : ".main.first", `choice:${choice}`, () => game.say(label, choice), label),
+      ),
+    ),
+    typing(),
+    shop(state.table?.shops.find((each) => each.npc === npc)),
+  );
+}
+
+function exchange({ text, speech }) {
+  // After the line in character comes the server's own statement of what was done.
+  const [line, ...statement] = speech.split("\n");
+  return el(
+    "div.said",
+    text && el("p.mine", el("span.unseen", `${words.you}: `), text),
+    el("p.speech", line, statement.length > 0 && el("small", statement.join("\n"))),
+  );
+}
+
+function offerCard({ terms, reward_value, reward_history: [opening] }) {
+  const step = ({ action, target, count, difficulty }) =>
+    el("li", stepWords(action, target, difficulty), count > 1 && ` ×${count}`);
+  const lines = (action, list) => list.map((line) => ({ action, target: line.item_name, count: line.count }));
+  const steps = terms.steps ?? [
+    ...terms.finish_requirements.map((each) => ({ ...each, action: "clear", target: each.stage_name })),
+    ...lines("hand_in", terms.finish_submit_items),
+    ...lines("show", terms.finish_contain_items),
+  ];
+  const raise = Math.round((reward_value / opening - 1) * 100);
+  return el(
+    "div.card.offer",
+    el("p.eyebrow", words.offer, raise > 0 && el("span.badge", words.raised(raise))),
+    el("h3", terms.title),
+    terms.in_order && el("p.hint", words.inOrder),
+    el(
+      "ol",
+      steps.map(step),
+      terms.quest_object && el("li", words.carry(terms.quest_object.name)),
+      el("li", words.reportTo(terms.finish_npc)),
+    ),
+    terms.deadline_minutes ? el("p.hint", words.timeLeft(terms.deadline_minutes)) : null,
+    chips(words.pays, terms.rewards),
+    chips(words.oneOf, terms.reward_choices),
+  );
+}
+
+function typing() {
+  const input = el("input", {
+    "data-key": "text",
+    "aria-label": words.saySomething,
+    placeholder: words.saySomething,
+    maxlength: LONGEST_TEXT,
+    autocomplete: "off",
+    value: unsent,
+    oninput: () => (unsent = input.value),
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    const text = unsent;
+    if (!text.trim()) return;
+    act(async () => {
+      await game.say(text);
+      if (unsent === text) unsent = "";
+    });
+  }
+  const hint = !world.has_model && el("p.hint", words.needsModel);
+  return el("form.typing", { onsubmit }, input, el("button", { "data-key": "send" }, words.send), hint);
+}
+
+function shop(stock) {
+  if (!stock || !state.tools.settle_purchase) return null;
+  const { purse, inventory } = state.journal;
+
+  function ware([name, price]) {
+    const buy = button("", `buy:${name}`, () => game.buy(name, price, world.gold), money(price));
+    buy.ariaLabel = `${words.buy(name)}: ${money(price)}`;
+    buy.disabled = price > purse[world.gold];
+    return el("li", el("span", name, el("small", stock.adds?.[name])), buy);
+  }
+
+  function possession(line) {
+    const { item_name } = line;
+    const deal = ({ count, total }, index) =>
+      button(".main", `sell:${index}:${item_name}`, () => game.sell(item_name, count), words.sellFor(count, money(total)));
+    const buttons =
+      state.sale?.item_name === item_name
+        ? state.sale.offers.map(deal)
+        : button("", `sell:0:${item_name}`, () => game.quote(line), words.sell);
+    return el("li", el("span", goods(line)), buttons);
+  }
+
+  return el(
+    "details.shop",
+    { id: "shop" },
+    el("summary", words.shop),
+    el("ul.wares", Object.entries(stock.prices).map(ware)),
+    state.tools.haggle_in_shop && button("", "haggle", game.haggle, words.haggle),
+    state.tools.sell_items && inventory.length > 0 && [el("h3.eyebrow", words.pack), el("ul.wares", inventory.map(possession))],
+  );
+}
