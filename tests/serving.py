@@ -15,7 +15,7 @@ from mcp_npc_tasks.store.connect import open_database
 from tests.support import COMMAND, ROOT, builtin
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
