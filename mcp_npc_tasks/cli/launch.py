@@ -1,5 +1,6 @@
 """Running `serve`: over stdio, or over HTTP in this process or in workers on one socket."""
 
+import asyncio
 import gc
 import logging
 import socket
@@ -113,7 +114,9 @@ class _Service:
     needs_token: bool
 
     def work(self, link: Link) -> None:
-        anyio.run(self.serve, self.launch.start(warn=False), link)
+        # With Windows' default loop, only one process could accept from the shared socket.
+        loop = {"loop_factory": asyncio.SelectorEventLoop}
+        anyio.run(self.serve, self.launch.start(warn=False), link, backend_options=loop)
 
     async def serve(self, world: World, link: Link) -> None:
         local = self.launch.credentials(world)
