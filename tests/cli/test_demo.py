@@ -59,8 +59,9 @@ def test_a_game_that_pays_for_itself_is_played_in_its_language_and_left_untouche
 
 def test_names_stay_text_and_a_world_may_forbid_haggling(tmp_path):
     pack = shutil.copytree(ROOT / "examples/worlds/qingshi", tmp_path / "pack")
-    name, npcs = "[/red]赵:smile:[bold]", pack / "npcs.csv"
-    npcs.write_text(npcs.read_text(encoding="utf-8").replace("赵镖头", name), encoding="utf-8")
+    name = "[/red]赵:smile:[bold]"
+    for file in (pack / "npcs.csv", pack / "story.toml"):
+        file.write_text(file.read_text(encoding="utf-8").replace("赵镖头", name), encoding="utf-8")
     with (pack / "world.toml").open("a", encoding="utf-8") as manifest:
         manifest.write("[bargaining]\nchanges = 0\n")
 

@@ -16,6 +16,7 @@ from mcp_npc_tasks.cli.demo.negotiation import is_a_story, negotiate
 from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, show_journal
 from mcp_npc_tasks.cli.demo.story import Story
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
+from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.world.load import load_world
@@ -43,7 +44,15 @@ def command(
     # The host's tools are unlisted on purpose, and the SDK warns of each call to one.
     logging.getLogger("client").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory(prefix="npc-tasks-demo-") as folder:
-        anyio.run(_play, loaded, _server(loaded, world, Path(folder, "demo.sqlite")), full)
+        db = Path(folder, "demo.sqlite")
+        anyio.run(_create, loaded, db)
+        anyio.run(_play, loaded, _server(loaded, world, db), full)
+
+
+async def _create(world: World, db: Path) -> None:
+    """Makes the database, which the server would otherwise announce above the first line."""
+    async with open_engine(world, db, background=False):
+        pass
 
 
 def _server(world: World, path: Path | None, db: Path) -> StdioServerParameters:
