@@ -67,11 +67,22 @@ def old_db(request):
     return request.getfixturevalue(f"old_{request.param}")
 
 
+def without_stale_notices(reply):
+    """The release also repeated overtaken notices, and those of the world's standing postings."""
+    last = {}
+    for notice in reply.get("notices", []):
+        if not notice["text"].startswith("New on the board"):
+            last.setdefault(notice["about"], notice)
+    return reply | {"notices": list(last.values())} if "notices" in reply else reply
+
+
 async def differences(game, calls):
     found = []
     for call in calls:
         reply = await Game(game.client, meta=call["meta"]).call(call["tool"], **call["arguments"])
-        found += changed(call["reply"], reply, f"{call['tool']}({call['arguments']})")
+        found += changed(
+            without_stale_notices(call["reply"]), reply, f"{call['tool']}({call['arguments']})"
+        )
     return found
 
 

@@ -22,11 +22,13 @@ _NEWS_LASTS = 7 * DAY
 async def recap(call: Call, player: Player) -> dict[str, Any]:
     """Fields of the journal."""
     world = call.world
-    announced = _last_words(await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH))
+    public = await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH)
+    announced = _last_words(public)
     parts = [await toolset.recap(call, announced) for toolset in call.toolsets if toolset.recap]
-    news = [notice for part in parts for notice in part.news]
+    overtaken = set(public).difference(*(part.news for part in parts))
     audiences = [player_account(player.id), *[OPERATORS] * ("operator" in call.caller.roles)]
-    own = await latest_notices(call.tx, audiences, _NOTICES_EACH)
+    told = await latest_notices(call.tx, [*audiences, EVERYONE], _NOTICES_EACH)
+    standing = [notice for notice in told if notice not in overtaken]
     work = [task for part in parts for task in part.work]
     return {
         "goal": goal(world, player.reach),
@@ -34,14 +36,14 @@ async def recap(call: Call, player: Player) -> dict[str, Any]:
         "pending_offers": await _offers(call, player) or None,
         "board_work": work or None,
         "finished_quests": await _finished(call) or None,
-        "notices": _fresh([*own, *news], call.now, {task.task_id for task in work}) or None,
+        "notices": _fresh(standing, call.now, {task.task_id for task in work}) or None,
     }
 
 
 def _last_words(notices: Sequence[Notice]) -> list[Notice]:
-    """The newest notice about each matter, newest first."""
+    """The first notice about each matter, given the newest first."""
     last: dict[str, Notice] = {}
-    for notice in sorted(notices, key=lambda notice: notice.at, reverse=True):
+    for notice in notices:
         last.setdefault(notice.about, notice)
     return list(last.values())
 
