@@ -44,11 +44,6 @@ def synonyms(*keys: str) -> Any:
     return _marker("synonyms", list(keys))
 
 
-def only_with(feature: str) -> Any:
-    """The field exists only in a world where this attribute, such as "ruleset.travel", is set."""
-    return _marker("only-with", feature)
-
-
 def ask(english: str, chinese: str) -> Any:
     """The question to put to a person when the value is missing."""
     return _marker("ask", [english, chinese])
@@ -63,9 +58,13 @@ def one_of(
     return _marker("vocabulary", vocabulary)
 
 
-def shown_if(feature: Literal["has_stories", "has_choices"] | None) -> Any:
-    """Published only in a world with this feature. Elsewhere it is still read, to be refused."""
-    return _marker("shown-if", feature or "")
+def shown_if(feature: str | None, *, or_ignored: bool = False) -> Any:
+    """Published only in a world where this attribute, such as "ruleset.travel", is set.
+
+    Elsewhere it is still read, so that the tool can refuse it, unless `or_ignored` lets admission
+    treat it as any unknown key.
+    """
+    return _marker("shown-if", [feature or "", or_ignored])
 
 
 def refusing(advice: Mapping[str, Text]) -> Any:

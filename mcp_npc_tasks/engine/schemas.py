@@ -116,11 +116,8 @@ def _flatten(node: Schema, definitions: Mapping[str, Schema]) -> Schema:
 def _in_words_of(world: World, node: Schema) -> Schema:
     worded = _map_children(node, lambda child: _in_words_of(world, child))
     if "properties" in node:
-        worded["properties"] = {
-            key: child
-            for key, child in worded["properties"].items()
-            if "x-only-with" not in child or attrgetter(child["x-only-with"])(world)
-        }
+        properties = worded["properties"].items()
+        worded["properties"] = {k: child for k, child in properties if not child.get("x-ignored")}
     if "x-vocabulary" in node:
         vocabulary, listed, accepted = _vocabulary(world, node["x-vocabulary"])
         worded |= {"enum": vocabulary.label_all(listed), "x-vocabulary": vocabulary}
@@ -130,7 +127,9 @@ def _in_words_of(world: World, node: Schema) -> Schema:
     if "x-chinese" in node:
         worded["description"] = world.say(node["description"], node["x-chinese"])
     if "x-shown-if" in node:
-        worded["x-hidden"] = not getattr(world, node["x-shown-if"], False)
+        feature, or_ignored = node["x-shown-if"]
+        is_hidden = not (feature and attrgetter(feature)(world))
+        worded |= {"x-hidden": is_hidden, "x-ignored": is_hidden and or_ignored}
     if worded.get("items", {}).get("x-hidden"):
         worded["x-hidden"] = True
     return worded

@@ -28,11 +28,18 @@ class Bring(StepKind):
     def among(self, world: World) -> Index[Item]:
         return world.items
 
+    def resolved(self, world: World, step: Step) -> Step:
+        """A sum in the world's coins is so much gold."""
+        if not world.items.find(step.target):
+            gold = world.in_gold(step.target, step.count)
+            step = step if gold is None else replace(step, target=world.gold.name, count=gold)
+        return super().resolved(world, step)
+
     def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
         return evidence.held.get(step.target, 0)
 
     def words(self, world: World, step: Step) -> str:
-        goods = f"{step.target} ×{step.count}"
+        goods = world.goods(step.target, step.count)
         return world.say(f"{self.verb.en} {goods}", f"{self.verb.zh}{goods}")
 
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:

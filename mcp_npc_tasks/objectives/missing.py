@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from mcp_npc_tasks.objectives.clear import difficulty_label
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.world.model import World
@@ -10,8 +11,15 @@ from mcp_npc_tasks.world.model import World
 def impossible_targets(world: World, steps: Iterable[Step]) -> list[str]:
     """The targets of those steps that nobody can do. A count that was once allowed stays so."""
     stuck = (
-        step.target
+        _lacking(world, step, fault.field)
         for step in steps
-        if any(fault.field != "count" for fault in kind_of(step.action).faults(world, step))
+        for fault in kind_of(step.action).faults(world, step)
+        if fault.field != "count"
     )
     return list(dict.fromkeys(stuck))
+
+
+def _lacking(world: World, step: Step, field: str) -> str:
+    """The target, and its difficulty or action where only that is gone."""
+    part = {"difficulty": difficulty_label(world, step), "action": step.action}.get(field)
+    return f"{step.target} ({part})" if part else step.target

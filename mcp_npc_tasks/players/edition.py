@@ -44,6 +44,7 @@ def edition_of(world: World) -> str:
         [list(stage.levels) for stage in world.stages.values()],
         [target.actions for target in world.targets.values()],
         world.guilds is not None,
+        world.has_stories,
     ]
     return hashlib.sha256(to_json(facts)).hexdigest()
 

@@ -95,6 +95,18 @@ def _written_steps(fields: Mapping[str, Any]) -> Iterator[tuple[str, Step]]:
                 yield f"{key}.{index}", step
 
 
+def overruled(world: World, sent: Mapping[str, Any]) -> Iterator[str]:
+    """The path of each entry of a list that `steps` also has, with another count or difficulty."""
+    steps = [step_from(entry) for entry in sent.get("steps", ())]
+    for key, action in LISTS.items():
+        kind = kind_of(action)
+        for index, entry in enumerate(sent.get(key, ())):
+            listed = step_from(entry, action)
+            same = [s for s in steps if (s.action, fold(s.target)) == (action, fold(listed.target))]
+            if same and kind.resolved(world, listed) not in [kind.resolved(world, s) for s in same]:
+                yield f"{key}.{index}"
+
+
 def with_changes(terms: Terms, changes: Mapping[str, Any]) -> Fields:
     """The fields of these terms, changed. A list replaces the steps of its action; `steps`, all."""
     fields = to_fields(terms)

@@ -86,10 +86,11 @@ def pay_basis(situation: Situation, terms: Terms) -> str | None:
         again = (
             world.say(" (done lately, so less)", "（最近做过，已打折）") if part.is_repeat else ""
         )
-        return f"{what}: {floor(part.worth)}{again}"
+        worth = floor(part.worth)
+        return f"{what}{world.say(': ', '：')}{world.money(worth) if world.coins else worth}{again}"
 
     return (
-        "; ".join(map(words, parts(world, terms, situation.earnings)))
+        world.say("; ", "；").join(map(words, parts(world, terms, situation.earnings)))
         if situation.by_effort
         else None
     )

@@ -4,15 +4,18 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.objectives.items import SHOW
 from mcp_npc_tasks.objectives.missing import impossible_targets
 from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.naming import Rename, renamed_row
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.quests.formats import load_terms
+from mcp_npc_tasks.quests.records import TRACKING
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import quests
 from mcp_npc_tasks.store.database import Transaction
@@ -20,12 +23,12 @@ from mcp_npc_tasks.store.statements import Statement, literal, matching, update
 from mcp_npc_tasks.world.model import World
 
 _open = (
-    sa.select(quests.c.id, quests.c.player, quests.c.status, quests.c.terms)
+    sa.select(quests.c.id, quests.c.player, quests.c.status, quests.c.terms, quests.c.tracking)
     .where(quests.c.status.in_([literal("active"), literal("void")]))
     .order_by(quests.c.id)
 )
 _OPEN, _OPEN_OF_PLAYER = Statement(_open), Statement(_open.where(matching(quests, "player")))
-_SET_STATUS = update(quests, "status")
+_SET_STATUS = update(quests, "status", "tracking")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,7 @@ class Turnabout:
     player: str
     title: str
     missing: Sequence[str]
+    tracking: str | None
 
 
 async def turnabouts(
@@ -48,13 +52,17 @@ async def turnabouts(
             Step(SHOW.action, line.item_name) for line in (*terms.rewards, *terms.reward_choices)
         )
         missing = impossible_targets(world, [*terms.steps, *rewards])
+        if not world.has_stories and (terms.in_order or terms.steps_to(TALK.action)):
+            missing = missing or ["targets"]  # without that table, talk and order are not followed
         if bool(missing) != (row["status"] == "void"):
-            yield Turnabout(row["id"], row["player"], terms.title, missing)
+            yield Turnabout(row["id"], row["player"], terms.title, missing, row["tracking"])
 
 
 async def turn_about(tx: Transaction, world: World, quest: Turnabout, now: int) -> None:
     task_id, names = reference(QUEST, quest.id), ", ".join(quest.missing)
-    await tx.run(_SET_STATUS, id=quest.id, status="void" if names else "active")
+    # Time in which a quest cannot be done does not count against its deadline.
+    tracking = quest.tracking and to_json(TRACKING.validate_json(quest.tracking).stopped()).decode()
+    await tx.run(_SET_STATUS, id=quest.id, status="void" if names else "active", tracking=tracking)
     about = {"task_id": task_id, "title": quest.title}
     if names:
         await record_event(tx, now, "task_voided", quest.player, **about, missing=quest.missing)

@@ -13,7 +13,7 @@ from mcp_npc_tasks.calls.arguments import (
     about,
     ask,
     one_of,
-    only_with,
+    shown_if,
     synonyms,
 )
 from mcp_npc_tasks.table.rules.dice import Advantage
@@ -181,7 +181,7 @@ class StateQuery(Arguments):
     full: Annotated[
         bool,
         about("Also far places and every rule.", "含远处地点和全部规则。"),
-        only_with("ruleset.travel"),
+        shown_if("ruleset.travel", or_ignored=True),
     ] = False
 
 
@@ -192,13 +192,13 @@ class Attempt(Arguments):
         Name,
         about("The skill that the player's plan uses.", "玩家的打算用到的技能。"),
         synonyms("skill"),
-        only_with("ruleset.bonuses.max_approach"),
+        shown_if("ruleset.bonuses.max_approach", or_ignored=True),
     ] = ""
     use_item: Annotated[
         Name,
         about("One of consumables, used up.", "consumables 之一，会被消耗。"),
         synonyms("item", "item_name", "consume"),
-        only_with("ruleset.bonuses.consumables"),
+        shown_if("ruleset.bonuses.consumables", or_ignored=True),
     ] = ""
 
 

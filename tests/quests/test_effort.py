@@ -68,8 +68,10 @@ AFFINITIES = st.integers(0, 100)
 
 
 def test_a_budget_is_the_sum_of_its_steps_in_any_chapter(world):
+    pairs = st.lists(work(world), min_size=2, max_size=2, unique_by=lambda step: step.target)
+
     @settings(max_examples=40)
-    @given(st.lists(work(world), min_size=2, max_size=2, unique=True), AFFINITIES, chapters(world))
+    @given(pairs, AFFINITIES, chapters(world))
     def check(steps, affinity, chapter):
         def top(*steps, chapter=chapter):
             return situation(world, affinity, chapter).budget_for(terms(*steps)).final_max

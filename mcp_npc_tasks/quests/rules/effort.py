@@ -94,7 +94,12 @@ def parts(world: World, terms: Terms, earnings: Earnings) -> list[Part]:
             continue
         share = 0 if kind.pays_once else world.settings.effort.repeat
         found.append(Part(step, worth * share ** min(times, 100), times > 0))
-    return found
+    if terms.in_order:
+        return found
+    # One clear of a stage meets all its easier difficulties too, so only the hardest is work.
+    by_worth = sorted(found, key=lambda part: part.worth)
+    dearest = {(part.step.action, part.step.target): part for part in by_worth}
+    return [part for part in found if part in dearest.values()]
 
 
 def effort_budget(world: World, priced: Sequence[Part], affinity: int) -> tuple[Budget, int, int]:

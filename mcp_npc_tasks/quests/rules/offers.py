@@ -121,8 +121,7 @@ def limit_reached(situation: Situation, task_type: str) -> Violation | None:
             world.say("They must finish or abandon one first.", "请先完成或放弃一个任务。"),
             "rule_violation",
         )
-    own = situation.asking(task_type).rules
-    if allowance.talk_quests == 0 and not (own.actions and own.min_steps):
+    if allowance.talk_quests == 0 and not situation.asking(task_type).rules.actions:
         return out_of_talk(situation)
     return None
 

@@ -55,16 +55,7 @@ class Terms:
 
 def resolved_lines(world: World, lines: Iterable[ItemLine]) -> dict[int, ItemLine]:
     """One line an item, under the world's name for it, by the index of its first mention."""
-
-    def step(line: ItemLine) -> Step:
-        gold = (
-            None if world.items.find(line.item_name) else world.in_gold(line.item_name, line.count)
-        )
-        if gold is None:
-            return Step(SHOW.action, line.item_name, line.count)
-        return Step(SHOW.action, world.gold.name, gold)
-
-    merged = resolved_steps(world, map(step, lines))
+    merged = resolved_steps(world, (Step(SHOW.action, x.item_name, x.count) for x in lines))
     return {index: ItemLine(step.target, step.count) for index, step in merged.items()}
 
 

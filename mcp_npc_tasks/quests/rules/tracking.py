@@ -20,7 +20,16 @@ class Tracking:
     starts: Starts = ()
     have: tuple[int, ...] = ()  # as last announced
     clock: Literal["host", "table"] | None = None
-    due: int | None = None  # in that clock's minutes
+    due: int | None = None  # in that clock's minutes; None while the deadline is stopped
+    left: int | None = None  # minutes, when the clock was last read
+
+    def at(self, now: int) -> "Tracking":
+        """With the clock read. A stopped deadline runs on from here."""
+        due = now + (self.left or 0) if self.due is None else self.due
+        return replace(self, due=due, left=due - now)
+
+    def stopped(self) -> "Tracking":
+        return self if self.left is None else replace(self, due=None)
 
 
 def tracked(

@@ -10,7 +10,14 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
 from mcp_npc_tasks.calls.progress import record, visit, walks
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import Doubt, Journey, Refusal, ask_to_clarify, refuse_violations
+from mcp_npc_tasks.calls.replies import (
+    Doubt,
+    Journey,
+    Refusal,
+    Rejection,
+    ask_to_clarify,
+    refuse_violations,
+)
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.objectives.story import cue, newly_told
@@ -85,9 +92,15 @@ async def _go_to_receiver(call: Call, player: Player, quest: Quest) -> Journey |
 def _chosen(call: Call, terms: Terms, choice: str) -> Lines:
     """The reward that the player picks, where there is a choice."""
     item = call.world.items.find(choice)
-    chosen = tuple(line for line in terms.reward_choices if item and line.item_name == item.name)
-    if chosen or not terms.reward_choices:
-        return chosen
+    name = item.name if item else call.world.in_gold(choice, 1) and call.world.gold.name
+    # Two choices are one item after an edit of the world that merged them.
+    if chosen := [line for line in terms.reward_choices if line.item_name == name]:
+        return (max(chosen, key=lambda line: line.count),)
+    if not terms.reward_choices:
+        if choice:
+            reason = call.say("This quest has no reward to choose.", "该任务没有可选的奖励。")
+            call.rejected.append(Rejection("choice", "validation_failed", reason))
+        return ()
     options = listed(call.world, terms.reward_choices)
     question = call.say(f"Which does the player take: {options}?", f"玩家选哪一样：{options}？")
     reason = call.say(f"{choice!r} is not one of the choices.", f"“{choice}”不在可选之列。")

@@ -7,7 +7,7 @@ from functools import partial
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.references import number_of, reference
-from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.quests import tables
@@ -19,6 +19,7 @@ from mcp_npc_tasks.quests.formats import (
     from_fields,
     is_unchanged,
     located,
+    overruled,
     to_fields,
     update_arguments,
     with_changes,
@@ -53,6 +54,7 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
     asked = sent.model_dump(exclude_unset=True)
+    _reject_overruled(call, asked)
     version = await _checked(
         call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
     )
@@ -89,6 +91,7 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     world, draft = call.world, await named_draft(call, sent.draft_id)
     giver, current = giver_of(world, draft.npc), draft.current.terms
     named = sent.modify_fields.model_dump(exclude_unset=True)
+    _reject_overruled(call, named, "modify_fields.")
     asked = with_changes(current, named)
     if is_unchanged(current, resolved(world, giver, from_fields(asked))):
         unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
@@ -126,6 +129,15 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
             "以角色口吻告诉玩家任务作罢，不要紧接着再推新任务。",
         ),
     )
+
+
+def _reject_overruled(call: Call, sent: Fields, prefix: str = "") -> None:
+    reason = call.say(
+        "steps has this with another count or difficulty, and steps was used.",
+        "steps 中已有此项，但数量或难度不同；以 steps 为准。",
+    )
+    paths = overruled(call.world, sent)
+    call.rejected.extend(Rejection(prefix + path, "validation_failed", reason) for path in paths)
 
 
 async def _checked(

@@ -45,10 +45,10 @@ async def active_quests(call: Call, player: Player, limit: int = _ALL) -> list[Q
 
 async def minutes_left(call: Call, player: Player, quest: Quest) -> int | None:
     tracking = quest.tracking
-    if tracking is None or tracking.clock is None or tracking.due is None:
+    if tracking is None or tracking.clock is None:
         return None
     now = await game_minutes(call, player, tracking.clock)
-    return None if now is None else tracking.due - now
+    return None if now is None else tracking.at(now).left
 
 
 async def close(call: Call, quest: Quest, status: str, outcome: str | None = None) -> None:
@@ -65,11 +65,9 @@ async def begin(call: Call, player: Player, quest: Quest) -> None:
     """Starts following a quest that has just been confirmed."""
     if not call.world.has_stories:
         return
-    tracking = Tracking()
-    if quest.terms.deadline_minutes and (clock := clock_of(call, player)):
-        now = await game_minutes(call, player, clock) or 0
-        tracking = Tracking(clock=clock, due=now + quest.terms.deadline_minutes)
-    await _track(call, quest, tracking, [await evidence_for(call, player, [quest])], is_new=True)
+    minutes, evidence = quest.terms.deadline_minutes, await evidence_for(call, player, [quest])
+    tracking = Tracking(clock=clock_of(call, player), left=minutes) if minutes else Tracking()
+    await _track(call, player, quest, tracking, [evidence])
 
 
 async def follow(call: Call, player: Player, done: Sequence[Step]) -> None:
@@ -81,14 +79,16 @@ async def follow(call: Call, player: Player, done: Sequence[Step]) -> None:
     )
     for quest in reversed(quests):
         tracking = quest.tracking or Tracking((quest.clear_mark,) * len(quest.terms.steps))
-        await _track(call, quest, tracking, history)
+        await _track(call, player, quest, tracking, history)
 
 
 async def _track(
-    call: Call, quest: Quest, old: Tracking, history: Sequence[Evidence], *, is_new: bool = False
+    call: Call, player: Player, quest: Quest, old: Tracking, history: Sequence[Evidence]
 ) -> None:
     terms, new = quest.terms, tracked(call.world, quest.terms, old, history)
-    if new == old and not is_new:
+    if new.clock and (now := await game_minutes(call, player, new.clock)) is not None:
+        new = new.at(now)
+    if new == quest.tracking:
         return
     await call.tx.run(tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode())
     if new.have == (old.have or (0,) * len(terms.steps)):

@@ -23,7 +23,7 @@ _MOST_LISTED = 20
 _LONGEST = 600
 
 
-class Entry(View):
+class Article(View):
     name: str
     kind: str
     description: str | None = None
@@ -45,7 +45,7 @@ class Entry(View):
 
 class Found(Reply):
     status: Literal["ok"] = "ok"
-    found: Sequence[Entry]  # one name may be both a stage's and an NPC's
+    found: Sequence[Article]  # one name may be both a stage's and an NPC's
 
 
 async def look_up(call: Call, sent: Subject) -> Found:
@@ -71,7 +71,7 @@ class Lore:
     reach: Reach
     held: Collection[str]
 
-    def entries(self, name: str) -> Iterator[Entry]:
+    def entries(self, name: str) -> Iterator[Article]:
         world = self.world
         item, stage, npc = world.items.find(name), world.stages.find(name), world.npcs.find(name)
         target, place = world.targets.find(name), self._places.find(name)
@@ -119,13 +119,13 @@ class Lore:
         stages = _sources(self.world).get(("found", target.name), ())
         return target.chapter <= self.reach.chapter and (not stages or any(self._unlocked(stages)))
 
-    def _item(self, item: Item) -> Entry | None:
+    def _item(self, item: Item) -> Article | None:
         if not self._knows_item(item):
             return None
         world, rules = self.world, self.world.ruleset
         sellers, stages = (_sources(world).get((how, item.name), ()) for how in _OF_ITEMS)
         bonuses = (rules.bonuses.gear, rules.bonuses.consumables) if rules else ()
-        return Entry(
+        return Article(
             name=item.name,
             kind=world.kinds.label(item.own_kind or item.kind),
             description=_short(item.description),
@@ -136,15 +136,15 @@ class Lore:
             dropped_in=_some(self._unlocked(stages)),
         )
 
-    def _stage(self, stage: Stage) -> Entry | None:
+    def _stage(self, stage: Stage) -> Article | None:
         world, reach = self.world, self.reach
         if not is_unlocked(reach, stage):
             if not world.keeps_journal or stage.name not in gates_ahead(world, reach):
                 return None
             why = explain_closed(world, reach, stage, next(iter(stage.levels), ""))
-            return Entry(name=stage.name, kind="stage", locked=why)
+            return Article(name=stage.name, kind="stage", locked=why)
         place = world.ruleset.stage_places.get(stage.name) if world.ruleset else None
-        return Entry(
+        return Article(
             name=stage.name,
             kind="stage",
             description=_short(stage.description),
@@ -154,10 +154,10 @@ class Lore:
             targets=dict(islice(stage.targets.items(), _MOST_LISTED)) or None,
         )
 
-    def _target(self, target: Target) -> Entry | None:
+    def _target(self, target: Target) -> Article | None:
         if not self._knows_target(target):
             return None
-        return Entry(
+        return Article(
             name=target.name,
             kind="target",
             description=_short(target.description),
@@ -167,10 +167,10 @@ class Lore:
             found_in=_some(self._unlocked(_sources(self.world).get(("found", target.name), ()))),
         )
 
-    def _npc(self, npc: Npc) -> Entry | None:
+    def _npc(self, npc: Npc) -> Article | None:
         if not any(self._met([npc.name])):
             return None
-        return Entry(
+        return Article(
             name=npc.name,
             kind="npc",
             description=_short(npc.persona.partition("\n")[0] or npc.title),
@@ -178,10 +178,10 @@ class Lore:
             sells=_some(npc.shop),
         )
 
-    def _place(self, place: Place) -> Entry | None:
+    def _place(self, place: Place) -> Article | None:
         if place.chapter > self.reach.chapter:
             return None
-        return Entry(
+        return Article(
             name=place.name,
             kind="place",
             description=_short(place.description),

@@ -8,7 +8,7 @@ from mcp_npc_tasks.world.cfn.folder import DataFolder, child, entries, prose, st
 from mcp_npc_tasks.world.cfn.tasks import AGENT_TEXT
 from mcp_npc_tasks.world.names import fold
 
-Scene = list[tuple[str, str]]  # the speaker and text of each line
+Exchange = list[tuple[str, str]]  # the speaker and text of each line
 
 
 def read_voices(folder: DataFolder, voice: Voice) -> dict[str, list[str]]:
@@ -28,7 +28,7 @@ def read_voices(folder: DataFolder, voice: Voice) -> dict[str, list[str]]:
     return dict(voices)
 
 
-def _small_talk(folder: DataFolder) -> Iterator[Scene]:
+def _small_talk(folder: DataFolder) -> Iterator[Exchange]:
     """What NPCs say when spoken to, without what they keep for later in the story."""
     for file in _files(folder, "dialogues", "items"):
         with folder.dispensable():
@@ -38,7 +38,7 @@ def _small_talk(folder: DataFolder) -> Iterator[Scene]:
                     yield [(child(line, "Name"), child(line, "Text")) for line in lines]
 
 
-def _task_scenes(folder: DataFolder) -> Iterator[Scene]:
+def _task_scenes(folder: DataFolder) -> Iterator[Exchange]:
     for file in _files(folder, "task/text", "text"):
         if file == AGENT_TEXT:  # a model's words, not the game's
             continue
