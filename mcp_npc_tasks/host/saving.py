@@ -56,7 +56,8 @@ class Loaded(Reply):
 async def save_player(call: Call, sent: NoArguments) -> Saved:
     tx, player, account = call.tx, call.caller.player, player_account(call.caller.player)
     state, purse = await players.read_state(tx, player), await ledger.holdings(tx, account)
-    board = {s.id: stakes.gains(s.task, account) for s in await stakes.tasks_of(tx, account)}
+    tasks = await stakes.tasks_of(tx, account)
+    board = {stored.id: stakes.gains(stored.task, account) for stored in tasks}
     named = {("item", name) for lines in (purse, *board.values()) for name in lines}
     for table, rows in state.items():
         named.update(*(names_in(metadata.tables[table], row) for row in rows))
@@ -66,6 +67,7 @@ async def save_player(call: Call, sent: NoArguments) -> Saved:
         things=[thing for thing in await known_things(tx) or () if thing.key in named],
         purse=purse,
         board={number: dict(gains) for number, gains in board.items() if gains},
+        held=[s.id for s in tasks if s.task.state not in FINAL and account in s.task.takers],
         tables={table: rows for table, rows in state.items() if rows},
     )
     try:
@@ -92,7 +94,8 @@ async def load_player(call: Call, sent: Load) -> Loaded:
     new_ids = await players.replace_state(tx, player, content.tables, rename, keep_ids=is_own)
     as_loaded = await calling_player(call)
     for stored in tasks:
-        await stakes.count_from_now(Board(tx, world), stored, as_loaded)
+        was_held = is_own and stored.id in content.held
+        await stakes.count_from_now(Board(tx, world), stored, as_loaded, was_held=was_held)
     loaded = Loaded(
         task_ids=players.references(new_ids, "quests", QUEST),
         draft_ids=players.references(new_ids, "drafts", DRAFT) or None,

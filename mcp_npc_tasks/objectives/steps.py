@@ -138,7 +138,9 @@ def handing_in_fault(world: World, lines: Sequence[object], is_contest: bool) ->
     """Goods on a checklist change hands only with the pay, so the server must judge it all."""
     goods = consumed(line for line in lines if isinstance(line, Step))
     is_judged = is_contest or any(isinstance(line, str) for line in lines)
-    if not goods or not (is_judged or any(not world.items[x.item_name].spendable for x in goods)):
+    items = (world.items[line.item_name] for line in goods)
+    is_earned = any(not item.spendable or item.name == world.xp.name for item in items)
+    if not goods or not (is_judged or is_earned):
         return None
     return Violation(
         "hand_in_not_possible",

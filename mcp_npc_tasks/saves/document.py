@@ -43,6 +43,7 @@ class Content(BaseModel):
     things: list[Thing] = []  # those that the rest names
     purse: dict[str, Annotated[int, Field(ge=0, le=MAX_BALANCE)]] = {}
     board: dict[int, dict[str, int]] = {}  # what each board task had given the player, or taken
+    held: list[int] = []  # the unfinished board tasks that the player had taken
     tables: dict[str, list[dict[str, StrictInt | StrictStr | None]]] = {}
 
 

@@ -54,6 +54,30 @@ async def test_deeds_count_from_the_claim(db, tmp_path):
         assert (await act(game, task, "submit"))["state"] == "settled"
 
 
+async def test_a_load_brings_no_work_to_a_task_that_was_taken_since(sqlite_db, tmp_path):
+    async with play(sqlite_db, with_rats(tmp_path)) as game:
+        fresh = await save_of(game)
+        await report(game, did=rats(3))
+        await game.ok("talk_to_npc", npc="Elder")
+        done_unasked = await save_of(game)
+        await load(game, fresh)
+        await act(game, task := (await listed(game))[0], "claim")
+        await load(game, done_unasked)
+        assert await denied("rule_violation", game, task, "submit") == "objective_unmet"
+        await report(game, did=rats(3))
+        await game.ok("talk_to_npc", npc="Elder")
+        await load(game, await save_of(game))
+        assert (await act(game, task, "submit"))["state"] == "settled"
+
+
+async def test_experience_cannot_be_bought_on_the_board(sqlite_db, tmp_path):
+    async with play(sqlite_db, with_rats(tmp_path)) as game:
+        [ann] = await cast(game, "ann", gold=1000)
+        terms = job(checklist=[ORE | {"target": "xp"}])
+        refusal = await ann.refused("validation_failed", "post_board_task", **terms)
+        assert codes(refusal) == ["hand_in_not_possible"]
+
+
 async def test_goods_and_pay_change_hands_together_and_no_load_copies_them(db, tmp_path):
     async with play(db, with_rats(tmp_path)) as game:
         ann, bo = await cast(game, "ann", "bo", gold=1000)

@@ -47,13 +47,15 @@ async def take_down(board: Board, stored: Stored, now: int) -> bool:
     return isinstance(change, Change)
 
 
-async def count_from_now(board: Board, stored: Stored, player: Player) -> None:
-    """Lets work count toward a task that the player took at a point that a load has undone."""
+async def count_from_now(board: Board, stored: Stored, player: Player, *, was_held: bool) -> None:
+    """After a load, a task counts the saved work only if the player held it when they saved."""
     task = stored.task
     if task.state in FINAL or not (own := task.entry_of(player_account(player.id))):
         return
     evidence = await load_evidence(board.tx, player, task.steps)
-    starts = map(min, own.starts, started(board.world, task.steps, (), evidence, in_order=False))
-    new = replace(own, clear_mark=min(own.clear_mark, evidence.mark), starts=tuple(starts))
+    mark, starts = evidence.mark, started(board.world, task.steps, (), evidence, in_order=False)
+    if was_held:
+        mark, starts = min(own.clear_mark, mark), tuple(map(min, own.starts, starts))
+    new = replace(own, clear_mark=mark, starts=starts if own.starts else ())
     task = replace(task, entries=tuple(new if entry == own else entry for entry in task.entries))
     await board.tx.run(tables.SET_TASK, id=stored.id, **columns(task))
