@@ -183,7 +183,11 @@ class Update(Arguments):
 
 class SpokenLine(Arguments):
     name: Annotated[Name, ask("Who speaks?", "这句话是谁说的？")]
-    title: Annotated[Name, ask("What is the speaker's title?", "说话者的称号是什么？")]
+    title: Annotated[
+        Name,
+        about("The speaker's.", "说话者的称号。"),
+        ask("What is the speaker's title?", "说话者的称号是什么？"),
+    ]
     emotion: Name = ""
     text: Annotated[str, Field(max_length=1000), ask("What is said?", "说了什么？")]
 
@@ -193,7 +197,7 @@ SpokenLines = Annotated[list[SpokenLine], Field(max_length=50)]
 
 class Confirm(Arguments):
     draft_id: DraftId
-    title: Title
+    title: Annotated[Title, about("The quest's.", "任务名。")]
     description: Annotated[
         str, Field(max_length=1500), ask("How is the quest described?", "任务描述是什么？")
     ]
@@ -212,6 +216,7 @@ class Cancel(Arguments):
 class Listing(Arguments):
     status: Literal["active", "completed", "abandoned", "expired", "void"] | None = None
     cursor: Reference | None = None
+    draft_id: Annotated[Reference, shown_if(None)] = ""  # the card's: no model needs it
 
 
 class SkillName(Arguments):

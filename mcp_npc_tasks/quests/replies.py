@@ -177,9 +177,16 @@ class Cancelled(Hinted):
     draft_id: str
 
 
+class DraftState(View):
+    draft_id: str
+    status: str
+    version: int
+
+
 class TaskList(Reply):
     status: Literal["ok"] = "ok"
     tasks: Sequence[QuestView]
+    draft: DraftState | None = None
     next_cursor: str | None = None
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.load import load_world
-from tests.support import lines, play
+from tests.support import handshake, lines, play
+from tests.village import VILLAGE, errand, haggle
 
 CARD, MIME_TYPE = "ui://npc-tasks/quest-card", "text/html;profile=mcp-app"
 
@@ -44,7 +45,7 @@ async def test_the_page_has_every_word_in_the_reply_language(sqlite_db, language
     words = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["words"]
     assert f'<html lang="{language}">' in page
     assert words["accept"] == accept
-    used = re.findall(r'(?:data-word="|say\("|answer\("|\bwords\.)(\w+)', page)
+    used = re.findall(r'(?:data-word="|say\("|retire\("|\bwords\.)(\w+)', page)
     assert used and set(used) <= words.keys()
 
 
@@ -56,17 +57,38 @@ async def test_the_page_loads_nothing_and_parses_no_text_as_markup(sqlite_db):
 
 
 async def test_a_draft_lists_the_value_of_each_version(sqlite_db):
-    async with play(sqlite_db, npc="Captain Marrow") as game:
-        wish = {"task_type": "clear_stage", "reward_types": {"regular": ["gold"]}}
-        offer = (await game.ok("prepare_task_context", **wish))["suggested_draft"]
-        draft = await game.ok("draft_agent_task", **offer | {"rewards": lines(gold=30_000)})
-        assert draft["reward_history"] == [30_000]
+    async with play(sqlite_db, VILLAGE, npc="Smith") as game:
+        draft = await game.ok("draft_agent_task", **errand(gold=20_000))
+        assert draft["reward_history"] == [20_000]
 
         def asking(gold):
             return {"draft_id": draft["draft_id"], "modify_fields": {"rewards": lines(gold=gold)}}
 
         await game.refused("validation_failed", "update_task_draft", **asking(900_000))
-        for gold in (33_000, 33_000, 31_000):
+        for gold in (23_000, 23_000, 21_000):
             changed = await game.ok("update_task_draft", **asking(gold))
         resumed = (await game.ok("talk_to_npc"))["pending_draft"]
-        assert changed["reward_history"] == resumed["reward_history"] == [30_000, 33_000, 31_000]
+        assert changed["reward_history"] == resumed["reward_history"] == [20_000, 23_000, 21_000]
+
+
+async def test_a_card_can_ask_what_has_become_of_its_draft(db):
+    async def state(draft, game):
+        reply = await game.ok("list_tasks", draft_id=draft["draft_id"])
+        return reply.get("draft") and (reply["draft"]["status"], reply["draft"]["version"])
+
+    async with play(db, VILLAGE, npc="Smith") as game:
+        first = await game.ok("draft_agent_task", **errand())
+        assert await state(first, game) == ("pending", first["version"])
+        raised = await game.ok("update_task_draft", **haggle(first, 21_000))
+        assert await state(first, game) == ("pending", first["version"] + 1)
+        await game.ok("confirm_agent_task", **handshake(raised))
+        assert await state(first, game) == ("confirmed", raised["version"])
+        assert await state(first, game.acting(player="bo")) is None
+
+
+@pytest.mark.parametrize(("language", "label"), [("en", "skill points"), ("zh", "技能点")])
+async def test_the_page_has_words_for_ids(sqlite_db, language, label):
+    async with play(sqlite_db, load_world(language=Language(language))) as game:
+        page = await page_of(game)
+    labels = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["labels"]
+    assert labels["items"]["skill_points"] == label

@@ -1,11 +1,15 @@
 // Shows a draft and takes the player's answer. Text only ever goes into textContent.
+const FIRST_PAUSE_MS = 2000;
+const LONGEST_PAUSE_MS = 30_000;
 const element = (id) => document.getElementById(id);
-const { version, words } = JSON.parse(element("settings").textContent);
+const { version, words, labels } = JSON.parse(element("settings").textContent);
 const say = (key, values) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const number = (value) => value.toLocaleString(words.language);
-const item = (line) => `${line.item_name} ×${number(line.count)}`;
+const label = (kind, id) => (Object.hasOwn(labels[kind], id) ? labels[kind][id] : id);
+const item = (line) => `${label("items", line.item_name)} ×${number(line.count)}`;
 const write = (id, text) => (element(id).textContent = text);
-let draft;
+let draft; // the offer that is shown, while it may still be open
+let isOnScreen = true;
 
 function list(id, texts) {
   const entry = (textContent) => Object.assign(document.createElement("li"), { textContent });
@@ -16,65 +20,130 @@ function allowAnswer(allowed) {
   element("accept").disabled = element("decline").disabled = !allowed;
 }
 
-function objectives(terms) {
-  const clear = ({ stage_name: stage, difficulty }) => say("clear", { stage, difficulty });
-  return [
-    ...terms.finish_requirements.map(clear),
-    ...terms.finish_submit_items.map((line) => say("hand_in", { item: item(line) })),
-    ...terms.finish_contain_items.map((line) => say("show", { item: item(line) })),
-    say("talk", { npc: terms.finish_npc }),
+function stepsOf(terms) {
+  const goods = (action) => (line) => ({ action, target: line.item_name, count: line.count });
+  return terms.steps ?? [
+    ...terms.finish_requirements.map(({ stage_name: target, difficulty }) => ({ action: "clear", target, difficulty })),
+    ...terms.finish_submit_items.map(goods("hand_in")),
+    ...terms.finish_contain_items.map(goods("show")),
   ];
 }
 
-// The budget, the ceiling and a refusal's reasons are the NPC's secrets, and are not shown.
-function show(reply) {
-  draft = reply.terms ? reply : reply.pending_draft;
-  element("card").hidden = !draft;
-  write("status", reply.terms ? "" : words.no_offer);
-  if (!draft) return;
-  const { terms, bargain_remaining: count } = draft;
-  write("title", terms.title);
-  write("byline", say("byline", { kind: terms.task_type.replaceAll("_", " "), npc: terms.get_npc }));
-  list("objectives", objectives(terms));
-  list("rewards", terms.rewards.map(item));
-  list("history", draft.reward_history.map(number));
-  write("changes", count ? say("changes_left", { count }) : words.last_offer);
-  allowAnswer(true);
+function stepInWords({ action, target, count, difficulty }) {
+  const isGoods = action === "hand_in" || action === "show";
+  const what = isGoods || count > 1 ? item({ item_name: target, count }) : target;
+  const text = label("actions", action) + what;
+  return difficulty ? say("graded", { text, difficulty }) : text;
 }
 
-async function answer(message, outcome) {
-  const text = say(message, { draft: draft.draft_id, value: draft.reward_value });
+function objectives(terms) {
+  const { finish_npc: npc, quest_object: thing } = terms;
+  const end = thing ? (thing.found_at ? "find_and_bring" : "bring") : "report";
+  return [...stepsOf(terms).map(stepInWords), say(end, { ...thing, npc })];
+}
+
+function draw({ terms, reward_history: history, bargain_remaining: count }) {
+  write("title", terms.title);
+  write("byline", say("byline", { kind: label("types", terms.task_type), npc: terms.get_npc }));
+  write("order", terms.in_order ? words.in_order : words.objectives);
+  element("objectives").className = terms.in_order ? "ordered" : "";
+  list("objectives", objectives(terms));
+  write("deadline", terms.deadline_minutes ? say("deadline", { minutes: number(terms.deadline_minutes) }) : "");
+  list("rewards", terms.rewards.map(item));
+  element("choosing").hidden = !terms.reward_choices;
+  list("choices", (terms.reward_choices ?? []).map(item));
+  list("history", history.map(number));
+  write("changes", count ? say("changes_left", { count }) : words.last_offer);
+}
+
+// The budget, the ceiling and which limit was broken are the NPC's secrets, and are not shown.
+function whyNoOffer({ status, clarify }) {
+  if (clarify?.missing.some(({ key }) => key === "npc")) return words.no_npc;
+  return words[status] ?? words.no_offer;
+}
+
+function show(reply) {
+  // Any other refusal's pending_draft is a hint to the model, and may be another NPC's offer.
+  const standing = reply.status === "bargain_limit_exceeded" ? reply.pending_draft : undefined;
+  draft = reply.terms ? reply : standing;
+  element("card").hidden = !draft;
+  element("card").classList.remove("retired");
+  write("status", reply.terms ? "" : whyNoOffer(reply));
+  if (!draft) return;
+  draw(draft);
+  allowAnswer(true);
+  watch(draft);
+}
+
+function retire(reason) {
+  draft = undefined;
+  allowAnswer(false);
+  element("card").classList.add("retired");
+  write("changes", "");
+  write("status", words[reason]);
+}
+
+// The reply, or {} where the client passes no call on.
+async function callTool(name, args) {
+  if (!(await capabilities)?.serverTools) return {};
+  return request("tools/call", { name, arguments: args }).then(replyIn, () => ({}));
+}
+
+// Retires the card unless the server still has these very terms on offer. False if it cannot tell.
+async function check(shown) {
+  const { draft: now } = await callTool("list_tasks", { draft_id: shown.draft_id });
+  if (now && draft === shown) {
+    if (now.version !== shown.version) retire("outdated");
+    else if (now.status !== "pending") retire(now.status);
+  }
+  return Boolean(now);
+}
+
+// Checks at once, then ever less often while the card can be seen.
+async function watch(shown) {
+  for (let pause = FIRST_PAUSE_MS; draft === shown; pause = Math.min(pause * 1.2, LONGEST_PAUSE_MS)) {
+    if (isOnScreen && !document.hidden && !(await check(shown))) return;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+const naming = (shown) => ({ draft: shown.draft_id, version: shown.version, value: shown.reward_value });
+
+async function tellChat(shown, message, outcome) {
+  const text = say(message, naming(shown));
   const sent = await sendMessage(text);
+  if (draft !== shown) return;
   write("status", sent ? words[outcome] : say("say_it", { words: text }));
   allowAnswer(!sent);
 }
 
 // Only the model can confirm, because it writes the quest's description and dialogue.
-function accept() {
-  allowAnswer(false);
-  return answer("i_accept", "accepted");
-}
+const accept = (shown) => tellChat(shown, "i_accept", "accepted");
 
-async function decline() {
-  allowAnswer(false);
-  const call = { name: "cancel_agent_task", arguments: { draft_id: draft.draft_id } };
-  const callable = (await capabilities)?.serverTools;
-  const reply = callable ? await request("tools/call", call).then(replyIn, () => ({})) : {};
+async function decline(shown) {
+  const reply = await callTool("cancel_agent_task", { draft_id: shown.draft_id, version: shown.version });
   if (reply.status === "cancelled") {
-    write("status", words.cancelled);
-    await sendMessage(say("i_cancelled", { draft: draft.draft_id }));
+    retire("cancelled");
+    await sendMessage(say("i_cancelled", naming(shown)));
+  } else if (reply.status === "state_conflict") {
+    retire("outdated");
   } else if (reply.status === "no_pending_draft") {
-    write("status", reply.message);
+    retire("no_pending_draft");
   } else {
-    await answer("i_decline", "declined");
+    await tellChat(shown, "i_decline", "declined");
   }
 }
 
-for (const label of document.querySelectorAll("[data-word]")) {
-  label.textContent = words[label.dataset.word];
+for (const [id, answer] of Object.entries({ accept, decline })) {
+  element(id).addEventListener("click", async () => {
+    const shown = draft;
+    allowAnswer(false);
+    await check(shown);
+    if (draft === shown) await answer(shown);
+  });
 }
-element("accept").addEventListener("click", accept);
-element("decline").addEventListener("click", decline);
+for (const each of document.querySelectorAll("[data-word]")) each.textContent = words[each.dataset.word];
+new IntersectionObserver((changes) => (isOnScreen = changes.at(-1).isIntersecting)).observe(document.body);
 const capabilities = connect(
   { name: "npc-tasks-quest-card", version },
   {

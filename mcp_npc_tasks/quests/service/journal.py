@@ -12,9 +12,10 @@ from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import JournalPage, Listing, SkillName
 from mcp_npc_tasks.quests.formats import to_fields
-from mcp_npc_tasks.quests.records import Quest, quest_from
+from mcp_npc_tasks.quests.records import DRAFT, Quest, drafts_from, quest_from
 from mcp_npc_tasks.quests.replies import (
     ActiveQuest,
+    DraftState,
     Journal,
     ObjectView,
     QuestEntry,
@@ -156,6 +157,8 @@ def _next(call: Call, more_quests: bool, more_goods: bool, quotes: bool) -> str:
 
 
 async def list_tasks(call: Call, sent: Listing) -> TaskList:
+    if sent.draft_id:
+        return await _draft_state(call, sent.draft_id)
     if call.world.has_stories:
         await active_quests(call, await calling_player(call))  # some may have expired
     rows = await call.tx.all(
@@ -175,6 +178,21 @@ async def list_tasks(call: Call, sent: Listing) -> TaskList:
         )
         if has_more
         else call.say("There are no more.", "没有更多了。"),
+    )
+
+
+async def _draft_state(call: Call, draft_id: str) -> TaskList:
+    """Where one of the player's drafts stands, for a card that is about to act on it."""
+    number = number_of(DRAFT, draft_id) or 0
+    rows = await call.tx.all(tables.DRAFT, id=number, player=call.caller.player)
+    states = (
+        DraftState(draft_id=draft.reference, status=draft.status, version=len(draft.versions))
+        for draft in drafts_from(rows)
+    )
+    return TaskList(
+        tasks=[],
+        draft=next(states, None),
+        next=call.say("Leave draft_id out to list quests.", "要列出任务，请去掉 draft_id。"),
     )
 
 
