@@ -1,28 +1,46 @@
-"""The page over HTTP."""
+"""The pages over HTTP."""
 
 import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from importlib.resources import files
+from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from mcp_npc_tasks.dashboard.reading import MOST_CALLS_SHOWN, read_overview, was_refused
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.dashboard import board, negotiations, players, quests, rolls
+from mcp_npc_tasks.dashboard.labels import label
+from mcp_npc_tasks.dashboard.reading import NEWEST, Query, Reading
+from mcp_npc_tasks.dashboard.search import QuestSearch
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
 from mcp_npc_tasks.quests import views
-from mcp_npc_tasks.store.database import Database, StorageError
+from mcp_npc_tasks.quests.rules.terms import QUEST
+from mcp_npc_tasks.store.connect import open_database
+from mcp_npc_tasks.store.database import T, Transaction, Work
+from mcp_npc_tasks.table.rules.d100 import needed
 from mcp_npc_tasks.world.model import World
 
 HOST = "127.0.0.1"
+PAGE_SIZE = 25
+_LONGEST_QUERY = 200
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -30,26 +48,112 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
+# Each has a template of its name, and a page of its own at /NAME.
+_LISTS: dict[str, Callable[[Reading], Awaitable[object]]] = {
+    "quests": quests.read_quests,
+    "drafts": quests.read_drafts,
+    "negotiations": negotiations.read_negotiations,
+    "refusals": negotiations.read_tally,
+    "players": players.read_players,
+    "purses": players.read_purses,
+    "moves": players.read_moves,
+    "rolls": rolls.read_rolls,
+    "board": board.read_live_tasks,
+    "closed": board.read_closed_tasks,
+}
+# The pages that are made of several lists, with how many rows each has there.
+_FRONT = {"quests": 10, "negotiations": 5, "refusals": 5, "drafts": 5, "purses": 8, "rolls": 8}
+_FRONT |= {"board": 10, "closed": 5}
+_PLAYER = {"quests": 10, "negotiations": 5, "drafts": 5, "moves": 10, "rolls": 10}
+_SEARCH = {"players": 10, "quests": PAGE_SIZE}
 
-def dashboard_app(world: World, database: Database) -> Starlette:
-    template = _environment(world).get_template("page.html")
-    style = files(__package__).joinpath("page/style.css").read_text(encoding="utf-8")
+Found = dict[str, Any]
 
-    async def page(request: Request) -> Response:
+
+class Dashboard:
+    """Opens the database anew for each page, so it shows whichever is in that place by then."""
+
+    def __init__(self, world: World, location: str) -> None:
+        self._world, self._location = world, location
+        self._registry, self._search = Registry(world), QuestSearch()
+        self._templates = _environment(world)
+        routes = [
+            Route("/", partial(self._show, "front", partial(_lists, _FRONT))),
+            Route("/search", partial(self._show, "lists", partial(_lists, _SEARCH))),
+            Route("/player", partial(self._show, "player", _player)),
+            Route("/quests/{id}", self._quest),
+            *(
+                Route(f"/{name}", partial(self._show, "lists", partial(_lists, {name: PAGE_SIZE})))
+                for name in _LISTS
+            ),
+            _asset("style.css", "text/css"),
+            _asset("live.js", "text/javascript"),
+        ]
+        # Any site can point a name of its own at the loopback address, but not forge the Host.
+        own_host = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
+        self.app = Starlette(routes=routes, middleware=[own_host])
+
+    def close(self) -> None:
+        self._search.close()
+
+    async def read(self, work: Work[T]) -> T:
+        async with open_database(self._location, self._world.id, read_only=True) as database:
+            return await database.read(work)
+
+    async def prepare_search(self) -> None:
+        """Indexes the quests ahead of the first search, which would otherwise wait for that."""
+        with suppress(UserError):  # a page reports it
+            await self.read(self._search.catch_up)
+
+    async def _quest(self, request: Request) -> Response:
+        async def story(reading: Reading) -> Found:
+            id = number_of(QUEST, request.path_params["id"]) or 0
+            return {"story": await quests.read_story(reading, id)}
+
+        return await self._show("quest", story, request)
+
+    async def _show(
+        self, page: str, gather: Callable[[Reading], Awaitable[Found]], request: Request
+    ) -> Response:
+        query = _query(request.query_params)
+
+        async def work(tx: Transaction) -> Found:
+            reading = Reading(tx, self._registry, self._search, int(time.time()), query, PAGE_SIZE)
+            edition = await read_about(tx, EDITION)
+            is_edited = edition not in (None, edition_of(self._world))
+            return {"found": await gather(reading), "is_edited": is_edited}
+
         try:
-            overview = await database.read(read_overview)
-        except StorageError as error:
-            message = f"The database cannot be read: {error}. Reload once it is back."
-            return PlainTextResponse(message, 503, _HEADERS)
-        return HTMLResponse(template.render(vars(overview), now=time.time()), headers=_HEADERS)
+            values = await self.read(work)
+            status = 404 if None in values["found"].values() else 200
+        except UserError as error:
+            page, values, status = "away", {"cause": str(error), "is_edited": False}, 503
+        html = self._templates.get_template(f"{page}.html").render(values, query=query)
+        return HTMLResponse(html, status, _HEADERS)
 
-    async def stylesheet(request: Request) -> Response:
-        return Response(style, headers=_HEADERS, media_type="text/css")
 
-    # Any site can point a name of its own at the loopback address, but not forge the Host.
-    own_host = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
-    routes = [Route("/", page), Route("/style.css", stylesheet)]
-    return Starlette(routes=routes, middleware=[own_host])
+async def _lists(sizes: Mapping[str, int], reading: Reading) -> Found:
+    return {name: await _LISTS[name](replace(reading, size=size)) for name, size in sizes.items()}
+
+
+async def _player(reading: Reading) -> Found:
+    if not reading.query.player:
+        return {"profile": None}
+    return {"profile": await players.read_profile(reading), **await _lists(_PLAYER, reading)}
+
+
+def _query(sent: Mapping[str, str]) -> Query:
+    def text(name: str) -> str:
+        words = sent.get(name, "")[:_LONGEST_QUERY]
+        return "".join(each if each.isprintable() else " " for each in words).strip()
+
+    upto = number_of("", text("upto")) or NEWEST
+    return Query(text("player"), text("q"), text("state"), upto, text("start"))
+
+
+def _asset(name: str, media_type: str) -> Route:
+    text = files(__package__).joinpath("page", name).read_text(encoding="utf-8")
+    return Route(f"/{name}", lambda request: Response(text, 200, _HEADERS, media_type))
 
 
 def _environment(world: World) -> Environment:
@@ -59,17 +163,31 @@ def _environment(world: World) -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    pages.filters |= {"whole": "{:,}".format, "local_time": _local_time}
-    pages.tests["refused"] = was_refused
+    pages.filters |= {
+        "whole": "{:,}".format,
+        "signed": "{:+,}".format,
+        "local_time": _local_time,
+        "label": partial(label, world),
+        "goods": partial(views.listed, world),
+        "words": lambda step: kind_of(step.action).words(world, step),
+    }
     pages.globals |= {
         "world": world,
         "say": world.say,
+        "address": _address,
         "summary": partial(views.summary, world),
         "changes_left": partial(views.changes_left, world),
-        "most_calls": MOST_CALLS_SHOWN,
+        "needed": needed,
+        "NEWEST": NEWEST,
     }
     return pages
+
+
+def _address(path: str, **parameters: object) -> str:
+    query = urlencode({name: value for name, value in parameters.items() if value})
+    return f"/{path}?{query}" if query else f"/{path}"
 
 
 def _local_time(seconds: float, pattern: str = "%Y-%m-%d %H:%M") -> str:

@@ -1,10 +1,11 @@
-"""The newest negotiation calls, refusals included, kept for the dashboard.
+"""The newest negotiation calls, and refusals of any tool, kept for the dashboard.
 
 It is not game state. It is written apart from the calls, and may lose rows rather than delay one.
 """
 
 import json
 import logging
+import re
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -31,6 +32,7 @@ D = TypeVar("D", bound=Dispatcher)
 MOST_ROWS = 5000
 MOST_WAITING = 1000
 SENT_BYTES, ANSWER_BYTES, NAME_BYTES = 2000, 1500, 256  # the last holds any player id
+_MOST_CAUSES, _KEY_BYTES = 12, 60
 _FLUSH_SECONDS = 1.0
 _WRITE_SECONDS = 5.0
 
@@ -49,6 +51,7 @@ call_log = sa.Table(
     sa.Column("reward_value", sa.BigInteger),
     sa.Column("sent", sa.Text, nullable=False),  # the arguments as JSON, perhaps cut short
     sa.Column("answer", sa.Text, nullable=False),  # a line for each fault, or the terms
+    sa.Column("causes", sa.Text),  # of a refusal, with spaces between
 )
 
 _ADD = insert(call_log)
@@ -60,7 +63,7 @@ _PRUNE = Statement(
 
 @asynccontextmanager
 async def logging_calls(dispatcher: D) -> AsyncIterator[D]:
-    """The same dispatcher, logging the calls of each tool that is declared `logged`."""
+    """The same dispatcher, logging every refusal, and all calls of the tools declared `logged`."""
     log = _Log(dispatcher)
     try:
         async with repeating(log.flush, _FLUSH_SECONDS):
@@ -75,9 +78,12 @@ class _Log:
     waiting: deque[Json] = field(default_factory=lambda: deque(maxlen=MOST_WAITING))
 
     async def note(self, request: Request, reply: Json) -> None:
-        if self.dispatcher.registry.entries[request.tool].tool.logged:
+        is_logged = self.dispatcher.registry.entries[request.tool].tool.logged
+        if is_logged or is_refusal(reply):
             try:
-                self.waiting.append(_row(request, reply, self.dispatcher.clock()))
+                # Other tools' arguments may be a sealed entry, or a whole save.
+                kept = request if is_logged else replace(request, arguments={})
+                self.waiting.append(_row(kept, reply, self.dispatcher.clock()))
             except Exception as error:
                 logger.warning("The call log skips a call of %s: %r", request.tool, error)
 
@@ -106,7 +112,17 @@ def _row(request: Request, reply: Json, now: float) -> Json:
         "reward_value": None if is_refusal(reply) else reply.get("reward_value"),
         "sent": _cut(json.dumps(request.arguments, ensure_ascii=False), SENT_BYTES),
         "answer": _cut("\n".join(_answer(reply)), ANSWER_BYTES),
+        "causes": " ".join(_causes(reply)) if is_refusal(reply) else None,
     }
+
+
+def _causes(refusal: Json) -> list[str]:
+    """Its faults' codes, or the arguments that it asks about, or else its status."""
+    causes = {fault["code"] for fault in refusal.get("validation_errors", ())}
+    for why in ("missing", "invalid"):
+        for doubt in refusal.get("clarify", {}).get(why, ()):
+            causes.add(f"{why}:" + re.sub(r"\.\d+|\s", "", _cut(doubt["key"], _KEY_BYTES)))
+    return sorted(causes)[:_MOST_CAUSES] or [refusal["status"]]
 
 
 def _answer(reply: Json) -> list[str]:

@@ -66,6 +66,17 @@ game_exports = sa.Table(
     info=per_player(None),
 )
 
+# What an NPC remembers of a player.
+notes = sa.Table(
+    "notes",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("npc", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, nullable=False),  # rises for one NPC and player
+    info=per_player(npc="npc"),
+)
+
 _is_pending = drafts.c.status == literal("pending")
 _with_versions = (
     sa.select(drafts, *(c for c in draft_versions.c if c.name != "created_at"))

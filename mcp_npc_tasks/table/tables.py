@@ -63,6 +63,7 @@ rolls = sa.Table(
     sa.Column("next_draw", sa.BigInteger, nullable=False),
     sa.Column("record", sa.Text, nullable=False),  # all that a replay needs besides the seed
     sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Column("serial", sa.BigInteger),  # orders the rolls of all campaigns; two workers may tie
     info=per_player(None, saved=False),
 )
 
@@ -112,8 +113,10 @@ SET_SHEET = upsert(seats, "campaign", "sheet")
 @cache
 def add_rolls(count: int) -> Statement:
     """One insert for a whole call. Each parameter is a column's name and the row's index."""
+    last = sa.func.coalesce(sa.select(sa.func.max(rolls.c.serial)).scalar_subquery(), 0)
     rows: list[dict[str, object]] = [
-        {c.name: sa.bindparam(f"{c.name}{index}") for c in rolls.c} for index in range(count)
+        {c.name: sa.bindparam(f"{c.name}{index}") for c in rolls.c} | {"serial": last + (index + 1)}
+        for index in range(count)
     ]
     return Statement(sa.insert(rolls).values(rows))
 

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 from tests.support import COMMAND, ROOT, handshake, lines, stage
 
@@ -12,6 +13,7 @@ from tests.support import COMMAND, ROOT, handshake, lines, stage
 SHOWN = [
     *("world", "gold", "xp", "type", "level", "item", "stage", "npc", "ann", "bo", "title"),
     *("about", "line", "stray", "no-item", "no-draft", "job", "brief", "guild", "why", "table"),
+    "note",
 ]
 SEALED = "my sealed entry"
 
@@ -19,6 +21,13 @@ SEALED = "my sealed entry"
 def marked(name):
     """Short enough for a title. It leaves either kind of quoted attribute, and opens a script."""
     return f"{name}'\"><script>alert(1)</script>"
+
+
+def pages():
+    """Between them they show every text."""
+    lists = ["negotiations", "refusals", "players", "rolls", "board", "quests/1"]
+    bo = marked("bo")
+    return ["", *lists, f"player?{urlencode({'player': bo})}", f"search?{urlencode({'q': bo})}"]
 
 
 def write_world(folder):
@@ -75,6 +84,7 @@ async def play_with_markup(game):
     words = handshake(draft, description=marked("about"))
     words["get_dialogue"][0]["text"] = marked("line")
     await bo.ok("confirm_agent_task", **words)
+    await bo.ok("remember", note=marked("note"))
 
     job = {"title": marked("job"), "brief": marked("brief"), "reward": 100, "deadline": "10d"}
     job["checklist"] = [{"text": marked("check")}]

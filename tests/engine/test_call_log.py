@@ -25,19 +25,33 @@ def request(tool, **arguments):
 
 async def test_serve_logs_a_negotiation_with_its_refusals_and_nothing_else(sqlite_db):
     async with over_stdio(sqlite_db, "--npc", "Odo Finch") as game:
-        draft = await game.ok("draft_agent_task", **errand(title="问候"))
+        draft = await game.ok("draft_agent_task", **errand(title="问候", gold=200))
         await game.refused("validation_failed", "update_task_draft", **haggle(draft, 900_000))
         await game.ok("get_journal")
         await game.ok("confirm_agent_task", **handshake(draft))
     async with open_database(sqlite_db, None) as database:
         rows = await logged(database)
     assert [(row["status"], row["draft_id"], row["reward_value"]) for row in rows] == [
-        ("draft_created", 1, 20_000),
+        ("draft_created", 1, 200),
         ("validation_failed", 1, None),
-        ("confirmed", 1, 20_000),
+        ("confirmed", 1, 200),
     ]
-    assert json.loads(rows[0]["sent"]) == errand(title="问候")
+    assert json.loads(rows[0]["sent"]) == errand(title="问候", gold=200)
     assert "over_budget: " in rows[1]["answer"]
+
+
+async def test_any_tools_refusal_is_logged_with_its_causes_but_not_its_arguments(sqlite_db):
+    async with play(sqlite_db, VILLAGE) as game:
+        async with logging_calls(game.engine) as dispatcher:
+            await dispatcher.call(request("turn_in_task", task_id="quest-9"))
+            await dispatcher.call(request("adjust_affinity", delta="much"))
+            await dispatcher.call(request("cancel_agent_task", draft_id="draft-9"))
+        rows = await logged(dispatcher.database)
+    assert [(row["causes"], row["sent"]) for row in rows] == [
+        ("unknown_task", "{}"),
+        ("invalid:delta missing:reason", "{}"),
+        ("no_pending_draft", '{"draft_id": "draft-9"}'),
+    ]
 
 
 async def test_rows_are_written_apart_from_the_call_while_serving(db, monkeypatch):

@@ -1,13 +1,16 @@
 """The dashboard."""
 
+import logging
+from contextlib import closing
 from typing import Annotated
 
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.options import DbOption, WorldOption
-from mcp_npc_tasks.dashboard.app import HOST, dashboard_app
+from mcp_npc_tasks.cli.options import DbOption, LangOption, WorldOption
+from mcp_npc_tasks.dashboard.app import HOST, Dashboard
 from mcp_npc_tasks.server.http import HttpServer, InFlight, listen, stop_signal
+from mcp_npc_tasks.store import sqlite
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -21,16 +24,22 @@ def command(
         # NPC_TASKS_PORT is the port of `serve`, which runs beside this.
         typer.Option(min=0, max=65535, allow_from_autoenv=False, help="0 picks a free port."),
     ] = 8001,
+    lang: LangOption = None,
 ) -> None:
-    """Show drafts, negotiations, the board, purses and rolls on a read-only local page."""
-    anyio.run(_serve, load_world(world), db, port)
+    """Follow quests, players, refusals, rolls and the board on read-only local pages."""
+    anyio.run(_serve, load_world(world, lang), db, port)
 
 
 async def _serve(world: World, db: str | None, port: int) -> None:
     location = db or default_location(world.id)
-    async with open_database(location, world.id, read_only=True) as database:
-        with listen(HOST, port, "--port") as listener:
-            server = HttpServer(dashboard_app(world, database), InFlight(), stop_signal(), 1)
-            address = f"http://{HOST}:{listener.getsockname()[1]}/"
-            print(f"The dashboard is at {address} (Ctrl+C stops it)", flush=True)
+    async with open_database(location, world.id, read_only=True):
+        # What there is to say of the file has been said, and every page opens it again.
+        sqlite.logger.setLevel(logging.ERROR)
+    with closing(Dashboard(world, location)) as dashboard, listen(HOST, port, "--port") as listener:
+        server = HttpServer(dashboard.app, InFlight(), stop_signal(), 1)
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        print(f"The dashboard is at {address} (Ctrl+C stops it)", flush=True)
+        async with anyio.create_task_group() as beside:
+            beside.start_soon(dashboard.prepare_search)
             await server.serve([listener])
+            beside.cancel_scope.cancel()

@@ -11,20 +11,8 @@ from mcp_npc_tasks.objectives.story import is_open
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.arguments import Note
 from mcp_npc_tasks.quests.rules.notes import NOTES_KEPT, recalled
-from mcp_npc_tasks.quests.tables import quests
-from mcp_npc_tasks.store.declarations import per_player
-from mcp_npc_tasks.store.schema import metadata
+from mcp_npc_tasks.quests.tables import notes, quests
 from mcp_npc_tasks.store.statements import Statement, literal, matching, upsert
-
-notes = sa.Table(
-    "notes",
-    metadata,
-    sa.Column("player", sa.Text, primary_key=True),
-    sa.Column("npc", sa.Text, primary_key=True),
-    sa.Column("text", sa.Text, primary_key=True),
-    sa.Column("number", sa.BigInteger, nullable=False),  # rises for one NPC and player
-    info=per_player(npc="npc"),
-)
 
 _NOTES = Statement(
     sa.select(notes).where(matching(notes, "player", "npc")).order_by(notes.c.number, notes.c.text)

@@ -62,6 +62,11 @@ def _percentiles(draw: Draw, count: int) -> tuple[int, ...]:
     return tuple(10 * (draw(10) - 1) + units or 100 for _ in range(count))
 
 
+def needed(value: int, grade: Grade) -> int:
+    """The highest roll that reaches this grade."""
+    return value // {"regular": 1, "hard": 2, "extreme": 5}[grade]
+
+
 def level(roll: int, value: int) -> str:
     if roll == 1:
         return "critical_success"
@@ -69,9 +74,9 @@ def level(roll: int, value: int) -> str:
         return "critical_failure"
     if roll > value:
         return "failure"
-    if roll <= value // 5:
+    if roll <= needed(value, "extreme"):
         return "extreme_success"
-    return "hard_success" if roll <= value // 2 else "regular_success"
+    return "hard_success" if roll <= needed(value, "hard") else "regular_success"
 
 
 def value_of(rules: D100Rules, sheet: Sheet, trait: str) -> int | None:

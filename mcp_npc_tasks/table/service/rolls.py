@@ -48,6 +48,10 @@ def _records() -> TypeAdapter[Record]:
     return TypeAdapter(Record)
 
 
+def record_of(row: Row) -> Record:
+    return _records().validate_json(row["record"])
+
+
 async def roll_and_save(call: Call, campaign: Campaign, plans: Sequence[Plan]) -> list[RollView]:
     """Saves the campaign with the rolls, so that the counter and the log cannot part."""
     views, dice = [], campaign.dice
@@ -103,7 +107,7 @@ async def get_roll_log(call: Call, sent: LogQuery) -> RollLog:
 
 
 def _logged(row: Row) -> LoggedRoll:
-    record = _records().validate_json(row["record"])
+    record = record_of(row)
     return LoggedRoll(
         **_fields(row, record),
         at=iso_time(row["at"]),
@@ -136,7 +140,7 @@ async def audit(tx: Transaction) -> AsyncIterator[str]:
 
 def _replays(seed: bytes, row: Row) -> bool:
     try:
-        record = _records().validate_json(row["record"])
+        record = record_of(row)
     except ValidationError:
         return False
     dice = Dice(seed, row["first_draw"])

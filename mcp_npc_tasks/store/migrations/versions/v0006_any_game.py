@@ -14,6 +14,7 @@ def upgrade() -> None:
     _conversations()
     _saves()
     _notes()
+    _dashboard()
 
 
 def _deeds_and_deadlines() -> None:
@@ -94,3 +95,32 @@ def _conversations() -> None:
         sa.Column("ticket", sa.BigInteger, primary_key=True),
         sa.Column("expires_at", sa.BigInteger, nullable=False),
     )
+
+
+def _dashboard() -> None:
+    """An order for the rolls, the causes of refusals, and an index for each list."""
+    op.add_column("rolls", sa.Column("serial", sa.BigInteger))
+    op.execute(
+        "UPDATE rolls SET serial = ranked.place FROM (SELECT campaign, number, "
+        "row_number() OVER (ORDER BY at, number) AS place FROM rolls) AS ranked "
+        "WHERE rolls.campaign = ranked.campaign AND rolls.number = ranked.number"
+    )
+    op.drop_index("rolls_by_time")
+    op.add_column("call_log", sa.Column("causes", sa.Text))
+    op.execute(
+        "UPDATE call_log SET causes = status "
+        "WHERE status NOT IN ('ok', 'draft_created', 'draft_updated', 'confirmed', 'cancelled')"
+    )
+    for name, table, columns, where in (
+        ("rolls_in_order", "rolls", "serial", None),
+        ("rolls_of_player_in_order", "rolls", "player serial", None),
+        ("calls_in_order", "call_log", "at_ms id player npc tool draft_id", None),
+        ("calls_by_cause", "call_log", "tool causes draft_id", None),
+        ("quests_of_all_by_status", "quests", "status id", None),
+        ("pending_drafts", "drafts", "id", "status = 'pending'"),
+        ("ledger_by_source", "ledger", "source id", "source <> 'world'"),
+        ("ledger_by_target", "ledger", "target id", "target <> 'world'"),
+        ("escrow_payouts", "ledger", "id", "substr(source, 1, 13) = 'escrow:board-'"),
+    ):
+        only = sa.text(where) if where else None
+        op.create_index(name, table, columns.split(), sqlite_where=only, postgresql_where=only)
