@@ -42,9 +42,11 @@ def explain_closed(world: World, reach: Reach, stage: Stage, difficulty: str) ->
             return world.say(f"{name} has no difficulty {label}.", f"{name}没有{label}难度。")
         case "level_too_low":
             level = stage.levels[difficulty]
+            if len(stage.levels) > 1:
+                name += world.say(f" on {label}", f"（{label}）")
             return world.say(
-                f"{name} on {label} asks for level {level}; the player is level {reach.level}.",
-                f"{name}（{label}）需要 {level} 级，玩家只有 {reach.level} 级。",
+                f"{name} asks for level {level}; the player is level {reach.level}.",
+                f"{name}需要 {level} 级，玩家只有 {reach.level} 级。",
             )
     if reach.unlocked is not None or stage.chapter is None:
         return world.say(f"{name} is locked.", f"{name}尚未解锁。")

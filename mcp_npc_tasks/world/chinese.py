@@ -38,5 +38,6 @@ ACTIONS = {
     "escort": "护送",
     "dig": "挖掘",
     "find": "找到",
+    "search": "搜查",
     "place": "放置",
 }

@@ -86,6 +86,29 @@ async def test_a_clear_counts_the_stages_targets_toward_a_hunt(sqlite_db):
         await game.ok("turn_in_task", **quest)
 
 
+async def test_a_deadline_must_leave_time_for_the_walk(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        await game.ok("talk_to_npc", npc="Captain Marrow")
+        terms = (await game.ok("prepare_task_context", task_type="courier"))["suggested_draft"]
+        terms |= {"finish_npc": "Old Halyard", "deadline_minutes": 1}
+        rushed = await game.refused("validation_failed", "draft_agent_task", **terms)
+        assert codes(rushed) == ["deadline_too_short"]
+
+        least = rushed["suggestion"]["deadline_minutes"] // 2
+        quest = await take(game, "courier", finish_npc="Old Halyard", deadline_minutes=least)
+        assert (await game.ok("turn_in_task", **quest))["journey"]["minutes"] == least
+
+
+async def test_a_clear_asked_twice_in_order_takes_two_attempts(sqlite_db):
+    async with lucky(sqlite_db, npc="Captain Marrow") as game:
+        terms = (await game.ok("prepare_task_context", task_type="story"))["suggested_draft"]
+        terms |= {"in_order": True, "deadline_minutes": 1}
+        crabs = [{"action": "clear", "target": "Crab Flats"}]
+        once = await game.call("draft_agent_task", **terms | {"steps": crabs})
+        twice = await game.call("draft_agent_task", **terms | {"steps": crabs * 2})
+        assert twice["suggestion"]["deadline_minutes"] == 2 * once["suggestion"]["deadline_minutes"]
+
+
 async def test_a_deadline_runs_on_the_tables_clock(sqlite_db):
     async with lucky(sqlite_db) as game:
         await game.ok("talk_to_npc", npc="Captain Marrow")

@@ -33,6 +33,7 @@ class Situation:
     held: Mapping[str, int] = field(default_factory=dict)
     hosted: bool = False  # whether a game has ever reported for this player
     clock: str | None = None  # the one that a deadline would run on
+    walks: bool = False  # whether going to an NPC takes time on the table's clock
     finished: frozenset[str] = frozenset()  # of the quests that the terms say they follow
     pricing: str | None = None  # of a draft, which keeps the one that it was made with
     earnings: Earnings = field(default_factory=Earnings)  # with every active quest counted as paid

@@ -7,10 +7,13 @@ from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.kind import Asking, choose_from
 from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.offers import unlike_any_item, with_quest_object
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, Terms
 from mcp_npc_tasks.world.names import nearest
+from mcp_npc_tasks.world.ruleset.model import Ruleset
+from mcp_npc_tasks.world.ruleset.routes import haunts, least_travel
 
 STORY_FIELDS = ("in_order", "quest_object", "deadline_minutes", "follows", "reward_choices")
 
@@ -118,9 +121,21 @@ def least_minutes(situation: Situation, terms: Terms) -> int:
         return 0
     known = [step for step in terms.steps if step.target in kind_of(step.action).among(world)]
     # One attempt may serve several steps, but never two stages.
-    stages = {step.target for step in known if step.action == CLEAR.action}
-    attempts = max([len(stages), *(kind_of(s.action).attempts_needed(ask, s) for s in known)])
-    return attempts * world.ruleset.attempts.minutes
+    stages = [step.target for step in known if step.action == CLEAR.action]
+    clears = len(stages if terms.in_order else set(stages))
+    attempts = max([clears, *(kind_of(s.action).attempts_needed(ask, s) for s in known)])
+    walk = _least_walk(world.ruleset, situation.giver.name, terms) if situation.walks else 0
+    return attempts * world.ruleset.attempts.minutes + walk
+
+
+def _least_walk(rules: Ruleset, giver: str, terms: Terms) -> int:
+    """From the giver to the receiver, by way of the stage or NPC that is the longest detour."""
+    start, end = haunts(rules, giver), haunts(rules, terms.finish_npc)
+    places = (rules.stage_places.get(step.target) for step in terms.steps_to(CLEAR.action))
+    stops = [{place} for place in places if place]
+    stops += [haunts(rules, step.target) for step in terms.steps_to(TALK.action)]
+    detours = (least_travel(rules, start, at) + least_travel(rules, at, end) for at in stops)
+    return max([least_travel(rules, start, end), *detours])
 
 
 def without(terms: Terms, fields: Iterable[str]) -> Terms:
@@ -147,7 +162,7 @@ def mended_story(situation: Situation, terms: Terms) -> Terms:
         terms,
         in_order=terms.in_order and len(terms.steps) > 1,
         quest_object=thing,
-        # Twice the least, which leaves time for the way there and for one failure.
+        # Twice the least, which leaves time for a closed road or a failure.
         deadline_minutes=2 * least
         if 0 < terms.deadline_minutes < least
         else terms.deadline_minutes,

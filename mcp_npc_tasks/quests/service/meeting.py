@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
-from mcp_npc_tasks.calls.progress import clock_of
+from mcp_npc_tasks.calls.progress import clock_of, walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -53,6 +53,7 @@ async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
         hosted=player.hosted,
         earnings=await _with_promises(call, player, active) if by_effort else Earnings(),
         clock=clock_of(call, player),
+        walks=walks(call),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk

@@ -1,6 +1,6 @@
 """Finding the way between places."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from heapq import heappop, heappush
@@ -53,6 +53,20 @@ def quickest_ways(
                 step = max(rules.places[place].minutes, rules.places[other].minutes)
                 heappush(ahead, (minutes + step, other, place))
     return ways
+
+
+def haunts(rules: Ruleset, npc: str) -> set[str]:
+    """Where an NPC starts, and every place that an event moves them to."""
+    sheet, effects = rules.npcs.get(npc), (e for event in rules.events for e in event.effects)
+    key = sheet.key if sheet else f"npc:{npc}"
+    moves = {e.place for e in effects if isinstance(e, MoveCharacter) and e.key == key}
+    return moves | {start} if (start := npc_place(rules, Scene(0), npc)) else set()
+
+
+def least_travel(rules: Ruleset, starts: Collection[str], ends: Collection[str]) -> int:
+    """The minutes between the nearest of these places, with every way open. 0 if none is known."""
+    every_way = (quickest_ways(rules, start, lambda *_: None) for start in starts)
+    return min((ways[end].minutes for ways in every_way for end in ends if end in ways), default=0)
 
 
 def path_to(ways: Mapping[str, Way], end: str) -> list[str]:
