@@ -171,7 +171,7 @@ def summary(run: Run) -> Iterator[RenderableType]:
     if total.turns:
         yield _table(run, total)
         yield from _turn_figures(run)
-        yield from _figures(total)
+        yield from _figures(total, any(t.voice for result in run.results for t in result.turns))
     if total.not_run:
         yield (
             f"Partial report: {total.not_run} of {len(run.results)} conversations were not run, "
@@ -204,7 +204,7 @@ def _turn_figures(run: Run) -> Iterator[str]:
         yield f"The model's own line was spoken in {voices.count('model')} of {len(voices)} turns."
 
 
-def _figures(total: Scores) -> Iterator[str]:
+def _figures(total: Scores, is_guided: bool) -> Iterator[str]:
     uncounted = "tokens not counted by the endpoint"
     if total.published_quests:
         each = total.tokens_per_quest
@@ -224,6 +224,6 @@ def _figures(total: Scores) -> Iterator[str]:
         )
     if not total.calls:
         yield "The model called no tool: it passed only where talking is enough."
-    if total.cut_off_replies:
+    if total.cut_off_replies and not is_guided:  # a guided line is cut short on purpose
         yield f"Replies cut off by a token limit: {total.cut_off_replies}. See --max-tokens."
     yield "The scenarios are model-labelled. False claims are found by phrase, so some are missed."

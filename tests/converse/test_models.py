@@ -133,6 +133,7 @@ async def test_a_line_that_lies_is_replaced(sqlite_db):
             ("more_pay", "Nope, I have nothing for you."),
             ("chat", "I'll pay you 99,999 gold."),
             ("chat", "It pays five thousand."),
+            ("chat", "Yes, yes! A fifth! And more."),
             ("chat", "I'll give you a Runeblade as well."),
             ("chat", "The quest is confirmed."),
             ("chat", "As an AI, I cannot say."),

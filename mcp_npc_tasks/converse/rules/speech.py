@@ -60,6 +60,10 @@ _TAKING_BACK = re.compile(
     re.IGNORECASE,
 )
 _REGRETTING = re.compile(r"\b(?:nope|nah|nothing|none|sorry|afraid|but)\b|抱歉|可惜|但是")
+_PROPORTION = re.compile(
+    r"\b(?:half|third|quarter|fifth|tenth|double[ds]?|twice|triple[ds]?|\w+fold|per ?cent)\b"
+    r"|倍|一半|一成"
+)
 _GRANTING = (Moment.OFFER, Moment.RAISE, Moment.ACCEPTED, Moment.DONE)
 _OUT_OF_ROLE = re.compile(
     r"\b(?:AI|NPC|language model|assistant|chatbot|the (?:user|player))\b|语言模型|人工智能|玩家",
@@ -87,7 +91,7 @@ def is_mere_colour(line: str, moment: Moment) -> bool:
     text = fold(line)
     has_figure = any(text[n.start : n.end] not in ("one", "一") for n in numbers_in(text))
     denies = moment in _GRANTING and (_DENYING.search(text) or _REGRETTING.search(text))
-    return not (has_figure or denies or _OUT_OF_ROLE.search(line))
+    return not (has_figure or _PROPORTION.search(text) or denies or _OUT_OF_ROLE.search(line))
 
 
 def opening_of(line: str) -> str | None:
