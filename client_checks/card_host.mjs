@@ -26,6 +26,7 @@ async function show(name, args, { toolCalls = true, takesMessages = true, textOn
   frame.csp = POLICY;
   frame.style = "display: block; width: 100%; height: 0; border: 0";
   document.body.replaceChildren(frame);
+  document.body.style.paddingTop = "12px";
   const capabilities = { message: { text: {} }, ...(toolCalls && { serverTools: {} }) };
   bridge = new AppBridge(toolCalls ? client : null, info, capabilities, { hostContext: { theme: "light" } });
   host.messages = [];
@@ -46,9 +47,16 @@ async function show(name, args, { toolCalls = true, takesMessages = true, textOn
   return result.structuredContent;
 }
 
+// Calls a tool with the card off the screen, where it does not check by itself.
+async function callUnseen(name, args) {
+  document.body.style.paddingTop = "200vh";
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  return (await call(name, args)).structuredContent;
+}
+
 function setTheme(theme) {
   document.documentElement.style.colorScheme = theme;
   bridge.setHostContext({ theme });
 }
 
-const host = (window.host = { call, show, setTheme, messages: [] });
+const host = (window.host = { call, callUnseen, show, setTheme, messages: [] });

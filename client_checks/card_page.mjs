@@ -42,6 +42,8 @@ const gold = (count) => ({ rewards: [{ item_name: "gold", count }] });
 async function meet(url, npc) {
   await page.goto(url);
   await page.addScriptTag({ content: hostScript.text });
+  await host("show", "draft_agent_task", { task_type: "greet", title: "Hello", ...gold(1) });
+  await status(/No NPC has been chosen|还没有选定 NPC/);
   await call("talk_to_npc", { npc });
 }
 
@@ -65,24 +67,98 @@ async function heard(words) {
   assert.deepEqual(await page.evaluate(() => window.host.messages), [words]);
 }
 
-async function haggleAndAccept(offer) {
-  const { draft_id } = await show("draft_agent_task", offer);
-  const asking = (count) => ({ draft_id, modify_fields: gold(count) });
-  await host("show", "update_task_draft", asking(900_000));
-  await status("No new offer.");
+async function isRetired(words) {
+  await status(words);
+  assert.ok((await button("Accept").isDisabled()) && (await button("Decline").isDisabled()));
+}
+
+async function refused(tool, args, words) {
+  const reply = await host("show", tool, args);
+  await status(words);
   assert.ok(await button("Accept").isHidden());
-  await show("update_task_draft", asking(33_000), { textOnly: true });
+  return reply;
+}
+
+// Without scrolling to it, which would give the card the time to notice a change.
+const pressUnseen = (name) => button(name).evaluate((each) => each.disabled ? Promise.reject(new Error("Not live.")) : each.click());
+
+// The server's own pay for these terms.
+async function priced(terms) {
+  const refusal = await call("draft_agent_task", { ...terms, ...gold(9_000_000) });
+  assert.ok(refusal.suggestion, JSON.stringify(refusal));
+  return refusal.suggestion;
+}
+
+function handshake({ draft_id, terms }) {
+  const lines = (text) => [{ name: NPC, title: "", text: `${text} ${draft_id}.` }, { name: "$PC", title: "", text: "Yes." }];
+  return { draft_id, title: terms.title, description: "As agreed.", get_dialogue: lines("Take"), finish_dialogue: lines("Done with") };
+}
+
+async function haggleAndAccept() {
+  const steps = [{ action: "defeat", target: "Pier Gull", count: 5 }, { action: "hand_in", target: "Gull Eggs", count: 2 }];
+  const terms = { task_type: "story", title: "Eggs for the night watch", steps, in_order: true, deadline_minutes: 480 };
+  const reward_choices = [{ item_name: "Kelp Bandage", count: 2 }, { item_name: "skill_points", count: 1 }];
+  const { rewards, ...fair } = await priced({ ...terms, reward_choices });
+  const low = Math.round(rewards[0].count * 0.8);
+  const { draft_id, bargain_ceiling, reward_value } = await show("draft_agent_task", { ...fair, ...gold(low) });
+  const room = bargain_ceiling - reward_value;
+  const asking = (more) => ({ draft_id, modify_fields: gold(low + more) });
+  await refused("update_task_draft", asking(900_000), "Those terms cannot be offered");
+  await show("update_task_draft", asking(Math.round(room / 2)), { textOnly: true });
   assert.deepEqual(await texts("#changes"), ["Changes left: 1"]);
-  await show("update_task_draft", asking(34_500));
-  assert.deepEqual(await texts("#history li"), ["30,000", "33,000", "34,500"]);
-  assert.deepEqual(await texts("#rewards li, #changes"), ["gold ×34,500", "Final offer"]);
+  const { reward_history } = await show("update_task_draft", asking(room));
+  assert.deepEqual(await texts("#history li"), reward_history.map((value) => value.toLocaleString("en")));
+  assert.deepEqual(await texts("#order, #objectives li, #deadline, #rewards li, #choices li, #changes"), [
+    ...["To do, in this order", "Defeat Pier Gull ×5", "Hand in Gull Eggs ×2", `Talk to ${NPC}`],
+    ...["Within 480 minutes of game time", `gold ×${(low + room).toLocaleString("en")}`],
+    ...["Kelp Bandage ×2", "skill points ×1", "Final offer"],
+  ]);
   await bothThemes();
-  assert.equal((await show("update_task_draft", asking(35_000))).status, "bargain_limit_exceeded");
+  const { pending_draft } = await show("update_task_draft", asking(1));
+  await status("The haggling is over");
   await button("Accept").dblclick();
   await status("Your yes");
-  await heard(`I accept ${draft_id} at a reward value of 34500.`);
+  await heard(`I accept ${draft_id}, version 3, at a reward value of ${bargain_ceiling}.`);
   assert.equal(await pending(), draft_id);
-  console.log("a haggle shows each value; accept sends one message and publishes nothing");
+  await call("confirm_agent_task", handshake(pending_draft));
+  await isRetired("Confirmed");
+  console.log("a haggle shows steps, choices, the deadline and each value; accept sends one message");
+}
+
+async function outdated(offer) {
+  const raise = ({ draft_id, bargain_ceiling }) => ({ draft_id, modify_fields: gold(bargain_ceiling) });
+  const eggs = (count) => ({ finish_submit_items: [{ item_name: "Gull Eggs", count }] });
+  const few = await show("draft_agent_task", await priced({ task_type: "gather", title: "Eggs", ...eggs(2) }));
+  const more = await host("callUnseen", "update_task_draft", { draft_id: few.draft_id, modify_fields: eggs(3) });
+  assert.deepEqual([more.version, more.reward_value], [2, few.reward_value], JSON.stringify(more));
+  await pressUnseen("Accept");
+  await isRetired("Outdated");
+  assert.deepEqual(await page.evaluate(() => window.host.messages), []);
+
+  const lower = await show("draft_agent_task", offer);
+  assert.equal((await host("callUnseen", "update_task_draft", raise(lower))).version, 2);
+  await pressUnseen("Decline");
+  await isRetired("Outdated");
+  assert.equal(await pending(), lower.draft_id);
+  assert.deepEqual(await page.evaluate(() => window.host.messages), []);
+  console.log("on an outdated card, accept sends nothing and decline leaves the better offer alone");
+
+  await call("update_task_draft", raise(await show("draft_agent_task", offer)));
+  await isRetired("the terms have changed");
+  await show("draft_agent_task", offer);
+  await call("draft_agent_task", offer);
+  await isRetired("a newer offer has replaced");
+  const { draft_id } = await show("draft_agent_task", offer);
+  await call("cancel_agent_task", { draft_id });
+  await isRetired("Cancelled");
+  console.log("a changed, replaced, cancelled or confirmed offer retires its card unasked");
+
+  await call("talk_to_npc", { npc: "Pip" });
+  await call("draft_agent_task", await suggested("greet", "Hello"));
+  const { pending_draft } = await refused("update_task_draft", { draft_id, modify_fields: gold(1) }, "not open");
+  assert.equal(pending_draft.terms.get_npc, "Pip");
+  await call("talk_to_npc", { npc: NPC });
+  console.log("a refusal says why, and never shows another NPC's offer");
 }
 
 async function bothThemes() {
@@ -102,20 +178,14 @@ async function decline(offer) {
   await button("Decline").click();
   await heard(`I declined ${draft_id}. It is already cancelled.`);
   assert.equal(await pending(), undefined);
-  assert.ok(await button("Accept").isDisabled());
-
-  await show("draft_agent_task", offer);
-  const newer = await call("draft_agent_task", offer);
-  await button("Decline").click();
-  await status("is not a pending draft");
-  assert.equal(await pending(), newer.draft_id);
-  console.log("decline cancels the draft, and an outdated card leaves a newer draft alone");
+  await isRetired("Cancelled");
+  console.log("decline cancels the draft");
 }
 
 async function lesserHosts(offer) {
   const first = await show("draft_agent_task", offer, { toolCalls: false });
   await button("Decline").click();
-  await heard(`I decline ${first.draft_id}.`);
+  await heard(`I decline ${first.draft_id}, version 1.`);
   const second = await show("draft_agent_task", offer, { takesMessages: false });
   await button("Accept").click();
   await status(`Say in the chat: I accept ${second.draft_id}`);
@@ -140,13 +210,14 @@ async function markupStaysText(taskType, field, verb) {
   assert.ok(await card.locator("html").evaluate((root) => root.scrollWidth <= root.clientWidth));
   await photograph("card-markup");
   await button("接受").click();
-  await heard(`我接受 ${draft.draft_id}，奖励价值 ${draft.reward_value}。`);
+  await heard(`我接受 ${draft.draft_id}（version 1），奖励价值 ${draft.reward_value}。`);
 }
 
 try {
   await meet(job.plain, NPC);
-  const offer = { ...(await suggested("clear_stage", "Clear the way")), ...gold(30_000) };
-  await haggleAndAccept(offer);
+  const offer = await suggested("clear_stage", "Clear the way");
+  await haggleAndAccept();
+  await outdated(offer);
   await decline(offer);
   await lesserHosts(offer);
   await page.setViewportSize({ width: 320, height: 900 });
