@@ -11,7 +11,7 @@ from pathlib import Path
 
 from client_checks import programs
 from client_checks.programs import CACHE, HERE, ROOT, environment, execute, scratch
-from client_checks.stories import NPC, negotiation, play
+from client_checks.stories import negotiation, play
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS
 from mcp_npc_tasks.engine.replies import is_refusal
 from tests.support import http_server
@@ -83,15 +83,21 @@ def check_page():
             )
         try:
             job = {"url": _address(page, log), "browser": browser, "playwright": str(playwright)}
-            job |= {"tools": tools, "npc": NPC, "pictures": str(pictures)}
+            job |= {"tools": tools, "confirmation": _documented(), "pictures": str(pictures)}
             driven = execute(programs.node(), HERE / "inspector_page.mjs", input=json.dumps(job))
         finally:
             page.terminate()
             page.wait()
         yield from driven.stdout.splitlines()
         [task] = _call(folder, stdio, "list_tasks", {})["tasks"]
-        assert task["rewards"] == [{"item_name": "gold", "count": 17_000}], task
-    yield f"the quest made in the forms is in the database; screenshots are in {pictures}"
+        assert (task["title"], task["status"]) == ("Gull trouble", "completed"), task
+    yield f"the quest paid in the page is in the database; screenshots are in {pictures}"
+
+
+def _documented() -> dict:
+    """The arguments of confirm_agent_task, as the docs tell a reader to paste them."""
+    page = (ROOT / "docs" / "clients.md").read_text(encoding="utf-8")
+    return json.loads(re.search(r"```json(.*?)```", page.split("## The Inspector")[1], re.S)[1])
 
 
 def _free_port() -> int:

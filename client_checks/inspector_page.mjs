@@ -1,4 +1,4 @@
-// Opens every tool's form in the Inspector's page, then publishes a quest by typing and clicking.
+// Opens every tool's form in the Inspector's page, then follows docs/clients.md to a payout.
 // inspector.py sends the job as JSON on stdin.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
@@ -15,6 +15,7 @@ await page.route((url) => url.hostname !== new URL(job.url).hostname, (route) =>
 
 const button = (name) => page.getByRole("button", { name, exact: true });
 const field = (name) => page.getByRole("textbox", { name, exact: true });
+const tab = (name) => page.getByText(name, { exact: true }).first().click();
 const photograph = (name) => page.screenshot({ path: join(job.pictures, `${name}.png`) });
 
 async function open(tool) {
@@ -37,7 +38,25 @@ async function submit(picture, status) {
   await button("Execute Tool").click();
   await page.getByText(new RegExp(`"status": ?"${status}"`)).first().waitFor();
   await photograph(`${picture}-reply`);
-  return page.getByRole("main").innerText();
+  const shown = await page.locator(".ace_editor:visible").evaluateAll((all) => all.map((each) => each.env.editor.getValue()));
+  return JSON.parse(shown.find((text) => text.includes('"next"')));
+}
+
+async function editAsJson(on) {
+  await page.getByRole("switch", { name: "Edit as JSON" }).setChecked(on, { force: true });
+}
+
+async function paste(args) {
+  await editAsJson(true);
+  await page.locator(".ace_editor:visible").first().click();
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.insertText(JSON.stringify(args));
+}
+
+async function cardFrame() {
+  const card = page.frameLocator("iframe").frameLocator("iframe");
+  await card.locator("#card").waitFor();
+  return card;
 }
 
 // A control of its own for each argument. Only a list of plain values may be a JSON editor.
@@ -58,7 +77,7 @@ async function checkControls(schema, path) {
 try {
   await page.goto(job.url);
   await page.getByRole("switch", { name: /^Connect/ }).click({ force: true });
-  await page.getByText("Tools", { exact: true }).click();
+  await tab("Tools");
   await button("Close monitoring sidebar").click();
   for (const tool of job.tools) {
     await open(tool.name);
@@ -68,34 +87,51 @@ try {
   console.log(`Chromium ${browser.version()}: ${job.tools.length} forms have all their controls`);
 
   await open("talk_to_npc");
-  await field("npc").fill(job.npc);
+  await field("npc").fill("Pip");
   await submit("talk", "ok");
 
+  await open("prepare_task_context");
+  await choose("task_type", "hunt");
+  const { suggested_draft: offer } = await submit("prepare", "ok");
+
   await open("draft_agent_task");
-  await choose("task_type", "greet");
-  await field("title").fill("Say hello");
-  await add("rewards", { item_name: "gold", count: "15000" });
-  const [, draft] = (await submit("draft", "draft_created")).match(/"draft_id": ?"([^"]+)"/);
+  await paste(offer);
+  const { draft_id, bargain_ceiling } = await submit("draft", "draft_created");
 
-  await open("update_task_draft");
-  await field("draft_id").fill(draft);
-  await add("rewards", { item_name: "gold", count: "17000" });
-  await submit("update", "draft_updated");
+  await tab("Apps");
+  await page.getByText("update_task_draft", { exact: true }).first().click();
+  await paste({ draft_id, modify_fields: { rewards: [{ item_name: "gold", count: bargain_ceiling }] } });
+  await button("Open App").click();
+  const card = await cardFrame();
+  await card.getByText(`gold ×${bargain_ceiling.toLocaleString("en")}`).waitFor();
+  await card.getByRole("button", { name: "Accept" }).click();
+  await card.getByText("Your yes is with the chat").waitFor();
+  await photograph("apps");
+  await page.getByText(`I accept ${draft_id}, version 2`).first().waitFor();
+  console.log("a pasted draft is raised in the Apps tab, and accepted on its card");
 
+  await tab("Tools");
   await open("confirm_agent_task");
-  await field("draft_id").fill(draft);
-  await field("title").fill("Say hello");
-  await field("description").fill("As agreed.");
-  for (const list of ["get_dialogue", "finish_dialogue"]) {
-    await add(list, { name: job.npc, title: "Captain", text: `Well met (${list}).` });
-    await add(list, { name: "$PC", title: "$PC_TITLE", text: "Yes." });
-  }
-  await submit("confirm", "confirmed");
+  await paste(job.confirmation);
+  const { task_id } = await submit("confirm", "confirmed");
+
+  await open("report_progress");
+  await paste({ event_id: "1", did: offer.steps });
+  await submit("report", "ok");
+
+  await open("turn_in_task");
+  await paste({ task_id });
+  await submit("turn-in", "completed");
+
+  await open("get_journal");
+  assert.equal((await submit("journal", "ok")).purse.gold, bargain_ceiling);
+  console.log("the steps in the docs end with the quest's gold in the purse");
 
   // world_time_advance is left alone: its required field must not block the form.
   await open("dice_checks");
+  await editAsJson(false);
   await add("checks", { player: "player", attribute: "str" });
-  assert.doesNotMatch(await submit("dice", "ok"), /"rejected"/);
+  assert.equal((await submit("dice", "ok")).rejected, undefined);
 } catch (error) {
   await photograph("failure");
   console.error((await page.getByRole("main").ariaSnapshot()).slice(-2000));

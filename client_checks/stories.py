@@ -11,7 +11,7 @@ def negotiation():
     assert met["status"] == "ok", met
     wish = {"task_type": "clear_stage", "reward_types": {"regular": ["gold"]}}
     context = yield "prepare_task_context", wish
-    offer = context["suggested_draft"] | {"title": "Rats 与老鼠", "rewards": lines(gold=30_000)}
+    offer = context["suggested_draft"] | {"title": "Rats 与老鼠"}
     draft = yield "draft_agent_task", offer
     assert draft["status"] == "draft_created", draft
 
@@ -20,12 +20,13 @@ def negotiation():
 
     greedy = yield "update_task_draft", asking(900_000)
     assert greedy["status"] == "validation_failed" and greedy["suggestion"], greedy
-    raised = yield "update_task_draft", asking(33_000)
-    assert raised.get("terms") == draft["terms"] | {"rewards": lines(gold=33_000)}, raised
+    most = lines(gold=draft["bargain_ceiling"])
+    raised = yield "update_task_draft", asking(draft["bargain_ceiling"])
+    assert raised.get("terms") == draft["terms"] | {"rewards": most}, raised
     confirmed = yield "confirm_agent_task", handshake(raised)
     assert confirmed["status"] == "confirmed", confirmed
     [task] = (yield "list_tasks", {})["tasks"]
-    assert (task["title"], task["rewards"]) == (offer["title"], lines(gold=33_000)), task
+    assert (task["title"], task["rewards"]) == (offer["title"], most), task
     assert task["finish_requirements"] == offer["finish_requirements"], task
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from mcp_npc_tasks.dashboard.quests import follow
 from mcp_npc_tasks.dashboard.reading import Page, Reading
 from mcp_npc_tasks.engine.call_log import call_log
-from mcp_npc_tasks.quests.records import Quest, quest_from
+from mcp_npc_tasks.quests.records import Quest
 from mcp_npc_tasks.quests.tables import drafts, quests
 from mcp_npc_tasks.quests.tools import TOOLSET
 from mcp_npc_tasks.store.database import Row
@@ -67,7 +68,7 @@ class Negotiation:
     player: str
     npc: str | None
     draft_id: int | None
-    outcome: str | None  # the status of its quest, or else of its draft
+    outcome: str | None  # its quest's state, or else its draft's status
     quest: Quest | None
     calls: Sequence[Row]
     left_out: int
@@ -129,15 +130,19 @@ def _gather(calls: Iterable[Any]) -> list[_Thread]:
 async def _negotiation(reading: Reading, thread: _Thread) -> Negotiation:
     tx, ids = reading.tx, thread.calls[-MOST_CALLS_SHOWN:]
     calls = await tx.all(_TEXTS, **{f"id{n}": ids[n % len(ids)] for n in range(MOST_CALLS_SHOWN)})
-    published = await tx.first(_QUEST_OF_DRAFT, draft_id=thread.draft_id)
-    row = published or await tx.first(_DRAFT, id=thread.draft_id)
+    quest, outcome = None, None
+    if rows := await tx.all(_QUEST_OF_DRAFT, draft_id=thread.draft_id):
+        [followed] = await follow(reading, rows)
+        quest, outcome = followed.quest, followed.state
+    elif draft := await tx.first(_DRAFT, id=thread.draft_id):
+        outcome = draft["status"]
     return Negotiation(
         key=thread.calls[0],
         player=thread.player,
         npc=thread.npc,
         draft_id=thread.draft_id,
-        outcome=row["status"] if row else None,
-        quest=quest_from(published) if published else None,
+        outcome=outcome,
+        quest=quest,
         calls=calls,
         left_out=len(thread.calls) - len(calls),
     )

@@ -76,7 +76,7 @@ async def read_quests(reading: Reading) -> Page[Followed]:
         page = Page(await _rows(reading, ids[:size]), ids[size] if len(ids) > size else None)
     else:
         page = await reading.page(_QUESTS[bool(query.player), bool(query.state)])
-    return Page(await _follow(reading, page.rows), page.following)
+    return Page(await follow(reading, page.rows), page.following)
 
 
 async def read_story(reading: Reading, id: int) -> Story | None:
@@ -91,7 +91,7 @@ async def read_story(reading: Reading, id: int) -> Story | None:
     sequels = await reading.search.sequels(
         reading.tx, quest_from(row).reference, NEWEST, _MOST_LINKS
     )
-    followed = await _follow(reading, [*chain, *await _rows(reading, reversed(sequels))])
+    followed = await follow(reading, [*chain, *await _rows(reading, reversed(sequels))])
     return Story(followed[place], await _draft(reading, row["player"], row["draft_id"]), followed)
 
 
@@ -110,7 +110,7 @@ async def _rows(reading: Reading, ids: Iterable[int]) -> list[Row]:
     return [row for id in ids if (row := await reading.tx.first(_QUEST, id=id))]
 
 
-async def _follow(reading: Reading, rows: Sequence[Row]) -> list[Followed]:
+async def follow(reading: Reading, rows: Sequence[Row]) -> list[Followed]:
     found = [_as_stored(row) for row in rows]
     return [await _as_it_stands(reading, f) if f.closed_at is None else f for f in found]
 

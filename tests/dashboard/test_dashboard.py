@@ -171,7 +171,7 @@ async def test_calls_are_sorted_into_negotiations_and_bare_talk_is_none(db):
         front, own = await get(http, "/"), await get(http, "/negotiations", player="bo")
     shown = list(cards(front, "negotiation").values())
     heads = ["ann with Smith draft-2 .* pending", "bo with Elder .* 1 refused no draft"]
-    heads.append("ann with Smith draft-1 .* 2 refused active")
+    heads.append("ann with Smith draft-1 .* 2 refused ready")
     assert all(re.match(*pair) for pair in zip(heads, shown, strict=True)), shown
     assert [len(re.findall(r"\d\d:\d\d:\d\d", card)) for card in shown] == [1, 2, 5]
     assert list(cards(own, "negotiation").values()) == shown[1:2]
