@@ -9,7 +9,7 @@ from time import process_time
 import anyio
 import httpx2
 
-from benchmarks import history
+from benchmarks import history, worlds
 from benchmarks.harness import BenchmarkError, print_table, rounds, scratch, verdict
 from mcp_npc_tasks.dashboard.app import Dashboard
 from mcp_npc_tasks.engine.call_log import MOST_ROWS, call_log
@@ -24,6 +24,7 @@ _PAGES = (
     "/quests?state=expired",
     "/quests/1",
     "/search?q=report",
+    "/search?q=repo",
     "/search?q=unheard",
     "/players",
     "/player?player=player",
@@ -33,8 +34,8 @@ _PAGES = (
 
 
 def main() -> None:
-    world = load_world()
     with scratch() as folder:
+        world = load_world(worlds.builtin(folder / "builtin"))
         small, large = folder / "small.sqlite", folder / "large.sqlite"
         few, _ = history.fill(small, world, 100)
         many, _ = history.fill(large, world, rounds(100_000, 200))
@@ -46,7 +47,8 @@ def main() -> None:
 def _repeat_calls(db: Path, times: int) -> None:
     """Makes the log this many times as long, up to what it keeps."""
     columns = [name for name in call_log.c.keys() if name != "id"]  # noqa: SIM118
-    values = ", ".join("at_ms + :copy * 3600000" if c == "at_ms" else c for c in columns)
+    steps = {"at_ms": 3_600_000, "draft_id": history.SPAN}  # each copy has its own drafts
+    values = ", ".join(f"{c} + :copy * {steps[c]}" if c in steps else c for c in columns)
     with closing(sqlite3.connect(db)) as sql, sql:
         [[played]] = sql.execute("SELECT count(*) FROM call_log")
         sql.executemany(

@@ -11,8 +11,8 @@ from benchmarks.harness import Stopwatch, rounds, serve
 from benchmarks.questing import Quester
 from mcp_npc_tasks.world.model import World
 
-_SPAN = 10_000  # more than the ids of any table after the rounds that are played
-_NEW_ID = "{0} + n * " + str(_SPAN)
+SPAN = 10_000  # more than the ids of any table after the rounds that are played
+_NEW_ID = "{0} + n * " + str(SPAN)
 # For each table: the columns that change from copy to copy, and the rows that are copied.
 _COPIED = {
     "drafts": (["id"], "status = 'confirmed'"),

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mcp_npc_tasks.dashboard.quests import follow
-from mcp_npc_tasks.dashboard.reading import Page, Reading
+from mcp_npc_tasks.dashboard.reading import LIMIT, Page, Reading
 from mcp_npc_tasks.engine.call_log import call_log
 from mcp_npc_tasks.quests.records import Quest
 from mcp_npc_tasks.quests.tables import drafts, quests
@@ -17,17 +17,27 @@ from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.store.statements import Statement, literal, matching, select
 
 MOST_CALLS_SHOWN = 30
-_GREETING, _PUBLISHING = "talk_to_npc", "confirm_agent_task"
+_FIRST_WINDOW = 600
+_GREETING, _DRAFTING, _PUBLISHING = "talk_to_npc", "draft_agent_task", "confirm_agent_task"
 _NEGOTIATING = [tool.name for tool in TOOLSET.tools if tool.logged]
 
 _log = call_log.c
 _is_own = (drafts.c.id == _log.draft_id) & (drafts.c.player == _log.player)
-# Only columns that an index holds, since the whole log is read. A call's text is read if shown.
+# Only columns that an index holds. A call's text is read if shown.
 _outline = (
-    sa.select(_log.id, _log.player, _log.npc, _log.tool, drafts.c.id, drafts.c.npc)
+    sa.select(
+        _log.id,
+        _log.player,
+        _log.npc,
+        _log.tool,
+        drafts.c.id.label("own"),
+        drafts.c.npc.label("giver"),
+    )
     .outerjoin_from(call_log, drafts, _is_own)
-    .where(_log.tool.in_([literal(name) for name in _NEGOTIATING]))
-    .order_by(_log.at_ms, _log.id)
+    # As an expression, or SQLite would go by the index of tools and then sort the whole log.
+    .where(_log.tool.concat(literal("")).in_([literal(name) for name in _NEGOTIATING]))
+    .order_by(_log.at_ms.desc(), _log.id.desc())
+    .limit(LIMIT)
 )
 _CALLS = Statement(_outline)
 _CALLS_OF_PLAYER = Statement(_outline.where(matching(call_log, "player")))
@@ -59,7 +69,8 @@ class _Thread:
     npc: str | None = None
     draft_id: int | None = None
     calls: list[int] = field(default_factory=list)
-    is_bare: bool = True  # nothing but talk_to_npc
+    key: int = 0  # its first call besides talk_to_npc, if it has one
+    is_resumed: bool = False  # its draft was made before the calls that were read
 
 
 @dataclass(frozen=True)
@@ -92,12 +103,24 @@ class Tally:
 
 async def read_negotiations(reading: Reading) -> Page[Negotiation]:
     """Newest first, by the call that began each, so that none moves while it goes on."""
-    query, size = reading.query, reading.size
-    rows = await reading.tx.all(_CALLS_OF_PLAYER if query.player else _CALLS, player=query.player)
-    threads = [t for t in _gather(rows) if not t.is_bare and t.calls[0] <= query.upto]
-    threads.sort(key=lambda thread: thread.calls[0], reverse=True)
+    size, threads = reading.size, await _newest_threads(reading, _FIRST_WINDOW)
     shown = [await _negotiation(reading, thread) for thread in threads[:size]]
-    return Page(shown, threads[size].calls[0] if len(threads) > size else None)
+    return Page(shown, threads[size].key if len(threads) > size else None)
+
+
+async def _newest_threads(reading: Reading, window: int) -> list[_Thread]:
+    """More than a page of them, or all, from no more of the log than that takes."""
+    query = reading.query
+    statement = _CALLS_OF_PLAYER if query.player else _CALLS
+    rows = await reading.tx.all(statement, player=query.player, limit=window)
+    threads = [thread for thread in _gather(reversed(rows)) if 0 < thread.key <= query.upto]
+    if len(rows) == window:
+        # The older half is read only for what led up to the newer.
+        middle = rows[window // 2]["id"]
+        threads = [thread for thread in threads if thread.key > middle and not thread.is_resumed]
+        if len(threads) <= reading.size:
+            return await _newest_threads(reading, 4 * window)
+    return sorted(threads, key=lambda thread: thread.key, reverse=True)
 
 
 def _gather(calls: Iterable[Any]) -> list[_Thread]:
@@ -116,14 +139,16 @@ def _gather(calls: Iterable[Any]) -> list[_Thread]:
             current = _Thread(player)
         current.npc = npc
         current.calls.append(id)
-        current.is_bare &= tool == _GREETING
+        if not current.key and tool != _GREETING:
+            current.key = id
         if draft_id is None:
             leading_up[player] = current
         elif draft_id in of_draft:
             of_draft[draft_id].calls += current.calls
-            of_draft[draft_id].is_bare &= current.is_bare
+            of_draft[draft_id].key = of_draft[draft_id].key or current.key
         else:
-            current.draft_id, of_draft[draft_id] = draft_id, current
+            current.draft_id, current.is_resumed = draft_id, tool != _DRAFTING
+            of_draft[draft_id] = current
     return [*of_draft.values(), *draftless, *leading_up.values()]
 
 
@@ -137,7 +162,7 @@ async def _negotiation(reading: Reading, thread: _Thread) -> Negotiation:
     elif draft := await tx.first(_DRAFT, id=thread.draft_id):
         outcome = draft["status"]
     return Negotiation(
-        key=thread.calls[0],
+        key=thread.key,
         player=thread.player,
         npc=thread.npc,
         draft_id=thread.draft_id,

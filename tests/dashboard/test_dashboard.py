@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from mcp_npc_tasks.dashboard import app
+from mcp_npc_tasks.dashboard import app, negotiations
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.table.tables import CAMPAIGNS
 from mcp_npc_tasks.world.load import load_world
@@ -153,7 +153,7 @@ async def test_a_quest_that_a_load_brings_back_is_found(sqlite_db):
         assert list(cards(await get(http, "/search", q="lost"), "quest")) == ["quest-1"]
 
 
-async def test_calls_are_sorted_into_negotiations_and_bare_talk_is_none(db):
+async def test_calls_are_sorted_into_negotiations_and_bare_talk_is_none(db, monkeypatch):
     async with play(db, VILLAGE, toolsets=("quests", "host")) as game, logged(game) as playing:
         ann, bo = playing.acting(player="ann"), playing.acting(player="bo")
         await ann.ok("talk_to_npc", npc="Elder")
@@ -169,6 +169,13 @@ async def test_calls_are_sorted_into_negotiations_and_bare_talk_is_none(db):
             await playing.acting(player=f"p{number}").ok("talk_to_npc", npc="Elder")
     async with browsing(VILLAGE, db) as http:
         front, own = await get(http, "/"), await get(http, "/negotiations", player="bo")
+    monkeypatch.setattr(app, "PAGE_SIZE", 1)
+    monkeypatch.setattr(negotiations, "_FIRST_WINDOW", 6)
+    async with browsing(VILLAGE, db) as http:
+        paged = [cards(page, "negotiation") for page in await every_page(http, "/negotiations")]
+    assert [pair for page in paged for pair in page.items()] == [
+        *cards(front, "negotiation").items()
+    ]
     shown = list(cards(front, "negotiation").values())
     heads = ["ann with Smith draft-2 .* pending", "bo with Elder .* 1 refused no draft"]
     heads.append("ann with Smith draft-1 .* 2 refused ready")
