@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import to_json
 
-from mcp_npc_tasks.calls.arguments import Arguments
+from mcp_npc_tasks.calls.arguments import Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal, Reply
-from mcp_npc_tasks.players.events import read_events
+from mcp_npc_tasks.players.events import read_events, sift_events
 
 _PAGE = 100
 _PAGE_BYTES = 100_000
+_SIFTED = 10_000  # the most events that one call with a filter looks through
 
 
 class Since(Arguments):
@@ -23,28 +24,39 @@ class Since(Arguments):
     stamp: Annotated[
         str, Field(max_length=64, description="That event's stamp, to notice a restore.")
     ] = ""
+    of_player: Annotated[Reference, about("Only this player's events.", "只要该玩家的事件。")] = ""
+    types: Annotated[
+        Sequence[Reference], Field(max_length=50), about("Only these types.", "只要这些类型。")
+    ] = ()
 
 
 class Feed(Reply):
     status: Literal["ok"] = "ok"
     events: Sequence[dict[str, Any]]
     next_after: int
+    next_stamp: str | None = None
     has_more: bool
 
 
 async def list_events(call: Call, sent: Since) -> Feed:
-    # The event that the host has comes too, to show that the feed is still the one that it read.
-    events = await read_events(call.tx, max(sent.after - 1, 0), _PAGE + 2)
     if sent.after:
-        known = events.pop(0) if events else None
-        if known is None or sent.stamp not in ("", known["stamp"]):
+        known = await read_events(call.tx, sent.after - 1, 1)
+        if not known or sent.stamp not in ("", known[0]["stamp"]):
             raise await _another_history(call, sent.after)
-    sizes = accumulate(len(to_json(event)) + 1 for event in events[:_PAGE])
+    among = _SIFTED if sent.of_player or sent.types else _PAGE
+    events, reached = await sift_events(
+        call.tx, sent.after, among, _PAGE, sent.of_player, sent.types
+    )
+    sizes = accumulate(len(to_json(event)) + 1 for event in events)
     page = events[: max(1, sum(size <= _PAGE_BYTES for size in sizes))]
+    if len(page) < len(events):
+        reached = page[-1]["id"]
+    edge = await read_events(call.tx, reached - 1, 2) if reached else []
     return Feed(
         events=page,
-        next_after=page[-1]["id"] if page else sent.after,
-        has_more=len(events) > len(page),
+        next_after=reached,
+        next_stamp=edge[0]["stamp"] if edge else None,
+        has_more=len(edge) > 1,
         next=call.say("Pass next_after as after.", "下次调用时把 next_after 作为 after。"),
     )
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Annotated
 
-from mcp_npc_tasks.calls.arguments import ItemLines, Requirements
+from mcp_npc_tasks.calls.arguments import ItemLines, Requirements, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Rejection
 from mcp_npc_tasks.errors import Violation
@@ -20,6 +21,14 @@ from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import Index, T, fold, unknown_name
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
+
+SkipUnknown = Annotated[
+    bool,
+    about(
+        "List unknown names in rejected, and apply the rest.",
+        "未知名称列入 rejected，其余照常计入。",
+    ),
+]
 
 
 async def leftovers_among(call: Call, lines: ItemLines) -> dict[str, str]:

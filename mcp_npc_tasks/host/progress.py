@@ -23,7 +23,7 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.host.names import Resolver, leftovers_among
+from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
 from mcp_npc_tasks.objectives.step import entry_of
 from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
@@ -89,13 +89,7 @@ class ProgressReport(Arguments):
         Annotated[int, Field(ge=0)] | None,
         about("The game's clock, as a running total.", "游戏时钟的累计值。"),
     ] = None
-    skip_unknown: Annotated[
-        bool,
-        about(
-            "List unknown names in rejected, and apply the rest.",
-            "未知名称列入 rejected，其余照常计入。",
-        ),
-    ] = False
+    skip_unknown: SkipUnknown = False
 
 
 class Reported(Reply):

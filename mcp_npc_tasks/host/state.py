@@ -13,7 +13,7 @@ from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversati
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.host.names import Resolver, leftovers_among
+from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger, tables
@@ -60,6 +60,7 @@ class PlayerState(Arguments):
     clear_inventory: Annotated[
         bool, about("Drop all items but the currencies.", "清空货币以外的物品。")
     ] = False
+    skip_unknown: SkipUnknown = False
 
 
 class StateSet(Reply):
@@ -73,7 +74,8 @@ class StateSet(Reply):
 
 async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
     world, player = call.world, await calling_player(call)
-    names = Resolver(world, leftovers=await leftovers_among(call, sent.inventory or ()))
+    names = Resolver(world, call.rejected if sent.skip_unknown else None)
+    names.leftovers = await leftovers_among(call, sent.inventory or ())
     inventory = names.items("inventory", sent.inventory or (), least=0)
     stages = names.stages("unlocked_stages", sent.unlocked_stages or ())
     if (sent.chapter or 1) > (last := len(world.chapters)):
@@ -95,7 +97,9 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
         stored = None if sent.unlocked_stages is None else json.dumps(stages, ensure_ascii=False)
         await call.tx.run(tables.SET_UNLOCKED, player=player.id, unlocked_stages=stored)
     sets_anything = any(
-        value is not None and value is not False for key, value in sent if key != "npc"
+        value is not None and value is not False
+        for key, value in sent
+        if key not in ("npc", "skip_unknown")
     )
     saved = StateSet(
         chapter=chapter,

@@ -65,6 +65,19 @@ _PAGE = Statement(
     .order_by(events.c.position)
     .limit(_limit)
 )
+_player, _types = (sa.bindparam(name, type_=sa.Text) for name in ("player", "types"))
+_SIFTED = Statement(
+    sa.select(events)
+    .where(
+        events.c.position > sa.bindparam("after"),
+        events.c.position <= sa.bindparam("up_to"),
+        sa.or_(_player == "", events.c.player == _player),
+        # A Statement takes no list, so the types come as one text with spaces around each.
+        sa.or_(_types == "", sa.func.replace(_types, " " + events.c.type + " ", "") != _types),
+    )
+    .order_by(events.c.position)
+    .limit(_limit)
+)
 _TELL = insert(notices)
 _NOTICES = Statement(
     sa.select(notices)
@@ -93,19 +106,40 @@ async def record_event(
 
 async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
     """The events that follow the id `after`, numbering those that wait for an id."""
+    await _number(tx, after, limit)
+    return [_event(row) for row in await tx.all(_PAGE, after=after, limit=limit)]
+
+
+async def sift_events(
+    tx: Transaction, after: int, among: int, limit: int, player: str, types: Sequence[str]
+) -> tuple[list[dict[str, Any]], int]:
+    """Of the next `among` events, those of this player and these types; a blank means any.
+
+    Also returns the id of the last event that was looked at.
+    """
+    await _number(tx, after, among + 1)
+    up_to = min(after + among, (await tx.one(_LAST))["last"] or 0)
+    wanted = {"player": player, "types": "".join(f" {each} " for each in types)}
+    rows = await tx.all(_SIFTED, after=after, up_to=up_to, limit=limit, **wanted)
+    return [_event(row) for row in rows], rows[-1]["position"] if len(rows) == limit else up_to
+
+
+async def _number(tx: Transaction, after: int, limit: int) -> None:
     if tx.writable or await tx.first(_WAITING):
         await tx.lock("events")
         last = (await tx.one(_LAST))["last"] or 0
         # In a restored database, events that a reader has already seen may be waiting again.
         await tx.run(_NUMBER, last=last, limit=max(after - last, 0) + limit)
-    rows = await tx.all(_PAGE, after=after, limit=limit)
-    return [
+
+
+def _event(row: Row) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(row["data"])
+    return (
         {"id": row["position"], "at": iso_time(row["at"]), "type": row["type"]}
         | ({"player": row["player"]} if row["player"] else {})
-        | json.loads(row["data"])
+        | data
         | {"stamp": _stamp(row)}
-        for row in rows
-    ]
+    )
 
 
 def _stamp(row: Row) -> str:
