@@ -22,6 +22,7 @@ CHECKS = {
     "bundle": "desktop:check",
     "registry": "registry:check",
     "windows": "windows:check",
+    "luanti": "luanti:check",
 }
 
 
