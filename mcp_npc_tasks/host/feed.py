@@ -19,10 +19,14 @@ _SIFTED = 10_000  # the most events that one call with a filter looks through
 
 class Since(Arguments):
     after: Annotated[
-        int, Field(ge=0, description="The last event id that you have. Default 0.")
+        int,
+        Field(ge=0),
+        about("The last event id that you have. Default 0.", "已读到的最后一个事件 id。默认 0。"),
     ] = 0
     stamp: Annotated[
-        str, Field(max_length=64, description="That event's stamp, to notice a restore.")
+        str,
+        Field(max_length=64),
+        about("That event's stamp, to notice a restore.", "该事件的 stamp，用于发现数据库被恢复。"),
     ] = ""
     of_player: Annotated[Reference, about("Only this player's events.", "只要该玩家的事件。")] = ""
     types: Annotated[

@@ -21,7 +21,7 @@ from mcp_npc_tasks.calls.arguments import (
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import record
-from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
+from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
 from mcp_npc_tasks.objectives.step import entry_of
@@ -151,6 +151,12 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         )
     await _move_items(call, gained, lost, f"report:{sent.event_id}")
     player = await note_host(call.tx, player, sent.game_minutes)
+    if sent.game_minutes not in (None, player.game_minutes):
+        reason = call.say(
+            f"The clock stays at {player.game_minutes}. Only load_player takes it back.",
+            f"时钟仍为 {player.game_minutes}。只有 load_player 能让它倒退。",
+        )
+        call.rejected.append(Rejection("game_minutes", "state_conflict", reason))
     await record_event(
         call.tx,
         call.now,

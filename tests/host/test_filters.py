@@ -40,3 +40,10 @@ async def test_an_inventory_may_hold_what_the_world_lacks(sqlite_db):
         assert (await game.ok("get_journal"))["inventory"] == held[1:]
         idle = await game.host.ok("set_player_state", skip_unknown=True)
         assert idle["next"].startswith("Nothing was set")
+
+
+async def test_a_clock_that_runs_back_is_told_so(sqlite_db):
+    async with play(sqlite_db, VILLAGE) as game:
+        assert "rejected" not in await game.host.ok("report_progress", event_id="a", game_minutes=9)
+        [back] = (await game.host.ok("report_progress", event_id="b", game_minutes=5))["rejected"]
+        assert "stays at 9" in back["reason"]
