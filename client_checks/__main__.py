@@ -17,6 +17,7 @@ CHECKS = {
     "inspector-page": "inspector:check_page",
     "card": "card:check",
     "dashboard": "dashboard:check",
+    "play": "play:check",
     "openai-agents": "frameworks:check_openai_agents",
     "langgraph": "frameworks:check_langgraph",
     "bundle": "desktop:check",
