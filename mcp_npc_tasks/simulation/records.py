@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from statistics import fmean, median
+from statistics import median
 
 
 class Style(StrEnum):
@@ -26,6 +26,7 @@ class Plan:
 class Standing:
     """One player at the end of one day."""
 
+    player: str
     style: Style
     day: int
     wealth: int
@@ -37,42 +38,19 @@ class Standing:
 class Deal:
     """A confirmed quest."""
 
+    player: str
     style: Style
     task_type: str
     chapter: int
     first_offer: int
     agreed: int
     finished: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Loop:
-    """One day of repeating one quest that needs no stage."""
-
-    task_type: str
-    chapter: int
-    goods: str
-    cost: int  # of the goods
-    gains: tuple[int, ...]  # the change in the purse, round by round
-    stopped: bool
-    stage_pay: int  # the most that a quest with a stage can pay
-    daily_limit: int | None
-
-    @property
-    def outpays_stages(self) -> bool:
-        return max(self.gains) > self.stage_pay
-
-    @property
-    def endless(self) -> bool:
-        return not self.stopped and self.daily_limit is None
-
-    @property
-    def too_fast(self) -> bool:
-        return self.outpays_stages or self.endless
+    is_work: bool  # it takes a stage or a deed
 
 
 @dataclass
 class Tally:
+    tools: frozenset[str] = frozenset()  # those that the world offers
     calls: int = 0
     standings: list[Standing] = field(default_factory=list)
     deals: list[Deal] = field(default_factory=list)
@@ -82,14 +60,6 @@ class Tally:
     clears: int = 0
     board_visits: int = 0
     board_submissions: int = 0
-
-
-@dataclass(frozen=True)
-class Results:
-    plan: Plan
-    tools: frozenset[str]  # those that the world offers
-    tally: Tally
-    loops: list[Loop]
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,17 +107,18 @@ def outcomes(tally: Tally) -> list[Outcome]:
     return found
 
 
-def mean_rewards(tally: Tally) -> dict[tuple[str, int], float]:
-    """The mean reward of the confirmed quests, by type and chapter."""
-    values = defaultdict(list)
+def rewards_by_type(tally: Tally, chapter: int) -> dict[str, dict[Style, list[int]]]:
+    """The value of each quest confirmed in a chapter, by type and style."""
+    values: dict[str, dict[Style, list[int]]] = defaultdict(lambda: {s: [] for s in Style})
     for deal in tally.deals:
-        values[deal.task_type, deal.chapter].append(deal.agreed)
-    return {key: fmean(agreed) for key, agreed in values.items()}
+        if deal.chapter == chapter:
+            values[deal.task_type][deal.style].append(deal.agreed)
+    return dict(values)
 
 
 def haggling_shares(tally: Tally, style: Style) -> dict[int, float]:
     """The share of quests by what haggling added, to the nearest ten per cent."""
-    deals = [deal for deal in tally.deals if deal.style is style]
+    deals = [deal for deal in tally.deals if deal.style is style and deal.first_offer]
     gains = Counter(10 * round(10 * (deal.agreed / deal.first_offer - 1)) for deal in deals)
     return {gain: count / len(deals) for gain, count in gains.items()}
 
@@ -160,6 +131,16 @@ def chapter_days(tally: Tally, players: int) -> dict[int, int]:
         if 2 * count >= players:
             days.setdefault(chapter, day)
     return days
+
+
+def quests_a_chapter(tally: Tally) -> dict[int, float]:
+    """The median number of quests with work that a chapter took, for those who got past it."""
+    reached = {standing.player: standing.chapter for standing in tally.standings}
+    finished = Counter((d.player, d.chapter) for d in tally.deals if d.finished and d.is_work)
+    return {
+        chapter: median(finished[p, chapter] for p, last in reached.items() if last > chapter)
+        for chapter in range(1, max(reached.values()))
+    }
 
 
 def commonest_refusals(tally: Tally, most: int = 12) -> list[str]:

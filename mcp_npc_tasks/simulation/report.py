@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import matplotlib
 from jinja2 import Environment, StrictUndefined
@@ -16,30 +16,49 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.simulation import records
+from mcp_npc_tasks.simulation.advice import Findings
 from mcp_npc_tasks.simulation.day import QUESTS_A_DAY
-from mcp_npc_tasks.simulation.loops import MAX_ROUNDS
 from mcp_npc_tasks.simulation.player import TRIES, WIN_CHANCES
-from mcp_npc_tasks.simulation.records import Results, Standing, Style, Tally
+from mcp_npc_tasks.simulation.records import Plan, Standing, Style, Tally
+from mcp_npc_tasks.simulation.search import MAX_ROUNDS
+from mcp_npc_tasks.simulation.tricks import Way
 from mcp_npc_tasks.world.model import World
 
 _MARK = b'<meta name="generator" content="mcp-npc-tasks simulate">'
 _COLOURS = {Style.FAIR: "#0072b2", Style.GREEDY: "#d55e00", Style.CARELESS: "#009e73"}
 _WHOLE = "{x:,.0f}"
-_MOST_LABELLED_CHAPTERS = 10
+_NAMES = {
+    Style.FAIR: Text("fair", "公道"),
+    Style.GREEDY: Text("greedy", "贪心"),
+    Style.CARELESS: Text("careless", "粗心"),
+    Way.TALK: Text("Only talking", "只是交谈"),
+    Way.SHOWING: Text("Showing goods", "出示物品"),
+    Way.BOUGHT: Text("Handing in bought goods", "上交买来的物品"),
+    Way.LOOT: Text("Handing in loot", "上交掉落物"),
+    Way.XP: Text("Paid in experience", "换取经验"),
+    Way.SHOPS: Text("Selling to shops", "卖给商店"),
+    Way.BOARD: Text("The board", "公告板"),
+    Way.ALL: Text("All together", "各种办法并用"),
+}
 
 
-def render(world: World, results: Results) -> str:
+def render(world: World, plan: Plan, tally: Tally, findings: Findings) -> str:
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    pages.filters["whole"] = "{:,.0f}".format
+    pages.filters |= {"whole": "{:,.0f}".format, "mean": fmean}
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return pages.from_string(template).render(
-        vars(results),
         world=world,
+        plan=plan,
+        tally=tally,
+        findings=findings,
+        say=lambda english, chinese, *values: world.say(english, chinese).format(*values),
+        name=lambda key: world.say(*_NAMES[key]),
+        records=records,
+        outcomes=records.outcomes(tally),
+        plots=_plots(world, tally),
         version=__version__,
-        plots=draw_plots(world, results),
-        outcomes=records.outcomes(results.tally),
-        chapter_days=records.chapter_days(results.tally, results.plan.players),
         quests=QUESTS_A_DAY,
         tries=TRIES,
         win_chances=WIN_CHANCES,
@@ -79,14 +98,12 @@ def _unwritable(path: Path, error: OSError) -> UserError:
     return UserError(f"{path} cannot be written: {error.strerror}. Give --report another place.")
 
 
-def draw_plots(world: World, results: Results) -> dict[str, str]:
-    tally = results.tally
+def _plots(world: World, tally: Tally) -> dict[str, str]:
+    gold, level = world.gold.name, world.say("level", "等级")
     drawings: dict[str, Callable[[Axes], None]] = {
-        "wealth": lambda axes: _over_time(axes, tally, world.gold.name, lambda s: s.wealth),
-        "level": lambda axes: _over_time(axes, tally, "level", lambda s: s.level),
-        "rewards": lambda axes: _rewards(axes, world, tally),
-        "haggling": lambda axes: _haggling(axes, tally),
-        "refusals": lambda axes: _refusals(axes, tally),
+        "wealth": lambda axes: _over_time(axes, world, tally, gold, lambda s: s.wealth),
+        "level": lambda axes: _over_time(axes, world, tally, level, lambda s: s.level),
+        "haggling": lambda axes: _haggling(axes, world, tally),
     }
     return {name: _svg(name, draw) for name, draw in drawings.items()}
 
@@ -98,7 +115,7 @@ def _svg(name: str, draw: Callable[[Axes], None]) -> str:
             {"svg.fonttype": "none", "svg.hashsalt": name, "text.parse_math": False}
         )
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(9, 4), layout="constrained")
+        figure = Figure(figsize=(4.4, 3), layout="constrained")  # legible on a phone
         axes = figure.subplots()
         axes.spines[["top", "right"]].set_visible(False)
         draw(axes)
@@ -113,60 +130,43 @@ def _legend(axes: Axes) -> None:
         axes.legend(frameon=False)
 
 
-def _over_time(axes: Axes, tally: Tally, unit: str, measure: Callable[[Standing], int]) -> None:
+def _over_time(
+    axes: Axes, world: World, tally: Tally, unit: str, measure: Callable[[Standing], int]
+) -> None:
     for style, colour in _COLOURS.items():
         if by_day := records.by_day(tally, style, measure):
             days, values = list(by_day), by_day.values()
-            axes.plot(days, [median(v) for v in values], ".-", color=colour, label=style)
+            axes.plot(
+                days,
+                [median(v) for v in values],
+                ".-",
+                color=colour,
+                label=world.say(*_NAMES[style]),
+            )
             lows, highs = [min(v) for v in values], [max(v) for v in values]
             axes.fill_between(days, lows, highs, color=colour, alpha=0.12, linewidth=0)
-    axes.set(xlabel="day", ylabel=unit, ylim=(0, None))
+    axes.set(xlabel=world.say("day", "天"), ylabel=unit, ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(StrMethodFormatter(_WHOLE))
     _legend(axes)
 
 
-def _rewards(axes: Axes, world: World, tally: Tally) -> None:
-    means = records.mean_rewards(tally)
-    if not means:
-        return
-    types = [t for t in world.enabled_types if any(seen == t for seen, _ in means)]
-    chapters = sorted({chapter for _, chapter in means})
-    grid = [[means.get((t, c), float("nan")) for c in chapters] for t in types]
-    top = max(means.values())
-    axes.pcolormesh(grid, cmap="Blues", vmin=0, vmax=1.8 * top, edgecolors="white")
-    if len(chapters) <= _MOST_LABELLED_CHAPTERS:
-        for (task_type, chapter), mean in means.items():
-            x, y = chapters.index(chapter) + 0.5, types.index(task_type) + 0.5
-            axes.text(x, y, f"{mean:,.0f}", ha="center", va="center")
-    axes.set_xticks([n + 0.5 for n in range(len(chapters))], map(str, chapters))
-    axes.set_yticks([n + 0.5 for n in range(len(types))], world.task_types.label_all(types))
-    axes.set_xlabel("chapter")
-    axes.invert_yaxis()
-
-
-def _haggling(axes: Axes, tally: Tally) -> None:
+def _haggling(axes: Axes, world: World, tally: Tally) -> None:
     shares = {style: records.haggling_shares(tally, style) for style in Style}
     gains = sorted({gain for by_gain in shares.values() for gain in by_gain})
     for place, (style, colour) in enumerate(_COLOURS.items(), -1):
         if by_gain := shares[style]:
             xs = [gains.index(gain) + 0.28 * place for gain in by_gain]
-            axes.bar(xs, list(by_gain.values()), width=0.28, color=colour, label=style)
-    axes.set_xticks(range(len(gains)), [f"{gain:+}%" for gain in gains])
-    axes.set(xlabel="gain over the first offer, to the nearest 10%", ylabel="share of quests")
+            axes.bar(
+                xs,
+                list(by_gain.values()),
+                width=0.28,
+                color=colour,
+                label=world.say(*_NAMES[style]),
+            )
+    axes.set_xticks(range(len(gains)), [f"{gain:+}" for gain in gains])
+    axes.set_xlabel(world.say("gain over the first offer, %", "比首次报价多出（%）"))
+    axes.set_ylabel(world.say("share of quests", "任务占比"))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:.0%}"))
-    _legend(axes)
-
-
-def _refusals(axes: Axes, tally: Tally) -> None:
-    codes = records.commonest_refusals(tally)
-    so_far = [0] * len(codes)
-    for style, colour in _COLOURS.items() if codes else ():
-        counts = [tally.refusals[code, style] for code in codes]
-        axes.barh(codes, counts, left=so_far, color=colour, label=style)
-        so_far = [a + b for a, b in zip(so_far, counts, strict=True)]
-    axes.set(xlabel="refused calls", xlim=(0, 1.05 * max(so_far, default=1)))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.invert_yaxis()
     _legend(axes)

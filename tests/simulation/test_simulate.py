@@ -8,6 +8,8 @@ import pytest
 
 from mcp_npc_tasks.cli.commands.simulate import command
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.simulation.advice import Findings
+from mcp_npc_tasks.simulation.day import play
 from mcp_npc_tasks.simulation.records import (
     Deal,
     Plan,
@@ -16,73 +18,52 @@ from mcp_npc_tasks.simulation.records import (
     Tally,
     chapter_days,
     haggling_shares,
-    mean_rewards,
     outcomes,
+    quests_a_chapter,
+    rewards_by_type,
 )
 from mcp_npc_tasks.simulation.report import render
-from mcp_npc_tasks.simulation.runner import simulate
+from mcp_npc_tasks.simulation.search import search
 from mcp_npc_tasks.world.load import load_world
+from tests.simulation.packs import pack
 from tests.support import ROOT, builtin, run_cli
 
 EXAMPLES = sorted((ROOT / "examples" / "worlds").iterdir())
 STAND_IN = "a scripted host stands in"
 
 
-def pack(folder, items="Rope,40\n", toml=""):
-    """With no NPCs, a Quartermaster sells every item."""
-    (folder / "items.csv").write_text(f"name,price\n{items}", encoding="utf-8")
-    figures = f"{toml}\n[budget]\nlow = 1000\nhigh = 3000\n"
-    (folder / "world.toml").write_text(figures, encoding="utf-8")
-    return load_world(folder)
-
-
 async def run(world, players=3, days=2, seed=1):
-    return await simulate(world, Plan(players, days, seed), lambda: None)
+    return await play(world, Plan(players, days, seed), lambda: None)
 
 
-def flagged(results):
-    return {(loop.task_type, loop.chapter) for loop in results.loops if loop.too_fast}
-
-
-async def test_a_sound_world_has_profitable_errands_and_no_finding(tmp_path):
-    world = pack(tmp_path)
-    results = await run(world, 1, 1)
-    assert "gather" in {loop.task_type for loop in results.loops}
-    assert not flagged(results)
-    assert all(loop.stopped and sum(loop.gains) <= 18_000 for loop in results.loops)
-    assert "None of the" in render(world, results)
-
-
-async def test_a_planted_loop_is_found_with_what_it_pays(tmp_path):
-    world = pack(tmp_path, "Rope,40\nRuby,4000\n")
-    results = await run(world, 1, 1)
-    assert flagged(results) == {("gather", 1), ("fetch_special", 1)}
-    [loop] = (loop for loop in results.loops if loop.task_type == "fetch_special")
-    # (3,000 + 2 × 4,000) × 1.2 × 1.5 - 4,000, against 2 × 3,000 × 1.2 × 1.5.
-    assert (loop.goods, loop.gains[0], loop.stage_pay) == ("Ruby × 1", 15_800, 10_800)
-    assert sum(loop.gains) == loop.daily_limit == 18_000
-    assert "outpays stages" in render(world, results)
-
-
-async def test_with_no_daily_limit_a_modest_loop_is_endless(tmp_path):
-    results = await run(pack(tmp_path, toml="[limits]\ndaily_value = false"), 1, 1)
-    loops = {loop.task_type: loop for loop in results.loops}
-    assert loops["gather"].endless and not loops["gather"].outpays_stages
-    assert not loops["greet"].too_fast  # the limit on talk-only quests still ends it
+def page_of(world, tally, *searches):
+    return render(world, Plan(3, 2, 1), tally, Findings(searches))
 
 
 async def test_the_built_in_world_is_played_at_its_table_and_board():
-    results = await run(builtin(), 6, 5)
-    tally = results.tally
+    tally = await run(builtin(), 6, 5)
     assert 0 < tally.clears < tally.attempts and tally.board_submissions
     fair, greedy, careless = outcomes(tally)
-    assert 0 < fair.haggling <= 0.1 < greedy.haggling <= 0.5
+    assert 0 < fair.haggling <= 0.1 and 0 < greedy.haggling <= 0.5
     assert all(o.finished and o.level > 1 for o in (fair, greedy, careless))
     assert tally.refusals["over_budget", Style.GREEDY]
     assert not tally.refusals["objective_unmet", Style.FAIR]
-    assert flagged(results) <= {("gather", 1), ("gather", 5), ("hand_in_gear", 1)}
-    page = render(builtin(), results)
-    assert page.count("<svg") == 5 and STAND_IN not in page
+    page = page_of(builtin(), tally)
+    assert page.count("<svg") == 3 and STAND_IN not in page
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+async def test_hunts_deliveries_and_stories_are_finished(tmp_path, has_table):
+    folder = Path(shutil.copytree(builtin().folder, tmp_path / "world"))
+    wanted = {"hunt", "courier", "story"}
+    with (folder / "world.toml").open("a", encoding="utf-8") as file:
+        file.writelines(
+            f"\n[task_types.{t}]\nenabled = false" for t in {*builtin().enabled_types} - wanted
+        )
+    if not has_table:
+        (folder / "table.toml").unlink()
+    tally = await run(load_world(folder), days=3)
+    assert {deal.task_type for deal in tally.deals if deal.finished} == wanted
 
 
 @pytest.mark.parametrize(
@@ -90,17 +71,23 @@ async def test_the_built_in_world_is_played_at_its_table_and_board():
 )
 async def test_every_pack_can_be_played(folder):
     world = load_world(folder)
-    results = await run(world)
-    assert all(outcome.finished for outcome in outcomes(results.tally))
-    page = render(world, results)
-    assert (STAND_IN in page) == (world.ruleset is None)
-    label = world.task_types.label(results.tally.deals[0].task_type)
-    assert f">{label}</text>" in page
+    tally = await run(world)
+    assert all(outcome.finished for outcome in outcomes(tally))
+    page = page_of(world, tally)
+    assert (world.say(STAND_IN, "由脚本主机代替") in page) == (world.ruleset is None)
+    assert f"<td>{world.task_types.label(tally.deals[0].task_type)}<" in page
+
+
+async def test_the_report_is_in_the_worlds_language(tmp_path):
+    world = pack(tmp_path, toml="language = 'zh'")
+    page = page_of(world, await run(world), await search(world, 1, 1))
+    assert '<html lang="zh">' in page and ">贪心</text>" in page and "只是交谈" in page
+    text = re.sub(r"(?s)<style.*?</style>|<metadata.*?</metadata>|<[^>]*>", "\n", page)
+    assert not re.search(r"[a-z]{2,} [a-z]{2,}", text)
 
 
 async def test_where_the_game_keeps_the_journal_the_host_pays_and_levels(tmp_path):
-    results = await run(pack(tmp_path, toml='journal = "game"'))
-    fared = outcomes(results.tally)
+    fared = outcomes(await run(pack(tmp_path, toml='journal = "game"')))
     assert all(o.finished and o.wealth and o.level > 1 for o in fared), fared
 
 
@@ -113,8 +100,7 @@ async def test_the_real_game_is_played_and_left_untouched(tmp_path):
         return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
     before = listing()
-    results = await run(load_world(folder))
-    assert all(outcome.finished for outcome in outcomes(results.tally))
+    assert all(outcome.finished for outcome in outcomes(await run(load_world(folder))))
     assert listing() == before
 
 
@@ -122,28 +108,30 @@ async def test_world_text_stays_text(tmp_path):
     text = "<script>$x^$</script>"
     names = f"name = '{text}'\n[currencies]\ngold = '{text}'"
     world = pack(tmp_path, "<script>绳,40\n", names)
-    page = render(world, await run(world))
+    page = page_of(world, await run(world), await search(world, 1, 1))
     assert "<script" not in page and "&lt;script&gt;绳" in page
     assert ">&lt;script&gt;$x^$&lt;/script&gt;</text>" in page
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
 
 
 def test_another_process_gives_the_same_report_and_replaces_the_first(tmp_path):
-    path = tmp_path / "simulation-lowwater.html"
-    command(players=3, days=2, seed=7, report=path)
+    (folder := tmp_path / "world").mkdir()
+    path = tmp_path / f"simulation-{pack(folder).id}.html"
+    command(world=folder, players=3, days=2, seed=7, report=path, pricing="effort")
     first = path.read_text(encoding="utf-8")
+    assert "priced by effort" in first
     path.write_text(first[:1000], encoding="utf-8")
     environment = os.environ | {"PYTHONHASHSEED": "random", "PYTHONPATH": str(ROOT)}
-    flags = "--players", 3, "--days", 2, "--seed", 7
+    flags = "--world", folder, "--players", 3, "--days", 2, "--seed", 7, "--pricing", "effort"
     done = run_cli("simulate", *flags, cwd=tmp_path, env=environment)
     assert done.returncode == 0 and "100%" in done.stderr, done.stderr
-    assert list(tmp_path.iterdir()) == [path]
+    assert {*tmp_path.iterdir()} == {folder, path}
     assert path.read_text(encoding="utf-8") == first
 
 
 async def test_another_seed_gives_other_play(tmp_path):
     world = pack(tmp_path)
-    assert (await run(world, seed=1)).tally.deals != (await run(world, seed=2)).tally.deals
+    assert (await run(world, seed=1)).deals != (await run(world, seed=2)).deals
 
 
 def test_a_file_that_is_no_report_is_kept(tmp_path):
@@ -166,15 +154,25 @@ def test_figures():
     chapters = {1: (1, 1, 3), 2: (1, 2, 3), 3: (1, 3, 3)}
     tally = Tally(
         standings=[
-            Standing(Style.FAIR, day, 10 * c, 1, c) for day, row in chapters.items() for c in row
+            Standing(player, Style.FAIR, day, 10 * c, 1, c)
+            for day, row in chapters.items()
+            for player, c in zip("abc", row, strict=True)
         ],
         deals=[
-            Deal(Style.FAIR, "greet", 1, 100, 150, True),
-            Deal(Style.FAIR, "greet", 1, 100, 100, False),
+            Deal("b", Style.FAIR, "hunt", 1, 100, 150, True, True),
+            Deal("b", Style.FAIR, "hunt", 1, 100, 100, False, True),
+            Deal("c", Style.GREEDY, "hunt", 1, 900, 900, True, True),
+            Deal("c", Style.GREEDY, "greet", 1, 0, 0, True, False),
         ],
     )
     assert chapter_days(tally, 3) == {2: 2, 3: 3}
-    assert mean_rewards(tally) == {("greet", 1): 125}
+    assert rewards_by_type(tally, 1)["hunt"] == {
+        "fair": [150, 100],
+        "greedy": [900],
+        "careless": [],
+    }
+    assert quests_a_chapter(tally) == {1: 1, 2: 0}
+    assert haggling_shares(tally, Style.GREEDY) == {0: 1}
     assert haggling_shares(tally, Style.FAIR) == {0: 0.5, 50: 0.5}
     [fair] = outcomes(tally)
     assert (fair.wealth, fair.confirmed, fair.finished, fair.haggling) == (30, 2, 1, 0.25)

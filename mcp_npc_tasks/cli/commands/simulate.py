@@ -7,7 +7,7 @@ from typing import Annotated
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.options import WorldOption
+from mcp_npc_tasks.cli.options import PricingOption, WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.load import load_world
 
@@ -24,6 +24,7 @@ def command(
     report: Annotated[
         Path | None, typer.Option(help="The HTML file. Default: simulation-WORLD.html, here.")
     ] = None,
+    pricing: PricingOption = None,
 ) -> None:
     """Play a world with scripted NPCs and players, and write a report on its economy."""
     if find_spec("matplotlib") is None:
@@ -33,17 +34,29 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
+    from mcp_npc_tasks.simulation.advice import investigate
+    from mcp_npc_tasks.simulation.day import play
     from mcp_npc_tasks.simulation.records import Plan
     from mcp_npc_tasks.simulation.report import check_destination, render, save
-    from mcp_npc_tasks.simulation.runner import simulate
 
-    loaded = load_world(world)
+    loaded = load_world(world).priced(pricing)
+    plan = Plan(players, days, seed)
     path = (report or Path(f"simulation-{loaded.id}.html")).expanduser().absolute()
     check_destination(path)
     with Progress(console=Console(stderr=True)) as bar:
         task = bar.add_task("Playing", total=players * days)
-        results = anyio.run(simulate, loaded, Plan(players, days, seed), lambda: bar.advance(task))
-    save(path, render(loaded, results))
-    print(f"Quests confirmed: {len(results.tally.deals):,}, in {results.tally.calls:,} calls.")
-    print(f"Loops faster than the world intends: {sum(x.too_fast for x in results.loops)}.")
+        tally = anyio.run(play, loaded, plan, lambda: bar.advance(task))
+        task = bar.add_task("Searching", total=None)
+        findings = anyio.run(investigate, loaded, seed)
+        bar.update(task, total=1, completed=1)
+    save(path, render(loaded, plan, tally, findings))
+    print(f"Quests confirmed: {len(tally.deals):,}, in {tally.calls:,} calls.")
+    for found in findings.searches:
+        print(
+            f"Chapter {found.chapter}: a day with no work earns {found.income:,}"
+            f"{'' if found.stopped else ' and never stops'}; "
+            f"one quest for the best stage pays {found.stage_pay:,}."
+        )
+    if not findings.all_clear:
+        print("That is too much. The report says how it is earned, and which settings help.")
     print(f"Report: {path}")
