@@ -48,6 +48,8 @@ class Quester:
         self.abandon(keeping=_QUESTS_IN_HAND)
 
         self._write("adjust_affinity", {"delta": self._random.choice([-3, 1]), "reason": "Talk."})
+        self._write("remember", {"note": " ".join(self._random.sample(self._words, 8))})
+        self._read("look_up", {"name": held[0]})
         self._read("get_journal", {})
         self._read("list_tasks", {})
         self._read("read_skill", {"name": next(self._skills)})

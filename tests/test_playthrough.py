@@ -1,4 +1,4 @@
-"""The built-in world, from a new player to its last stage."""
+"""The built-in world, from a new player to its last stage, with pay by band."""
 
 from itertools import count
 
@@ -7,7 +7,7 @@ from tests.support import Clock, builtin, lines, play, publish, stage
 
 async def test_quests_alone_open_every_chapter(db):
     world, clock, done = builtin(), Clock(), []
-    async with play(db, clock=clock, npc="Captain Marrow") as game:
+    async with play(db, clock=clock, npc="Captain Marrow", pricing="band") as game:
         for number in count():
             player = await game.ok("talk_to_npc")
             name = next_stage(world, player["chapter"], player["level"], done)

@@ -7,9 +7,7 @@ import sqlalchemy as sa
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.objectives.items import SHOW
 from mcp_npc_tasks.objectives.missing import impossible_targets
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.naming import Rename, renamed_row
@@ -48,10 +46,7 @@ async def turnabouts(
     """The quests, of one player or all, whose status is wrong once they are renamed."""
     for row in await tx.all(_OPEN_OF_PLAYER if player else _OPEN, player=player):
         terms = load_terms(renamed_row({"terms": "json"}, {"terms": row["terms"]}, rename)["terms"])
-        rewards = (
-            Step(SHOW.action, line.item_name) for line in (*terms.rewards, *terms.reward_choices)
-        )
-        missing = impossible_targets(world, [*terms.steps, *rewards])
+        missing = impossible_targets(world, terms.steps)
         if not world.has_stories and (terms.in_order or terms.steps_to(TALK.action)):
             missing = missing or ["targets"]  # without that table, talk and order are not followed
         if bool(missing) != (row["status"] == "void"):

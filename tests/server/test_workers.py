@@ -40,7 +40,8 @@ def refuses_connections(url):
 
 @needs_signals
 async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
-    with serving(postgres_db, "--workers", 2, "--npc", "Odo Finch", "--log-calls") as server:
+    flags = ("--npc", "Odo Finch", "--pricing", "band", "--log-calls")
+    with serving(postgres_db, "--workers", 2, *flags) as server:
         first, second = server.workers()
         async with AsyncExitStack() as stack:
             games = []

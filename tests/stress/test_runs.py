@@ -43,7 +43,9 @@ def test_a_handler_that_raises_and_a_refusal_that_writes_are_caught(postgres_db,
 
     async def write(database, work):
         async def scribble(tx):
-            await tx.connection.driver.execute("UPDATE about SET value = value || 'x'")
+            await tx.connection.driver.execute(
+                "UPDATE about SET value = value || 'x' WHERE key = 'world'"
+            )
 
         await sound(database, scribble)
         return await sound(database, work)

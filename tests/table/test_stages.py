@@ -13,9 +13,8 @@ from tests.table.seating import (
 
 
 async def test_an_evening_in_the_built_in_world_needs_no_host(db):
-    async with play(
-        db, builtin(), player="ann", npc="Captain Marrow", seed=lambda _: seed_giving(6, 7)
-    ) as game:
+    options = {"pricing": "band", "seed": lambda _: seed_giving(6, 7)}
+    async with play(db, player="ann", npc="Captain Marrow", **options) as game:
         quest = await publish(
             game,
             task_type="clear_stage",
