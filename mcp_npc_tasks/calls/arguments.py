@@ -32,6 +32,8 @@ FREE_TEXT = _marker("free-text", True)
 INDEPENDENT = _marker("independent", True)
 # On an object: its keys are also read when they are sent beside it, in any letter case.
 KEYS_BESIDE = _marker("keys-beside", True)
+# On an optional number: 0 is a value, and not what a strict model sends for "absent".
+ZERO_COUNTS = _marker("zero-counts", True)
 
 
 def about(english: str, chinese: str) -> Any:

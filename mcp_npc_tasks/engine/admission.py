@@ -98,8 +98,10 @@ def _object(
     admission.ignored += [prefix + key for key in strangers[:room]]
     # A strict model must name every key, so what it leaves alone arrives as [], 0 or false.
     # At the top those are always values: a game may report an empty inventory.
+    # Keys that only some worlds have do not count: a caller may have been written without them.
     padded = bool(prefix) and all(
-        key in given or child.get("x-hidden") for key, child in properties.items()
+        key in given or child.get("x-hidden") or "x-shown-if" in child
+        for key, child in properties.items()
     )
     kept = {}
     for key, child in properties.items():
@@ -207,7 +209,8 @@ def _is_padding(value: Any, schema: Schema) -> bool:
         return type(value) is list and not value
     if schema["type"] == "boolean":
         return value is False
-    return schema["type"] == "integer" and type(value) is int and value == 0
+    is_zero = schema["type"] == "integer" and type(value) is int and value == 0
+    return is_zero and not schema.get("x-zero-counts")
 
 
 def _missing(

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from mcp_npc_tasks.calls.arguments import (
+    ZERO_COUNTS,
     Arguments,
     ItemLines,
     Name,
@@ -55,7 +56,7 @@ _REPORT, _ADD_REPORT = select(progress_reports, "player", "event_id"), insert(pr
 class DeedArgument(Arguments):
     action: Name
     target: Name
-    count: Annotated[int, Field(ge=1, le=10**9)] = 1
+    count: Annotated[int, Field(ge=0, le=10**9), ZERO_COUNTS] = 1
 
 
 class ProgressReport(Arguments):
@@ -132,6 +133,7 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
     world, names = call.world, Resolver(call.world, call.rejected if sent.skip_unknown else None)
     names.leftovers = await leftovers_among(call, [*sent.gained, *sent.lost])
     did = names.deeds("did", ((deed.action, deed.target, deed.count) for deed in sent.did))
+    did = [deed for deed in did if deed.count]
     cleared = names.clears("cleared", sent.cleared)
     gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)
     if not sent.event_id.strip():

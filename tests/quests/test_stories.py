@@ -384,3 +384,10 @@ async def test_a_packs_own_type_lists_the_actions_that_it_allows(sqlite_db):
         )
     assert refusal["message"] == "bounty means steps of: defeat, escort."
     assert refusal["suggestion"]["steps"] == [step("defeat", "Rat")]
+
+
+async def test_a_deed_done_no_times_is_no_deed(sqlite_db):
+    async with play(sqlite_db, harrow(), npc="Captain") as game:
+        quest = await publish(game, **tale(step("defeat", "Rat")))
+        await report(game, {"action": "defeat", "target": "Rat", "count": 0})
+        assert await have(game, quest) == [0]
