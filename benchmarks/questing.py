@@ -1,5 +1,6 @@
 """One player who uses every quest and host tool, differently each round."""
 
+from functools import partial
 from itertools import cycle
 from random import Random
 from uuid import uuid4
@@ -54,6 +55,11 @@ class Quester:
         self._read("list_tasks", {})
         self._read("read_skill", {"name": next(self._skills)})
         self.follow_events()
+
+    def save_and_load(self) -> None:
+        """These grow with the player's past, so they have no target."""
+        timed = partial(self._watch.time, self._server, target=None, role="host")
+        timed("load_player", {"save": timed("save_player", {})["save"]})
 
     def abandon(self, keeping: int) -> None:
         while len(self._active) > keeping:

@@ -54,11 +54,13 @@ def main() -> None:
         for done in range(count):
             for each in trials:
                 each.quester.play_round(chapter=1 + done * len(each.world.chapters) // count)
-        for each in trials:
-            each.watch.report(each.title)
         _compare(large, plain, _LARGE_WORLD_READS, None)
         _compare(past, plain, _LONG_PAST, _LONG_PAST)
         _sizes(trials)
+        for _ in range(rounds(10, quick=1)):
+            plain.quester.save_and_load()
+        for each in trials:
+            each.watch.report(each.title)
 
 
 def _compare(trial: Trial, plain: Trial, reads: float, writes: float | None) -> None:

@@ -36,7 +36,7 @@ def gates_ahead(world: World, reach: Reach) -> list[str]:
     ending = world.story and world.story.ending
     following = world.chapters[reach.chapter : reach.chapter + 1]
     wanted = following[0].after if following else ending.after if ending else ()
-    return [name for name in wanted if name not in reach.cleared]
+    return [name for name in wanted if name not in reach.cleared and world.stages.get(name)]
 
 
 @per_world

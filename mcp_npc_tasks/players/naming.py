@@ -6,7 +6,7 @@ from typing import Any
 
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.store.declarations import Content, Holds, Values
-from mcp_npc_tasks.world.model import World, per_world
+from mcp_npc_tasks.world.model import PLAYER_SPEAKER, World, per_world
 from mcp_npc_tasks.world.names import Index
 
 # Takes a kind (item, stage, npc, target, player or task) and a name, and gives the new name.
@@ -66,7 +66,9 @@ def _content_at(node: Mapping[str, Any], key: str, parent: str) -> str | None:
         return kind_of(node["action"]).noun
     if key == "name" and parent == "objectives":
         return kind_of(node["kind"]).noun
-    return "npc" if key == "name" and parent in _DIALOGUES else _KEYS.get(key)
+    if key == "name" and parent in _DIALOGUES:
+        return None if node[key] == PLAYER_SPEAKER else "npc"
+    return _KEYS.get(key)
 
 
 def _renamed(content: str, value: str, rename: Rename) -> str:

@@ -94,10 +94,14 @@ def _choose_type(player: ScriptedPlayer, suggested: list[str]) -> str:
     def takes_work(key: str) -> bool:
         return not {*ITEM_ACTIONS, TALK.action}.issuperset(actions[key])
 
-    if not player.gold and (
-        work := [*filter(takes_work, suggested)] or [*filter(takes_work, actions)]
-    ):
-        return player.random.choice(work)  # a merchant's errands all take money to begin
+    def needs_goods(key: str) -> bool:
+        return not set(ITEM_ACTIONS).isdisjoint(actions[key])
+
+    if not player.gold:  # a merchant's errands all take money to begin
+        has_work = bool(player.world.stages or player.world.targets)
+        free = [key for key in actions if (takes_work(key) if has_work else not needs_goods(key))]
+        if free:
+            return player.random.choice([key for key in suggested if key in free] or free)
     is_greedy = player.style is Style.GREEDY
     safe = [key for key in suggested if is_greedy and not takes_work(key)]
     return player.random.choice(safe or suggested)

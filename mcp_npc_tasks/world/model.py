@@ -23,6 +23,8 @@ from mcp_npc_tasks.world.story.model import Story
 MAX_NAME_LENGTH = 80
 MAX_PRICE = 10**9
 MAX_LEVEL = 1000
+# The name under which the player speaks in a dialogue.
+PLAYER_SPEAKER = "$PC"
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,9 @@ def test_a_quick_run_times_every_quest_and_host_tool_in_every_setting():
 
     assert run.returncode == 0, run.stderr
     for tool in (*QUESTS.tools, *HOST.tools):
+        if tool.name in ("save_player", "load_player"):  # they grow with the past: no target
+            assert re.search(rf"^  {tool.name} +\d+ .*x", run.stdout, re.MULTILINE)
+            continue
         timed = re.findall(rf"^  {tool.name} +\d+ .*x  at most", run.stdout, re.MULTILINE)
         assert len(timed) == 3, tool.name
 

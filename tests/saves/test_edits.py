@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from mcp_npc_tasks.engine.scripting import dialogue
 from mcp_npc_tasks.saves.edits import foresee
 from mcp_npc_tasks.world.model import Target
 from mcp_npc_tasks.world.names import Index
@@ -204,6 +205,15 @@ async def test_foreseeing_an_edit_changes_nothing(db):
             "Refunded board tasks: board-1.",
         ]
         assert await game.stored() == before
+
+
+async def test_the_player_in_a_dialogue_is_no_stranded_npc(sqlite_db):
+    async with play(sqlite_db, FIRST, npc="Smith") as game:
+        draft = await game.ok("draft_agent_task", **errand())
+        words = handshake(draft, get_dialogue=dialogue(("Smith", "Go."), ("$PC", "I will.")))
+        await game.ok("confirm_agent_task", **words)
+        edit = await game.engine.database.read(lambda tx: foresee(tx, edited({"gold": "crowns"})))
+        assert not [line for line in edit.lines() if "Stranded" in line]
 
 
 def released_database(path, **currencies):

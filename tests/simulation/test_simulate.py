@@ -87,7 +87,7 @@ async def test_the_report_is_in_the_worlds_language(tmp_path):
 
 
 async def test_where_the_game_keeps_the_journal_the_host_pays_and_levels(tmp_path):
-    fared = outcomes(await run(pack(tmp_path, toml='journal = "game"')))
+    fared = outcomes(await run(pack(tmp_path, toml='journal = "game"'), days=4))
     assert all(o.finished and o.wealth and o.level > 1 for o in fared), fared
 
 

@@ -7,10 +7,10 @@ from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.rules.debris import without_debris
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.model import PLAYER_SPEAKER, Npc, World
 from mcp_npc_tasks.world.names import fold, loose, unknown_name
 
-PLAYER, PLAYER_TITLE = "$PC", "$PC_TITLE"
+PLAYER, PLAYER_TITLE = PLAYER_SPEAKER, "$PC_TITLE"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.kinds import Role
-from mcp_npc_tasks.world.model import Item, Npc
+from mcp_npc_tasks.world.model import PLAYER_SPEAKER, Item, Npc
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.pack import cells, choices
 from mcp_npc_tasks.world.pack.cells import Numbers
@@ -29,7 +29,7 @@ def read_npcs(
     aliases = Aliases(entries)
     npcs = []
     for name, row in entries.items():
-        if name.upper() == "$PC":
+        if name.upper() == PLAYER_SPEAKER:
             row.fault("name", "$PC stands for the player in dialogue; choose another name")
         npcs.append(
             Npc(
