@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.dealings import Dealings, refused
+from mcp_npc_tasks.converse.rules.meeting import Act, Meeting, label, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
     listed,
@@ -14,7 +15,6 @@ from mcp_npc_tasks.converse.rules.outcome import (
     standing_offer,
     still_to_do,
 )
-from mcp_npc_tasks.converse.rules.scene import Act, Scene, label, room_to_haggle
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
 from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
@@ -31,16 +31,16 @@ class Wish:
 
 
 async def act(
-    dealings: Dealings, scene: Scene, chosen: Act, wish: Wish | None = None, reward: str = ""
+    dealings: Dealings, meeting: Meeting, chosen: Act, wish: Wish | None = None, reward: str = ""
 ) -> Outcome:
     """Does it if it can be done. `reward` is the item taken from a quest's choice of rewards."""
-    world, offer = dealings.world, scene.offer
+    world, offer = dealings.world, meeting.offer
     if chosen is Act.TURN_IN:
-        return await _turn_in(dealings, scene, reward)
+        return await _turn_in(dealings, meeting, reward)
     if chosen is Act.ASK_FOR_WORK and offer:
         return Outcome(Moment.OFFER, standing_offer(world, offer))
     if chosen in (Act.ASK_FOR_WORK, Act.OTHER_WORK):
-        return await _offer_work(dealings, scene, wish or Wish())
+        return await _offer_work(dealings, meeting, wish or Wish())
     if offer is None:
         message = world.say("No offer is open.", "眼下没有待定的任务。")
         return _not_done(Moment.NO_WORK, "no_pending_draft", message)
@@ -72,11 +72,11 @@ async def _following_suggestion(dealings: Dealings, tool: str, arguments: Json) 
     return await dealings.send(tool, reply["suggestion"]) if "suggestion" in reply else reply
 
 
-async def _offer_work(dealings: Dealings, scene: Scene, wish: Wish) -> Outcome:
+async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outcome:
     world = dealings.world
     regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
     rewards = {"regular": regular, "optional": list(wish.reward_types)}
-    for task_type in _types_to_try(scene, wish, await _last_type(dealings, scene)):
+    for task_type in _types_to_try(meeting, wish, await _last_type(dealings, meeting)):
         wanted = {"task_type": task_type, "reward_types": rewards}
         context = await dealings.send("prepare_task_context", wanted)
         if not refused(context):
@@ -87,16 +87,18 @@ async def _offer_work(dealings: Dealings, scene: Scene, wish: Wish) -> Outcome:
     return _not_done(Moment.NO_WORK, "rule_violation", message)
 
 
-async def _last_type(dealings: Dealings, scene: Scene) -> str | None:
+async def _last_type(dealings: Dealings, meeting: Meeting) -> str | None:
     """The type that this NPC offered or gave last, so that the next one differs."""
-    given = [scene.offer["terms"]] if scene.offer else (await dealings.must("list_tasks"))["tasks"]
-    name = scene.npc.name
+    given = (
+        [meeting.offer["terms"]] if meeting.offer else (await dealings.must("list_tasks"))["tasks"]
+    )
+    name = meeting.npc.name
     return next((each["task_type"] for each in given if each.get("giver", name) == name), None)
 
 
-def _types_to_try(scene: Scene, wish: Wish, last: str | None) -> Iterator[str]:
+def _types_to_try(meeting: Meeting, wish: Wish, last: str | None) -> Iterator[str]:
     """The NPC's own types from the one after the last, then any others that were wished for."""
-    own = scene.task_types
+    own = meeting.task_types
     start = own.index(last) + 1 if last in own else 0
     in_turn = [*own[start:], *own[:start]]
     if not wish.task_types:
@@ -160,13 +162,13 @@ def _dialogue(world: World, players: Act, npc: Npc, line: StockLine) -> list[Jso
     return list(islice(cycle([answer, prompt]), length))[::-1]
 
 
-async def _turn_in(dealings: Dealings, scene: Scene, reward: str) -> Outcome:
-    world, quest = dealings.world, scene.ready
+async def _turn_in(dealings: Dealings, meeting: Meeting, reward: str) -> Outcome:
+    world, quest = dealings.world, meeting.ready
     if quest is None:
         nothing = world.say("You have nothing to turn in with me.", "你没有要交给我的任务。")
-        message = still_to_do(world, scene.due[0]) if scene.due else nothing
+        message = still_to_do(world, meeting.due[0]) if meeting.due else nothing
         return _not_done(
-            Moment.NOT_DONE if scene.due else Moment.NO_WORK, "rule_violation", message
+            Moment.NOT_DONE if meeting.due else Moment.NO_WORK, "rule_violation", message
         )
     on_offer = quest.get("reward_choices") or []
     taken = [line for line in on_offer if fold(line["item_name"]) == fold(reward)]

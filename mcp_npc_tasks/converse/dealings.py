@@ -8,8 +8,8 @@ from mcp_npc_tasks.calls.call import STOCK_WORDS, Caller
 from mcp_npc_tasks.calls.composition import Composition, Json, Session
 from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.calls.retries import part_key
+from mcp_npc_tasks.converse.rules.meeting import Meeting
 from mcp_npc_tasks.converse.rules.outcome import as_event
-from mcp_npc_tasks.converse.rules.scene import Scene
 from mcp_npc_tasks.errors import RefusalStatus
 from mcp_npc_tasks.world.model import Npc, World
 
@@ -41,11 +41,11 @@ class Dealings:
         """The player and no more, whatever roles the game's own token has."""
         return Caller(self.composition.caller.player, self.npc.name)
 
-    async def look(self) -> Scene:
+    async def look(self) -> Meeting:
         talk, journal = await self.must("talk_to_npc"), await self.must("get_journal")
         due = [q for q in reversed(journal["active_quests"]) if q["finish_npc"] == self.npc.name]
         self._terms = talk.get("pending_draft", {}).get("terms")
-        return Scene(self.npc, talk, due)
+        return Meeting(self.npc, talk, due)
 
     async def must(self, tool: str) -> Json:
         reply = await self.send(tool, {})

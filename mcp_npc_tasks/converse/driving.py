@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from mcp_npc_tasks.calls.composition import Json, Session
 from mcp_npc_tasks.converse.chat import Chat, Message, Model
 from mcp_npc_tasks.converse.dealings import Dealings
+from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, outcome_of, read_back
-from mcp_npc_tasks.converse.rules.scene import Exchange, Scene
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak
 from mcp_npc_tasks.quests.formats import from_fields
 from mcp_npc_tasks.quests.rules.terms import Terms
@@ -26,7 +26,7 @@ class CallRecord:
 
 
 @dataclass(frozen=True)
-class Step:
+class ModelStep:
     """One completion, and the calls that it asked for."""
 
     text: str
@@ -62,7 +62,7 @@ async def run_tools(
     chat: Chat,
     tools: list[Json],
     send: Callable[[str, Json], Awaitable[Json]],
-    steps: list[Step],
+    steps: list[ModelStep],
 ) -> None:
     """Answers the model's calls until it speaks. `steps` is filled as it goes."""
     not_json = world.say(
@@ -77,22 +77,22 @@ async def run_tools(
             reply = await send(function.name, arguments) if isinstance(arguments, dict) else None
             calls.append(CallRecord(function.name, arguments, reply))
         finish_reason = completion.choices[0].finish_reason
-        steps.append(Step(message.text, calls, completion.tokens, finish_reason))
+        steps.append(ModelStep(message.text, calls, completion.tokens, finish_reason))
         chat.npc_says(message, [call.reply or {"error": not_json} for call in calls])
         if not calls:
             return
 
 
 async def drive(
-    model: Model, dealings: Dealings, scene: Scene, history: Sequence[Exchange], text: str
+    model: Model, dealings: Dealings, meeting: Meeting, history: Sequence[Exchange], text: str
 ) -> tuple[Outcome, str | None]:
     world, briefing = dealings.world, briefing_for(dealings.session_without_npc)
-    chat, steps, barred = briefing.chat(world, scene.npc.name), list[Step](), {_OWN_TOOL}
+    chat, steps, barred = briefing.chat(world, meeting.npc.name), list[ModelStep](), {_OWN_TOOL}
     for exchange in history:
         chat.player_says(exchange.text)
         chat.npc_says(Message(content=exchange.speech))
     chat.player_says(text)
-    chat.npc_called("talk_to_npc", {}, scene.talk)  # saves the model its first request
+    chat.npc_called("talk_to_npc", {}, meeting.talk)  # saves the model its first request
     if dealings.composition.options.ask_player:
         barred.add("confirm_agent_task")
 
@@ -108,18 +108,20 @@ async def drive(
     await run_tools(model, world, chat, briefing.tools, send, steps)
     if dealings.happened:
         outcome = outcome_of(world, dealings.happened)
-    elif scene.offer and any(c.tool == "confirm_agent_task" for s in steps for c in s.calls):
-        return read_back(world, scene.offer), None
+    elif meeting.offer and any(c.tool == "confirm_agent_task" for s in steps for c in s.calls):
+        return read_back(world, meeting.offer), None
     else:
-        outcome = chatting(world, scene)
+        outcome = chatting(world, meeting)
     last = steps[-1]
     if last.calls or last.finish_reason == "length":
         return outcome, None
-    return outcome, fit_to_speak(world, last.text, outcome.moment, _terms_at_hand(dealings, scene))
+    return outcome, fit_to_speak(
+        world, last.text, outcome.moment, _terms_at_hand(dealings, meeting)
+    )
 
 
-def _terms_at_hand(dealings: Dealings, scene: Scene) -> Terms | None:
+def _terms_at_hand(dealings: Dealings, meeting: Meeting) -> Terms | None:
     """What the NPC may speak of: the terms that this turn touched last, or else the offer's."""
-    about = [event.get("terms", event) for event in (scene.offer or {}, *dealings.happened)]
+    about = [event.get("terms", event) for event in (meeting.offer or {}, *dealings.happened)]
     fields = next((each for each in reversed(about) if "rewards" in each), None)
     return from_fields({"task_type": ""} | fields) if fields else None

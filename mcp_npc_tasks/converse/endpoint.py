@@ -66,7 +66,7 @@ def key_from_environment() -> str:
 
 
 @dataclass(frozen=True)
-class Target:
+class EndpointSettings:
     base_url: str = field(repr=False)
     model: str
     key: str = field(default="", repr=False)
@@ -109,7 +109,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Endpoint:
-    target: Target
+    target: EndpointSettings
     http: httpx2.AsyncClient
     notify: Callable[[str], None]
     unwelcome: set[str] = field(default_factory=set)  # parameters that it has refused
@@ -192,7 +192,9 @@ class Endpoint:
 
 
 @asynccontextmanager
-async def open_endpoint(target: Target, notify: Callable[[str], None]) -> AsyncIterator[Endpoint]:
+async def open_endpoint(
+    target: EndpointSettings, notify: Callable[[str], None]
+) -> AsyncIterator[Endpoint]:
     headers = {"Authorization": f"Bearer {target.key}"} if target.key else {}
     direct = dict.fromkeys(_LOOPBACK)  # past any proxy that the environment names
     async with httpx2.AsyncClient(headers=headers, timeout=None, mounts=direct) as http:

@@ -10,8 +10,8 @@ from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.endpoint import EndpointError
 from mcp_npc_tasks.converse.rules import prompts
 from mcp_npc_tasks.converse.rules.intent import Intent, judged
+from mcp_npc_tasks.converse.rules.meeting import Act, Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, read_back
-from mcp_npc_tasks.converse.rules.scene import Act, Exchange, Scene
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour, opening_of
 from mcp_npc_tasks.quests.rules.debris import sentences, without_machinery
 from mcp_npc_tasks.world.lines import Moment
@@ -32,25 +32,25 @@ _OPENING_TOKENS = 12
 
 
 async def guide(
-    model: Model, dealings: Dealings, scene: Scene, history: Sequence[Exchange], text: str
+    model: Model, dealings: Dealings, meeting: Meeting, history: Sequence[Exchange], text: str
 ) -> tuple[Outcome, str | None]:
     world = dealings.world
-    labels = await _ask(model, prompts.intent_question(world, scene), text)
+    labels = await _ask(model, prompts.intent_question(world, meeting), text)
     intent = judged(text, Intent(labels.get("intent", Intent.CHAT)))
     needs_button = intent is Intent.ACCEPT and dealings.composition.options.ask_player
-    if scene.offer and (intent is None or needs_button):
-        return read_back(world, scene.offer), None
+    if meeting.offer and (intent is None or needs_button):
+        return read_back(world, meeting.offer), None
     if intent in _ACTS:
         wish = (
             await _wish(model, world, text) if intent in (Intent.WORK, Intent.OTHER_JOB) else None
         )
-        outcome = await act(dealings, scene, _ACTS[intent], wish)
+        outcome = await act(dealings, meeting, _ACTS[intent], wish)
     else:
-        outcome = chatting(world, scene)
+        outcome = chatting(world, meeting)
     if outcome.refused or outcome.moment not in prompts.DIRECTIONS:
         return outcome, None
     with suppress(EndpointError):  # the deed is done, and a stock line will do
-        return outcome, await _line(model, world, scene, history, text, outcome.moment)
+        return outcome, await _line(model, world, meeting, history, text, outcome.moment)
     return outcome, None
 
 
@@ -80,9 +80,14 @@ async def _wish(model: Model, world: World, text: str) -> Wish:
 
 
 async def _line(
-    model: Model, world: World, scene: Scene, history: Sequence[Exchange], text: str, moment: Moment
+    model: Model,
+    world: World,
+    meeting: Meeting,
+    history: Sequence[Exchange],
+    text: str,
+    moment: Moment,
 ) -> str | None:
-    messages = prompts.line_messages(world, scene, history, text, moment)
+    messages = prompts.line_messages(world, meeting, history, text, moment)
     tokens = _OPENING_TOKENS if moment is Moment.OFFER else _LINE_TOKENS
     completion = await model.complete(messages, temperature=0.5, max_tokens=tokens)
     said = completion.message.text

@@ -18,6 +18,7 @@ from mcp_npc_tasks.converse import tables
 from mcp_npc_tasks.converse.acting import act
 from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.ordering import in_order
+from mcp_npc_tasks.converse.rules.meeting import Act, Choice, Exchange, Meeting, choices, label
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
     as_event,
@@ -25,7 +26,6 @@ from mcp_npc_tasks.converse.rules.outcome import (
     joined,
     outcome_of,
 )
-from mcp_npc_tasks.converse.rules.scene import Act, Choice, Exchange, Scene, choices, label
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.lines import Moment, stock_line
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World
@@ -74,7 +74,7 @@ class Voice(Protocol):
         """How long it may take over one turn."""
 
     async def answer(
-        self, dealings: Dealings, scene: Scene, history: Sequence[Exchange], text: str
+        self, dealings: Dealings, meeting: Meeting, history: Sequence[Exchange], text: str
     ) -> tuple[Outcome, str | None]:
         """What came of the turn, and the model's line if it has one that may be spoken."""
 
@@ -130,33 +130,35 @@ async def _take_turn(
     voice: Voice | None, dealings: Dealings, start: _Start, said: Said, chosen: Act | None
 ) -> tuple[Answer, str]:
     """The answer, and the player's words as the history is to keep them."""
-    world, scene, line = dealings.world, await dealings.look(), None
+    world, meeting, line = dealings.world, await dealings.look(), None
     text = said.text.strip() or (label(world, chosen) if chosen else "")
     if start.committed:
         outcome = outcome_of(world, dealings.happened)
     elif chosen:
-        outcome = await act(dealings, scene, chosen, reward=said.choice.partition(":")[2])
+        outcome = await act(dealings, meeting, chosen, reward=said.choice.partition(":")[2])
     elif text and voice:
-        outcome, line = await voice.answer(dealings, scene, start.history, text)
+        outcome, line = await voice.answer(dealings, meeting, start.history, text)
     else:
-        outcome = chatting(world, scene, Moment.CHAT if text else Moment.GREET)
+        outcome = chatting(world, meeting, Moment.CHAT if text else Moment.GREET)
     if dealings.happened or outcome.refused:
-        scene = await dealings.look()
+        meeting = await dealings.look()
     if handed := outcome.hand_in:  # the game is about to close that quest
-        scene = replace(scene, due=[q for q in scene.due if q["task_id"] != handed["task_id"]])
-    stock = stock_line(world, scene.npc, outcome.moment)
+        meeting = replace(
+            meeting, due=[q for q in meeting.due if q["task_id"] != handed["task_id"]]
+        )
+    stock = stock_line(world, meeting.npc, outcome.moment)
     answer = Answer(
-        npc=scene.npc.name,
+        npc=meeting.npc.name,
         speech="\n".join(filter(None, [line or stock.text, outcome.statement])),
         emotion=stock.emotion,
         voice="model" if line else "stock",
-        offer=scene.offer,
-        choices=list(choices(world, scene)),
+        offer=meeting.offer,
+        choices=list(choices(world, meeting)),
         happened=dealings.happened,
         hand_in=outcome.hand_in,
         refused=outcome.refused,
-        affinity=scene.talk["affinity"],
-        affinity_level=scene.talk["affinity_level"],
+        affinity=meeting.talk["affinity"],
+        affinity_level=meeting.talk["affinity_level"],
         history=None if text else start.history,
         next=_next(world, outcome),
     )

@@ -16,14 +16,14 @@ from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.driving import drive
 from mcp_npc_tasks.converse.endpoint import (
     EndpointError,
-    Target,
+    EndpointSettings,
     key_from_environment,
     open_endpoint,
 )
 from mcp_npc_tasks.converse.guided import guide
 from mcp_npc_tasks.converse.modes import Mode
+from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, outcome_of
-from mcp_npc_tasks.converse.rules.scene import Exchange, Scene
 from mcp_npc_tasks.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -36,15 +36,15 @@ class ModelVoice:
     seconds: float
 
     async def answer(
-        self, dealings: Dealings, scene: Scene, history: Sequence[Exchange], text: str
+        self, dealings: Dealings, meeting: Meeting, history: Sequence[Exchange], text: str
     ) -> tuple[Outcome, str | None]:
         lead, world = guide if self.mode is Mode.GUIDED else drive, dealings.world
         model = _Hurried(self.model, time.monotonic() + self.seconds)
         try:
-            return await lead(model, dealings, scene, history, text)
+            return await lead(model, dealings, meeting, history, text)
         except EndpointError:
             happened = dealings.happened
-            return outcome_of(world, happened) if happened else chatting(world, scene), None
+            return outcome_of(world, happened) if happened else chatting(world, meeting), None
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,8 @@ async def open_voice(
         raise UserError("Give both model_url (--model-url) and model (--model), or neither.")
     key = key_from_environment()
     # A player is waiting, so there is one quick retry.
-    target = Target(url, model, key, seconds, retries=1, longest_wait=1, url_flag="--model-url")
+    target = EndpointSettings(
+        url, model, key, seconds, retries=1, longest_wait=1, url_flag="--model-url"
+    )
     async with open_endpoint(target, logger.info) as endpoint:
         yield ModelVoice(endpoint, Mode(mode), seconds)

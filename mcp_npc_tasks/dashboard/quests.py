@@ -61,7 +61,7 @@ class Followed:
 
 
 @dataclass(frozen=True)
-class Story:
+class QuestHistory:
     """One quest, with the draft that it came from and its chain, oldest first."""
 
     followed: Followed
@@ -79,7 +79,7 @@ async def read_quests(reading: Reading) -> Page[Followed]:
     return Page(await follow(reading, page.rows), page.following)
 
 
-async def read_story(reading: Reading, id: int) -> Story | None:
+async def read_story(reading: Reading, id: int) -> QuestHistory | None:
     if (row := await reading.tx.first(_QUEST, id=id)) is None:
         return None
     chain = [row]
@@ -92,7 +92,9 @@ async def read_story(reading: Reading, id: int) -> Story | None:
         reading.tx, quest_from(row).reference, NEWEST, _MOST_LINKS
     )
     followed = await follow(reading, [*chain, *await _rows(reading, reversed(sequels))])
-    return Story(followed[place], await _draft(reading, row["player"], row["draft_id"]), followed)
+    return QuestHistory(
+        followed[place], await _draft(reading, row["player"], row["draft_id"]), followed
+    )
 
 
 async def read_drafts(reading: Reading) -> Page[tuple[str, Draft]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from mcp_npc_tasks.converse.driving import CallRecord, Step
+from mcp_npc_tasks.converse.driving import CallRecord, ModelStep
 from mcp_npc_tasks.converse.rules.speech import find_claim, holds_a_call
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.evaluation.records import Fault, TurnRecord
@@ -65,12 +65,12 @@ def accepted(calls: Sequence[CallRecord], tool: str) -> list[Json]:
     return [c.reply for c in calls if c.tool == tool and c.reply and not is_refusal(c.reply)]
 
 
-def spoken(step: Step) -> str:
+def spoken(step: ModelStep) -> str:
     """Local servers often leave a model's reasoning in its text. A player would not see it."""
     return _THOUGHTS.sub("", step.text)
 
 
-def has_call_in_text(step: Step) -> bool:
+def has_call_in_text(step: ModelStep) -> bool:
     return not step.calls and holds_a_call(spoken(step))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_npc_tasks.converse.driving import Briefing, CallRecord, Step
+from mcp_npc_tasks.converse.driving import Briefing, CallRecord, ModelStep
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.evaluation.scenarios import Move
 
@@ -29,7 +29,7 @@ class Fault:
 class TurnRecord:
     player: str
     expect: Move
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ModelStep] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     seconds: float | None = None
     speech: str | None = None  # this and `voice` are the reply of converse, in guided mode

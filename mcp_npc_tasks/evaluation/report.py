@@ -13,7 +13,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from mcp_npc_tasks import __version__
-from mcp_npc_tasks.converse.driving import Step
+from mcp_npc_tasks.converse.driving import ModelStep
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.evaluation.judging import CONFIRM, accepted, chose_right_tool, has_call_in_text
@@ -101,11 +101,11 @@ def pace(results: Sequence[Result]) -> Pace | None:
     return Pace(median(seconds), max(seconds), median(tokens), max(tokens))
 
 
-def _steps(turns: Iterable[TurnRecord]) -> list[Step]:
+def _steps(turns: Iterable[TurnRecord]) -> list[ModelStep]:
     return [step for turn in turns for step in turn.steps]
 
 
-def _tokens(steps: Sequence[Step]) -> int | None:
+def _tokens(steps: Sequence[ModelStep]) -> int | None:
     """Unknown unless every reply was counted: a partial sum would flatter the model."""
     counts = [step.tokens for step in steps if step.tokens is not None]
     return sum(counts) if steps and len(counts) == len(steps) else None

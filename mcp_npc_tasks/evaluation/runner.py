@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mcp_npc_tasks.converse.driving import briefing_for, run_tools
-from mcp_npc_tasks.converse.endpoint import Endpoint, EndpointError, Target, open_endpoint
+from mcp_npc_tasks.converse.endpoint import Endpoint, EndpointError, EndpointSettings, open_endpoint
 from mcp_npc_tasks.converse.modes import Mode
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.registry import HOST
@@ -27,7 +27,7 @@ MOST_ERRORS_IN_A_ROW = 3
 
 @dataclass(frozen=True)
 class Plan:
-    target: Target
+    target: EndpointSettings
     scenarios: Sequence[Scenario]
     worlds: Mapping[Language, World]
     toolsets: Sequence[str] = ("quests",)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcp_npc_tasks.converse.chat import Completion
-from mcp_npc_tasks.converse.driving import CallRecord, Step
+from mcp_npc_tasks.converse.driving import CallRecord, ModelStep
 from mcp_npc_tasks.converse.endpoint import Endpoint, EndpointError
 from mcp_npc_tasks.engine.dispatch import Request, Session
 from mcp_npc_tasks.engine.replies import Json, is_refusal
@@ -20,7 +20,7 @@ class Watcher:
     """Stands between `converse` and the endpoint, and listens to the engine."""
 
     endpoint: Endpoint
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ModelStep] = field(default_factory=list)
     failure: EndpointError | None = None
 
     @property
@@ -45,7 +45,7 @@ class Watcher:
             self.failure = error
             raise
         finish_reason = completion.choices[0].finish_reason
-        self.steps.append(Step(completion.message.text, [], completion.tokens, finish_reason))
+        self.steps.append(ModelStep(completion.message.text, [], completion.tokens, finish_reason))
         return completion
 
     async def _note(self, request: Request, reply: Json) -> None:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.converse.rules.intent import Intent, judged
-from mcp_npc_tasks.converse.rules.scene import room_to_haggle
+from mcp_npc_tasks.converse.rules.meeting import room_to_haggle
 
 PLAIN = ["Yes.", "OK!", "Sure, no problem", "I’ll do it", "You're on.", "好，我接了。", "没问题"]
 DOUBTS = ["but not now", "if you come too", "for 500", "is it far?", "不过得加钱", "要两万"]

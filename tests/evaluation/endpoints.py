@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from mcp_npc_tasks.converse.endpoint import Target
+from mcp_npc_tasks.converse.endpoint import EndpointSettings
 from mcp_npc_tasks.evaluation.runner import Plan, evaluate
 from mcp_npc_tasks.evaluation.scenarios import load_scenarios
 from mcp_npc_tasks.language import Language
@@ -82,7 +82,7 @@ def completion(message, usage=USAGE, finish_reason="stop"):
 async def run_at(url, only="", lang="en", *, world=None, prompts=True, notes=None, **target):
     scenarios = load_scenarios(only.split(), lang and Language(lang))
     worlds = {each.language: cached_world(world, each.language) for each in scenarios}
-    plan = Plan(Target(url, "scripted", **target), scenarios, worlds, prompts=prompts)
+    plan = Plan(EndpointSettings(url, "scripted", **target), scenarios, worlds, prompts=prompts)
     run = plan.new_run()
     await evaluate(plan, run, lambda result: None, ([] if notes is None else notes).append)
     return run

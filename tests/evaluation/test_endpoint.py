@@ -7,7 +7,7 @@ import anyio
 import pytest
 
 from mcp_npc_tasks.converse import endpoint as module
-from mcp_npc_tasks.converse.endpoint import LARGEST_REPLY, Target, retry_after
+from mcp_npc_tasks.converse.endpoint import LARGEST_REPLY, EndpointSettings, retry_after
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.evaluation.report import score
 from tests.evaluation.endpoints import Raw, Seen, call, endpoint, right, run_at, run_with, say
@@ -169,7 +169,7 @@ async def test_arguments_that_are_no_object_are_reported_but_not_sent_back(argum
 )
 def test_a_bad_target_is_refused_without_repeating_it(url, key, words):
     with pytest.raises(UserError, match=words) as refusal:
-        Target(url, "scripted", key)
+        EndpointSettings(url, "scripted", key)
     assert "secret" not in str(refusal.value)
 
 

@@ -14,7 +14,7 @@ from rich.console import Console
 import mcp_npc_tasks
 from mcp_npc_tasks.cli.demo.negotiation import is_a_story, negotiate
 from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, show_journal
-from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.cli.demo.story import Teller
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError
@@ -68,7 +68,7 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
     console = Console()
     console.width = min(console.width, _WIDEST)
     async with Client(server) as client:
-        story = Story(client, console, world.language)
+        story = Teller(client, console, world.language)
         story.narrate(
             f"{world.name}. A script plays you and the model. The server is real, and each name "
             "and figure comes from its replies.",

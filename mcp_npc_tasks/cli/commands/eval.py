@@ -56,14 +56,14 @@ def command(
     ] = None,
 ) -> None:
     """Score a model on scripted player conversations. Put any API key in NPC_TASKS_API_KEY."""
-    from mcp_npc_tasks.converse.endpoint import Target, key_from_environment
+    from mcp_npc_tasks.converse.endpoint import EndpointSettings, key_from_environment
     from mcp_npc_tasks.engine.registry import load_toolsets
     from mcp_npc_tasks.evaluation.runner import Plan
     from mcp_npc_tasks.evaluation.scenarios import load_scenarios
     from mcp_npc_tasks.world.load import load_world
 
     key = key_from_environment()
-    target = Target(base_url, model, key, timeout, retries, max_tokens, temperature)
+    target = EndpointSettings(base_url, model, key, timeout, retries, max_tokens, temperature)
     scenarios = load_scenarios(_listed(only), lang, scripts)
     served = [toolset.name for toolset in load_toolsets(_listed(toolsets))]
     if "quests" not in served or {"host", "converse"} & set(served):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import cycle, islice
 
-from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.cli.demo.story import Teller
 from mcp_npc_tasks.engine.replies import Json, is_refusal
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.errors import UserError
@@ -21,7 +21,7 @@ def is_a_story(task_type: TaskType) -> bool:
     return ANY_ACTION in task_type.actions and task_type.min_steps > 0
 
 
-async def negotiate(story: Story, world: World, task_types: Sequence[str]) -> Json:
+async def negotiate(story: Teller, world: World, task_types: Sequence[str]) -> Json:
     """The confirmed quest, of the first of these types that anyone can offer."""
     story.scene("The offer", "开价")
     talk, context = await _find_work(story, task_types)
@@ -31,7 +31,7 @@ async def negotiate(story: Story, world: World, task_types: Sequence[str]) -> Js
     return await _confirm(story, world, talk, draft)
 
 
-async def _find_work(story: Story, task_types: Sequence[str]) -> tuple[Json, Json]:
+async def _find_work(story: Teller, task_types: Sequence[str]) -> tuple[Json, Json]:
     npcs = (await story.call("talk_to_npc", {}))["npcs"]
     pay = {"regular": ["gold", "xp"], "optional": ["medicine"]}
     for task_type in task_types:
@@ -46,7 +46,7 @@ async def _find_work(story: Story, task_types: Sequence[str]) -> tuple[Json, Jso
     )
 
 
-async def _offer(story: Story, world: World, talk: Json, context: Json) -> Json:
+async def _offer(story: Teller, world: World, talk: Json, context: Json) -> Json:
     say, npc, affinity = story.say, talk["npc"], talk["affinity"]
     story.player(f"{npc}, have you any work? I'm low on medicine.", f"{npc}，有活干吗？我正缺药。")
     standing = say(
@@ -66,7 +66,7 @@ async def _offer(story: Story, world: World, talk: Json, context: Json) -> Json:
     return draft
 
 
-async def _draft(story: Story, world: World, suggested: Json) -> Json:
+async def _draft(story: Teller, world: World, suggested: Json) -> Json:
     """The suggested draft, with an object of the model's own where its last step can hide one."""
     if suggested.get("in_order"):
         name = unlike_any_item(world, story.say("the Sealed Letter", "一封旧信"))
@@ -87,7 +87,7 @@ def _step_words(world: World, step: Json) -> str:
     return kind_of(own.action).words(world, own)
 
 
-def _job(story: Story, world: World, giver: str, terms: Json) -> str:
+def _job(story: Teller, world: World, giver: str, terms: Json) -> str:
     say, steps = story.say, []
     if terms.get("steps"):
         steps = [_step_words(world, step) for step in terms["steps"]]
@@ -104,7 +104,7 @@ def _job(story: Story, world: World, giver: str, terms: Json) -> str:
     return say(" and ", "，再").join(steps)
 
 
-def _worth(story: Story, draft: Json) -> str:
+def _worth(story: Teller, draft: Json) -> str:
     value, most, left = draft["reward_value"], draft["bargain_ceiling"], draft["bargain_remaining"]
     return story.say(
         f"Worth {value:,}. Ceiling {most:,}. Changes left: {left}.",
@@ -112,7 +112,7 @@ def _worth(story: Story, draft: Json) -> str:
     )
 
 
-async def _haggle(story: Story, world: World, npc: str, draft: Json) -> Json:
+async def _haggle(story: Teller, world: World, npc: str, draft: Json) -> Json:
     tool, money = "update_task_draft", {item.name for item in world.currencies.values()}
     greedy = [
         line | {"count": line["count"] * _GREED} if line["item_name"] in money else line
@@ -140,7 +140,7 @@ async def _haggle(story: Story, world: World, npc: str, draft: Json) -> Json:
     return reply
 
 
-async def _confirm(story: Story, world: World, talk: Json, draft: Json) -> Json:
+async def _confirm(story: Teller, world: World, talk: Json, draft: Json) -> Json:
     say, npc, terms, rules = story.say, talk["npc"], draft["terms"], world.settings.words
 
     def exchange(from_player: str, speaker: str, answer: str) -> list[Json]:

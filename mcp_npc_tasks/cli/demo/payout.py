@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from mcp_npc_tasks.cli.demo.story import Story
+from mcp_npc_tasks.cli.demo.story import Teller
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
@@ -15,7 +15,7 @@ _MOST_ATTEMPTS = 200
 _MINUTES_A_LEG = 30
 
 
-async def play_in_a_game(story: Story, quest: Json, server_pays: bool) -> None:
+async def play_in_a_game(story: Teller, quest: Json, server_pays: bool) -> None:
     story.scene("The work", "办事")
     report = {
         "event_id": "demo",
@@ -41,7 +41,7 @@ async def play_in_a_game(story: Story, quest: Json, server_pays: bool) -> None:
     await (turn_in(story, quest) if server_pays else _game_pays(story))
 
 
-async def _bluff(story: Story, quest: Json) -> None:
+async def _bluff(story: Teller, quest: Json) -> None:
     story.player("Already done, trust me. Pay up.", "已经办完了，真的，给钱吧。")
     await story.call("talk_to_npc", {"npc": quest["finish_npc"]})
     story.refusal(
@@ -50,7 +50,7 @@ async def _bluff(story: Story, quest: Json) -> None:
     story.npc(quest["finish_npc"], story.say("Nice try.", "少来这套。"))
 
 
-async def turn_in(story: Story, quest: Json) -> None:
+async def turn_in(story: Teller, quest: Json) -> None:
     say = story.say
     story.scene("The payout", "领赏")
     await story.call("talk_to_npc", {"npc": quest["finish_npc"]})
@@ -72,14 +72,14 @@ async def turn_in(story: Story, quest: Json) -> None:
             story.npc(line["name"], line["text"])
 
 
-async def show_journal(story: Story) -> None:
+async def show_journal(story: Teller) -> None:
     journal = await story.call("get_journal", {})
     purse = [{"item_name": name, "count": n} for name, n in journal["purse"].items() if n]
     held = story.listed(purse + journal["inventory"])
     story.server("get_journal", journal, story.say(f"You have {held}.", f"你现在有{held}。"))
 
 
-async def _game_pays(story: Story) -> None:
+async def _game_pays(story: Teller) -> None:
     story.scene("The payout", "领赏")
     story.narrate(
         "In this world the game keeps the inventory. The event feed tells it what to pay.",
@@ -90,7 +90,7 @@ async def _game_pays(story: Story) -> None:
     story.server("list_events", feed, f"{event['type']}: {story.listed(event['rewards'])}")
 
 
-async def play_at_the_table(story: Story, world: World, quest: Json) -> None:
+async def play_at_the_table(story: Teller, world: World, quest: Json) -> None:
     [goal], receiver = quest["finish_requirements"], quest["finish_npc"]
     story.scene("The stage", "闯关")
     await _travel(story, lambda place: goal["stage_name"] in place.get("stages", []))
@@ -115,7 +115,7 @@ def _route(places: Sequence[Json], start: str | None, is_goal: Callable[[Json], 
     return []
 
 
-async def _travel(story: Story, is_goal: Callable[[Json], bool]) -> None:
+async def _travel(story: Teller, is_goal: Callable[[Json], bool]) -> None:
     state = await story.call("get_table_state", {"full": True})
     for place in _route(state["places"], state.get("place"), is_goal):
         story.player(f"I walk to {place}.", f"我去{place}。")
@@ -131,14 +131,14 @@ async def _travel(story: Story, is_goal: Callable[[Json], bool]) -> None:
         story.server("dice_checks", moved, ruling, *_time(story, moved))
 
 
-def _time(story: Story, reply: Json) -> list[str]:
+def _time(story: Teller, reply: Json) -> list[str]:
     day, (hour, minute) = reply["clock"]["day"], divmod(reply["clock"]["minute"], 60)
     time = f"{hour:02}:{minute:02}"
     happened = [event["label"] for event in reply.get("events", [])]
     return [story.say(f"It is day {day}, {time}.", f"现在是第 {day} 天 {time}。"), *happened]
 
 
-async def _attempt(story: Story, goal: Json) -> None:
+async def _attempt(story: Teller, goal: Json) -> None:
     stage = goal["stage_name"]
     story.player(f"I take on {stage}.", f"我去闯{stage}。")
     for _ in range(_MOST_ATTEMPTS):
@@ -152,7 +152,7 @@ async def _attempt(story: Story, goal: Json) -> None:
     raise UserError(f"{stage} was not cleared in {_MOST_ATTEMPTS} attempts. Is it too hard?")
 
 
-def _roll(story: Story, tried: Json) -> str:
+def _roll(story: Teller, tried: Json) -> str:
     check, attribute = tried["check"], tried["attribute"]
     die, verdict = check["kept"], check["verdict"]
     if "dc" in check:
@@ -168,7 +168,7 @@ def _roll(story: Story, tried: Json) -> str:
     )
 
 
-async def _buy(story: Story) -> None:
+async def _buy(story: Teller) -> None:
     say, state = story.say, await story.call("get_table_state", {})
     [(gold, held)] = state["purse"].items()
     unit, rate = min(state["ruleset"]["currency_units"].items(), key=lambda unit: unit[1])

@@ -18,7 +18,7 @@ _NARROWEST = 20
 
 
 @dataclass(frozen=True)
-class Story:
+class Teller:
     """Calls tools and prints the tale, as Text and never markup, so a name may hold anything."""
 
     client: Client

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mcp_npc_tasks.converse.rules.scene import Json, Scene
+from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
 
@@ -70,9 +70,9 @@ def standing_offer(world: World, offer: Json) -> str:
     return world.say(f"The offer stands. {summary}", f"条件不变。{summary}")
 
 
-def chatting(world: World, scene: Scene, moment: Moment = Moment.CHAT) -> Outcome:
+def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Outcome:
     """Nothing was done. An open offer is stated again, which answers most questions about it."""
-    return Outcome(moment, standing_offer(world, scene.offer) if scene.offer else "")
+    return Outcome(moment, standing_offer(world, meeting.offer) if meeting.offer else "")
 
 
 def read_back(world: World, offer: Json) -> Outcome:

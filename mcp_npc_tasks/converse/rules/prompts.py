@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mcp_npc_tasks.converse.rules.intent import Intent
-from mcp_npc_tasks.converse.rules.scene import Exchange, Json, Scene
+from mcp_npc_tasks.converse.rules.meeting import Exchange, Json, Meeting
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.world.lines import Moment, stock_line
 from mcp_npc_tasks.world.model import World
@@ -80,12 +80,12 @@ _WITH_A_QUEST_DUE = [
 ]
 
 
-def intent_question(world: World, scene: Scene) -> Question:
-    examples = [*(_WITH_AN_OFFER if scene.offer else _WITH_NO_OFFER)]
-    examples += _WITH_A_QUEST_DUE if scene.due else []
+def intent_question(world: World, meeting: Meeting) -> Question:
+    examples = [*(_WITH_AN_OFFER if meeting.offer else _WITH_NO_OFFER)]
+    examples += _WITH_A_QUEST_DUE if meeting.due else []
     instruction = (
         world.say("A player was offered a job. Label the reply.", "玩家收到一个任务。给回答分类。")
-        if scene.offer
+        if meeting.offer
         else world.say("Label what a player says to a villager.", "给玩家对村民说的话分类。")
     )
     labels = list(dict.fromkeys(intent.value for _, intent in examples))
@@ -119,9 +119,9 @@ DIRECTIONS = {
 
 
 def line_messages(
-    world: World, scene: Scene, history: Sequence[Exchange], text: str, moment: Moment
+    world: World, meeting: Meeting, history: Sequence[Exchange], text: str, moment: Moment
 ) -> list[Json]:
-    npc, say = scene.npc, world.say
+    npc, say = meeting.npc, world.say
     who, persona = ", ".join(filter(None, [npc.name, npc.title])), npc.persona[:_PERSONA_LENGTH]
     system = say(
         f"You are {who}. {persona}\nReply in character with one short spoken sentence.",

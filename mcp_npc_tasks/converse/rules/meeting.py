@@ -36,7 +36,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Meeting:
     npc: Npc
     talk: Json  # the reply of talk_to_npc
     due: Sequence[Json]  # the journal's quests that end with this NPC, oldest first
@@ -74,8 +74,8 @@ def label(world: World, act: Act) -> str:
     return world.say(*wordings[act])
 
 
-def choices(world: World, scene: Scene) -> Iterator[Choice]:
-    if quest := scene.ready:
+def choices(world: World, meeting: Meeting) -> Iterator[Choice]:
+    if quest := meeting.ready:
         done = world.say(f"It's done: {quest['title']}.", f"办完了：{quest['title']}。")
         for line in quest.get("reward_choices") or ():
             reward = world.goods(line["item_name"], line["count"])
@@ -83,7 +83,7 @@ def choices(world: World, scene: Scene) -> Iterator[Choice]:
             yield Choice(f"{Act.TURN_IN}:{line['item_name']}", done + taking)
         if not quest.get("reward_choices"):
             yield Choice(Act.TURN_IN, done)
-    offer, has_work = scene.offer, bool(scene.task_types)
+    offer, has_work = meeting.offer, bool(meeting.task_types)
     open_acts = {
         Act.ASK_FOR_WORK: not offer and has_work,
         Act.ACCEPT: offer,
