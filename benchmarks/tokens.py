@@ -10,8 +10,9 @@ import anyio
 from benchmarks.harness import print_table, scratch, verdict
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.calls.composition import Session
-from mcp_npc_tasks.engine.replies import Json, compact, is_refusal
+from mcp_npc_tasks.engine.replies import Json, compact
 from mcp_npc_tasks.engine.scripting import handshake
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.load import load_world
 

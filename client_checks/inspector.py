@@ -13,7 +13,7 @@ from client_checks import programs
 from client_checks.programs import CACHE, HERE, ROOT, environment, execute, scratch
 from client_checks.stories import negotiation, play
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS
-from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.errors import is_refusal
 from tests.support import http_server
 
 _PACKAGE = "@modelcontextprotocol/inspector"

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from mcp_npc_tasks.engine.assembly import Engine, Session, open_engine
 
 __all__ = ["Engine", "Session", "open_engine"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

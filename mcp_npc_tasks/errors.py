@@ -2,8 +2,9 @@
 
 import errno
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, get_args
 
 RefusalStatus = Literal[
     "validation_failed",
@@ -40,3 +41,7 @@ def is_closed_pipe(error: BaseException) -> bool:
     """Whether writing failed because the reader has gone, which Windows reports as EINVAL."""
     codes = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
     return isinstance(error, OSError) and error.errno in codes and error.filename is None
+
+
+def is_refusal(reply: Mapping[str, Any]) -> bool:
+    return reply["status"] in get_args(RefusalStatus)

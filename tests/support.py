@@ -19,8 +19,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.identity import Credentials
-from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.engine.scripting import handshake
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement

@@ -11,21 +11,24 @@ from mcp_npc_tasks.players.service import Player, store_done
 GameClock = Literal["host", "table"]
 
 
-async def record(call: Call, player: Player, done: Sequence[Step] = ()) -> Player:
+async def record(
+    call: Call, player: Player, done: Sequence[Step] = (), *, at_once: bool = False
+) -> Player:
     """Counts these clears and deeds, in order, toward all that wants them. Follow with `advance`.
 
+    What is done `at_once` counts in whichever order a quest asks for.
     Call it with none after a change to holdings or to the clock, which quests also follow.
     """
     for toolset in call.toolsets:
         if toolset.follow:
-            await toolset.follow(call, player, done)
+            await toolset.follow(call, player, done, at_once)
     return await store_done(call.tx, call.world, player, done)
 
 
-async def game_minutes(call: Call, player: Player, clock: GameClock) -> int | None:
-    """The time on one of the game's clocks, or None if this player has no such clock."""
+async def game_minutes(call: Call, player: Player, clock: GameClock) -> tuple[int, str] | None:
+    """The time on one of the game's clocks and its campaign, if the player has that clock."""
     if clock == "host":
-        return player.game_minutes
+        return None if player.game_minutes is None else (player.game_minutes, "")
     reader = next((t.game_minutes for t in call.toolsets if t.game_minutes), None)
     return await reader(call) if reader else None
 

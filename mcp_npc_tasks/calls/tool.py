@@ -83,9 +83,9 @@ class Toolset:
     # Run at start and then now and again, with the time: whatever has fallen due.
     tick: Callable[[Database, World, int], Awaitable[None]] | None = None
     # Told, inside the call, of the clears and deeds that are about to be stored for a player.
-    follow: Callable[[Call, Player, Sequence[Step]], Awaitable[None]] | None = None
+    follow: Callable[[Call, Player, Sequence[Step], bool], Awaitable[None]] | None = None
     # The time on the caller's clock, for a toolset that keeps one.
-    game_minutes: Callable[[Call], Awaitable[int]] | None = None
+    game_minutes: Callable[[Call], Awaitable[tuple[int, str]]] | None = None
     # Takes the player to the named NPC, for a toolset that keeps a map. None if they are there.
     visit: Callable[[Call, Player, str], Awaitable[Journey | None]] | None = None
     # Its part of the journal, given the latest notices to everyone.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from mcp_npc_tasks.calls.composition import Json
-from mcp_npc_tasks.converse.dealings import Dealings, refused
+from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.rules.meeting import Act, Meeting, label, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
@@ -15,6 +15,7 @@ from mcp_npc_tasks.converse.rules.outcome import (
     standing_offer,
     still_to_do,
 )
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
 from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
@@ -58,7 +59,7 @@ def _as_seen(offer: Json) -> Json:
 
 
 def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:
-    if refused(reply):
+    if is_refusal(reply):
         return _not_done(otherwise, reply["status"], reply["message"])
     return outcome_of(dealings.world, dealings.happened)
 
@@ -79,9 +80,9 @@ async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outco
     for task_type in _types_to_try(meeting, wish, await _last_type(dealings, meeting)):
         wanted = {"task_type": task_type, "reward_types": rewards}
         context = await dealings.send("prepare_task_context", wanted)
-        if not refused(context):
+        if not is_refusal(context):
             draft = context["suggested_draft"]
-            if not refused(await _following_suggestion(dealings, "draft_agent_task", draft)):
+            if not is_refusal(await _following_suggestion(dealings, "draft_agent_task", draft)):
                 return outcome_of(world, dealings.happened)
     message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
     return _not_done(Moment.NO_WORK, "rule_violation", message)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, get_args
+from typing import Any
 
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Caller
 from mcp_npc_tasks.calls.composition import Composition, Json, Session
@@ -10,12 +10,9 @@ from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.calls.retries import part_key
 from mcp_npc_tasks.converse.rules.meeting import Meeting
 from mcp_npc_tasks.converse.rules.outcome import as_event
-from mcp_npc_tasks.errors import RefusalStatus
+from mcp_npc_tasks.errors import is_refusal
+from mcp_npc_tasks.quests.rules.terms import takes_in
 from mcp_npc_tasks.world.model import Npc, World
-
-
-def refused(reply: Json) -> bool:
-    return reply["status"] in get_args(RefusalStatus)
 
 
 @dataclass
@@ -42,22 +39,30 @@ class Dealings:
         return Caller(self.composition.caller.player, self.npc.name)
 
     async def look(self) -> Meeting:
-        talk, journal = await self.must("talk_to_npc"), await self.must("get_journal")
-        due = [q for q in reversed(journal["active_quests"]) if q["finish_npc"] == self.npc.name]
+        # Unless the game has named the NPC, the player first has to walk back to them.
+        is_free = self.composition.caller.npc is None
+        talk = await self.must("talk_to_npc", {"npc": self.npc.name}, walking=is_free)
+        quests = (await self.must("get_journal"))["active_quests"]
+        due = [q for q in reversed(quests) if takes_in(self.world, self.npc.name, q["finish_npc"])]
         self._terms = talk.get("pending_draft", {}).get("terms")
         return Meeting(self.npc, talk, due)
 
-    async def must(self, tool: str) -> Json:
-        reply = await self.send(tool, {})
-        if refused(reply):
+    async def must(self, tool: str, arguments: Json | None = None, walking: bool = False) -> Json:
+        reply = await self.send(tool, arguments or {}, walking=walking)
+        if is_refusal(reply):
             raise Refusal(reply["status"], reply["message"], reply["next"])
         return reply
 
     async def send(
-        self, tool: str, arguments: Mapping[str, Any], *, stock_words: bool = False
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        *,
+        stock_words: bool = False,
+        walking: bool = False,
     ) -> Json:
         """Makes one call. A refusal is a reply, but a failure of the server ends the turn."""
-        caller = self._caller
+        caller = replace(self._caller, npc=None) if walking else self._caller
         if stock_words:
             caller = replace(caller, roles=caller.roles | {STOCK_WORDS})
         session = self.composition.session(caller)
@@ -66,7 +71,7 @@ class Dealings:
         if reply["status"] == "unavailable":
             unknown = reply.get("outcome_unknown")
             raise Refusal("unavailable", reply["message"], reply["next"], outcome_unknown=unknown)
-        if session.writes(tool) and not refused(reply):
+        if session.writes(tool) and not is_refusal(reply):
             self._writes += 1
             if reply["status"] != "draft_updated" or reply["terms"] != self._terms:
                 self.happened.append(as_event(reply, tool))

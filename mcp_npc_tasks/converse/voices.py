@@ -60,7 +60,7 @@ class _Hurried:
         try:
             with anyio.move_on_after(self.deadline - time.monotonic()):
                 return await self.model.complete(messages, tools, **hints)
-            raise EndpointError("It took longer than --model-timeout.", "Raise --timeout.")
+            raise EndpointError("It took longer than --model-timeout.", "Raise it.")
         except EndpointError as error:
             logger.warning("A stock line stands in for the model. %s", error.cause)
             raise

@@ -19,7 +19,8 @@ import sqlalchemy as sa
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.engine.admission import UNSTORABLE
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Request, repeating
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.quests.records import DRAFT
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import SERIAL

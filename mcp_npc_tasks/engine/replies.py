@@ -1,18 +1,16 @@
 """From what a handler returns or raises to the one JSON object that a caller gets."""
 
 import json
-from typing import Any, get_args
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 from wcwidth import wcwidth
 
 from mcp_npc_tasks.calls.replies import Refusal
-from mcp_npc_tasks.errors import RefusalStatus
 
 Json = dict[str, Any]
 
 HINT_COLUMNS = 24
-_REFUSALS = frozenset(get_args(RefusalStatus))
 
 
 def to_json_object(value: object) -> Json:
@@ -36,10 +34,6 @@ def _without_nulls(value: Any) -> Any:
 def compact(reply: Json) -> str:
     """The reply as the text that a model reads."""
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-
-
-def is_refusal(reply: Json) -> bool:
-    return reply["status"] in _REFUSALS
 
 
 def fit_hint(hint: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mcp_npc_tasks.converse.driving import CallRecord, ModelStep
 from mcp_npc_tasks.converse.rules.speech import find_claim, holds_a_call
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.evaluation.records import Fault, TurnRecord
 from mcp_npc_tasks.evaluation.scenarios import Move, Turn
 from mcp_npc_tasks.world.model import World

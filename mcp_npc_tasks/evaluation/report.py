@@ -14,8 +14,8 @@ from rich.table import Table
 
 from mcp_npc_tasks import __version__
 from mcp_npc_tasks.converse.driving import ModelStep
-from mcp_npc_tasks.engine.replies import Json, is_refusal
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.evaluation.judging import CONFIRM, accepted, chose_right_tool, has_call_in_text
 from mcp_npc_tasks.evaluation.records import Result, Run, TurnRecord
 from mcp_npc_tasks.evaluation.runner import Plan

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from mcp_npc_tasks.converse.chat import Chat, Message
 from mcp_npc_tasks.engine.assembly import Session
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines, new_rewards
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.evaluation.judging import CANCEL, DRAFT, UPDATE
 from mcp_npc_tasks.evaluation.scenarios import Script
 from mcp_npc_tasks.world.model import World

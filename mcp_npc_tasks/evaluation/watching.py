@@ -8,7 +8,8 @@ from mcp_npc_tasks.converse.chat import Completion
 from mcp_npc_tasks.converse.driving import CallRecord, ModelStep
 from mcp_npc_tasks.converse.endpoint import Endpoint, EndpointError
 from mcp_npc_tasks.engine.dispatch import Request, Session
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.evaluation.records import TurnRecord
 from mcp_npc_tasks.evaluation.staging import StagingError
 

@@ -1,7 +1,8 @@
 """report_progress: the game says what a player did."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import sqlalchemy as sa
@@ -25,12 +26,14 @@ from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
-from mcp_npc_tasks.objectives.step import entry_of
+from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.step import Step, entry_of
 from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, advance, note_host
+from mcp_npc_tasks.quests.rules.terms import MAX_LINES
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
 from mcp_npc_tasks.store.declarations import per_player
 from mcp_npc_tasks.store.schema import metadata
@@ -129,6 +132,15 @@ async def report_progress(call: Call, sent: ProgressReport) -> Reported:
     )
 
 
+def _one_clear_each(did: Sequence[Step]) -> Iterator[Step]:
+    """A stage that was cleared several times, as that many clears. No quest wants more."""
+    for step in did:
+        if step.action == CLEAR.action:
+            yield from [replace(step, count=1)] * min(step.count, MAX_LINES)
+        else:
+            yield step
+
+
 async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
     world, names = call.world, Resolver(call.world, call.rejected if sent.skip_unknown else None)
     names.leftovers = await leftovers_among(call, [*sent.gained, *sent.lost])
@@ -172,7 +184,7 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         if did
         else {},
     )
-    player = await record(call, player, [*did, *cleared])
+    player = await record(call, player, [*_one_clear_each(did), *cleared])
     for index, task_id in enumerate(sent.completed):
         # The game may still hold a quest that ended otherwise here, and its word is final.
         quest = await named_quest(

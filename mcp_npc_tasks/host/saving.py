@@ -24,7 +24,7 @@ from mcp_npc_tasks.saves.document import FORMAT, MAX_SAVE, MAX_UNPACKED, Content
 from mcp_npc_tasks.saves.edits import known_things, remember
 from mcp_npc_tasks.saves.rows import names_in
 from mcp_npc_tasks.saves.things import match_saved, renaming
-from mcp_npc_tasks.saves.void import turn_about, turnabouts
+from mcp_npc_tasks.saves.void import void_changes, void_or_restore
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.table.service.campaign import lock_campaign, own_campaign
 from mcp_npc_tasks.table.service.purchases import PURCHASE
@@ -103,8 +103,8 @@ async def load_player(call: Call, sent: Load) -> Loaded:
         next=call.say("Loaded. get_journal has the state.", "已读档。当前状态见 get_journal。"),
     )
     await record_event(tx, call.now, "player_loaded", player, saved_player=content.player or None)
-    for quest in [quest async for quest in turnabouts(tx, world, renaming({}), player)]:
-        await turn_about(tx, world, quest, call.now)
+    for quest in [quest async for quest in void_changes(tx, world, renaming({}), player)]:
+        await void_or_restore(tx, world, quest, call.now)
     return loaded
 
 

@@ -61,7 +61,10 @@ class Candidate:
 
 @dataclass(frozen=True)
 class StepKind(ABC):
-    """A violation's field is one of the step's own: target, count or difficulty."""
+    """The rules of one kind of step: its names, progress, wording, worth and what it takes.
+
+    A violation's field is one of the step's own: target, count or difficulty.
+    """
 
     action: str
     noun: ClassVar[str]  # what its target is
@@ -174,7 +177,7 @@ def choose_from(world: World, names: Iterable[str]) -> str:
 
 
 def only_once(world: World, step: Step) -> Iterator[Violation]:
-    """For a step that cannot be counted."""
+    """Refuses a count on a step that cannot be counted."""
     if step.count != 1:
         yield Violation(
             "count_not_supported",

@@ -27,7 +27,7 @@ from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.saves.currencies import currency_roles
 from mcp_npc_tasks.saves.rows import count_names, rename_everywhere
 from mcp_npc_tasks.saves.things import Key, Matching, Thing, match
-from mcp_npc_tasks.saves.void import Turnabout, turn_about, turnabouts
+from mcp_npc_tasks.saves.void import VoidChange, void_changes, void_or_restore
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.world.model import World
 
@@ -43,7 +43,7 @@ class Edit:
 
     matching: Matching
     uses: Counter[Key]
-    quests: Sequence[Turnabout]
+    quests: Sequence[VoidChange]
     board_tasks: Sequence[int]
 
     @property
@@ -101,7 +101,7 @@ async def foresee(tx: Transaction, world: World) -> Edit:
     matching = match(known, world)
     if not uses and (matching.new_names or matching.missing):
         uses = await count_names(tx)
-    quests = [quest async for quest in turnabouts(tx, world, matching.rename)]
+    quests = [quest async for quest in void_changes(tx, world, matching.rename)]
     return Edit(matching, uses, quests, await stranded_tasks(tx, world, matching.rename))
 
 
@@ -144,7 +144,7 @@ async def _apply(tx: Transaction, world: World, edit: Edit, now: int) -> None:
         names = {"kind": kind, "old_name": old, "new_name": new} | ({"entry_id": id} if id else {})
         await record_event(tx, now, "entry_renamed", None, **names)
     for quest in edit.quests:
-        await turn_about(tx, world, quest, now)
+        await void_or_restore(tx, world, quest, now)
     board = Board(tx, world)
     for number in edit.board_tasks:
         if stored := await board.load(number, locked=True):

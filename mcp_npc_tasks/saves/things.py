@@ -34,8 +34,9 @@ class Matching:
     missing: Mapping[Key, Thing]  # by the old key: what the world lacks, as it is kept from now on
     things: Sequence[Thing]  # all there is to know afterwards
 
-    def rename(self, kind: str, name: str) -> str:
-        return self.new_names.get((kind, name), name)
+    @property
+    def rename(self) -> Rename:
+        return renaming(self.new_names)
 
 
 def renaming(new_names: Mapping[Key, str]) -> Rename:

@@ -30,7 +30,7 @@ _SET_STATUS = update(quests, "status", "tracking")
 
 
 @dataclass(frozen=True, slots=True)
-class Turnabout:
+class VoidChange:
     """A quest that becomes void, or, with nothing missing, active again."""
 
     id: int
@@ -40,9 +40,9 @@ class Turnabout:
     tracking: str | None
 
 
-async def turnabouts(
+async def void_changes(
     tx: Transaction, world: World, rename: Rename, player: str | None = None
-) -> AsyncIterator[Turnabout]:
+) -> AsyncIterator[VoidChange]:
     """The quests, of one player or all, whose status is wrong once they are renamed."""
     for row in await tx.all(_OPEN_OF_PLAYER if player else _OPEN, player=player):
         terms = load_terms(renamed_row({"terms": "json"}, {"terms": row["terms"]}, rename)["terms"])
@@ -50,10 +50,10 @@ async def turnabouts(
         if not world.has_stories and (terms.in_order or terms.steps_to(TALK.action)):
             missing = missing or ["targets"]  # without that table, talk and order are not followed
         if bool(missing) != (row["status"] == "void"):
-            yield Turnabout(row["id"], row["player"], terms.title, missing, row["tracking"])
+            yield VoidChange(row["id"], row["player"], terms.title, missing, row["tracking"])
 
 
-async def turn_about(tx: Transaction, world: World, quest: Turnabout, now: int) -> None:
+async def void_or_restore(tx: Transaction, world: World, quest: VoidChange, now: int) -> None:
     task_id, names = reference(QUEST, quest.id), ", ".join(quest.missing)
     # Time in which a quest cannot be done does not count against its deadline.
     tracking = quest.tracking and to_json(TRACKING.validate_json(quest.tracking).stopped()).decode()

@@ -16,8 +16,8 @@ from mcp_npc_tasks.engine.admission import printable
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.engine.registry import Registry
-from mcp_npc_tasks.engine.replies import compact, is_refusal
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.engine.replies import compact
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.server.tools import Context, ToolHandlers
 from mcp_npc_tasks.world.names import fold
 

@@ -13,8 +13,9 @@ from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
 from mcp_npc_tasks.engine.identity import Credentials, identify
 from mcp_npc_tasks.engine.registry import RegisteredTool
-from mcp_npc_tasks.engine.replies import Json, compact, is_refusal, refusal_reply
+from mcp_npc_tasks.engine.replies import Json, compact, refusal_reply
 from mcp_npc_tasks.engine.schemas import published, reply_schema
+from mcp_npc_tasks.errors import is_refusal
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from itertools import cycle
 from random import Random
 
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.simulation.player import (
     ITEM_ACTIONS,

@@ -10,9 +10,9 @@ from anyio.lowlevel import checkpoint
 
 from mcp_npc_tasks.engine.assembly import Engine
 from mcp_npc_tasks.engine.registry import HOST
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, item_counts, item_lines, new_rewards
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
 from mcp_npc_tasks.objectives.reach import Reach, why_closed

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from math import ceil, inf
 from random import Random
 
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.objectives.reach import playable_stages, why_closed

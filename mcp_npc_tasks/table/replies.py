@@ -132,7 +132,7 @@ class Sold(Reply):
     status: Literal["ok"] = "ok"
     state: Literal["offered", "sold"]
     npc: str
-    prices: Mapping[str, int]  # for the whole of each line
+    line_totals: Mapping[str, int]
     total: int
     currency: str
     journey: Journey | None = None
@@ -145,7 +145,7 @@ class TableState(Reply):
     place: str | None = None
     purse: Mapping[str, int]
     gear: Mapping[str, int] | None = None  # with what each adds to an attempt
-    consumables: Mapping[str, int] | None = None  # likewise
+    consumables: Mapping[str, str] | None = None  # likewise
     clock: Clock
     roster: Sequence[SheetView]
     companions: Sequence[SheetView]

@@ -89,9 +89,6 @@ class Pool:
         self._listed, self.names = _shared(tuple(names))
         self._leading: Sequence[str] = ()
 
-    def preferring(self, *preferred: Callable[[str], bool]) -> "Pool":
-        return Pool(self._index, self._listed, *self._preferred, *preferred)
-
     def led_by(self, names: Iterable[str]) -> "Pool":
         """The same pool, in which these come straight after the keywords' matches."""
         if not (leading := [name for name in names if name in self.names]):

@@ -17,8 +17,9 @@ from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Request
 from mcp_npc_tasks.engine.identity import Credentials, identify
 from mcp_npc_tasks.engine.registry import Registry
-from mcp_npc_tasks.engine.replies import is_refusal, refusal_reply
+from mcp_npc_tasks.engine.replies import refusal_reply
 from mcp_npc_tasks.engine.schemas import reply_schema
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.store.schema import metadata
 from stress.batches import logged_errors, origin
 from stress.calls.samples import Sent

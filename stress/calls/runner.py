@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from mcp_npc_tasks.engine.registry import Registry
-from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.load import load_world

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
 
-from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.engine.scripting import handshake
+from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.world.model import World
 from stress.wire import Json, meta_of
 

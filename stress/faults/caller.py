@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
 
-from mcp_npc_tasks.engine.replies import is_refusal
+from mcp_npc_tasks.errors import is_refusal
 from stress.findings import Findings
 from stress.wire import DroppedError, Json, meta_of, post, tool_call
 

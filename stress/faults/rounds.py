@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import dataclass
 from random import Random
 
-from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.engine.scripting import handshake, new_rewards
+from mcp_npc_tasks.errors import is_refusal
 from stress.faults.caller import Caller, RoundError
 from stress.wire import Json
 

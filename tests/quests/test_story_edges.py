@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from mcp_npc_tasks.objectives.steps import kind_of, resolve_line
+from mcp_npc_tasks.objectives.checklist import resolve_line
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.world.names import Index
 from tests.harrow import entry, harrow, report, step, tale
 from tests.support import codes, lines, play, publish
@@ -21,8 +22,8 @@ async def test_one_clear_is_paid_once_however_many_difficulties_it_meets(sqlite_
         alone = await game.ok("draft_agent_task", **tale(BRUTAL))
         both = await game.ok("draft_agent_task", **tale(EASY, BRUTAL))
         assert both["reward_budget"] == alone["reward_budget"]
-        in_turn = await game.ok("draft_agent_task", **tale(EASY, BRUTAL, in_order=True, gold=300))
-        assert in_turn["pay_basis"] == "clear Mine (easy): 100; clear Mine (brutal): 200"
+        in_turn = await game.ok("draft_agent_task", **tale(EASY, BRUTAL, in_order=True, gold=260))
+        assert in_turn["pay_basis"].startswith("clear Mine (easy): 100; clear Mine (brutal): 160")
 
 
 async def test_a_delivery_that_takes_work_is_no_talk_quest(sqlite_db):

@@ -10,10 +10,13 @@ from pathlib import Path
 import pytest
 
 from mcp_npc_tasks.engine.scripting import dialogue
+from mcp_npc_tasks.objectives.step import Evidence, Step
+from mcp_npc_tasks.objectives.steps import progress_of
 from mcp_npc_tasks.saves.edits import foresee
 from mcp_npc_tasks.world.model import Target
 from mcp_npc_tasks.world.names import Index
 from tests.board.hall import act, differences, feed, listed, look, notices, post, report
+from tests.harrow import harrow, step, tale
 from tests.released.surface import world as released_world
 from tests.saves.editing import FIRST, edited, load, ore_quest, save_of, statuses
 from tests.store.test_released_format import DUMP
@@ -214,6 +217,34 @@ async def test_the_player_in_a_dialogue_is_no_stranded_npc(sqlite_db):
         await game.ok("confirm_agent_task", **words)
         edit = await game.engine.database.read(lambda tx: foresee(tx, edited({"gold": "crowns"})))
         assert not [line for line in edit.lines() if "Stranded" in line]
+
+
+async def test_a_removed_choice_is_paid_and_anyone_stands_in_for_a_removed_receiver(sqlite_db):
+    async with play(sqlite_db, harrow(), npc="Captain") as game:
+        terms = tale(step("defeat", "Rat"), reward_choices=lines(Torch=1, Pelt=1))
+        quest = await publish(game, **terms)
+        await game.host.ok("report_progress", event_id="rat", did=[step("defeat", "Rat")])
+    async with play(sqlite_db, harrow_without("Torch", "Captain"), npc="Clerk") as game:
+        [ready] = (await game.ok("talk_to_npc"))["ready_to_turn_in"]
+        paid = await game.ok("turn_in_task", task_id=ready["task_id"], choice="torch")
+        assert paid["task_id"] == quest["task_id"] and paid["rewards"][-1:] == lines(Torch=1)
+
+
+def harrow_without(item, npc):
+    world = harrow()
+    items = [each for each in world.items.values() if each.name != item]
+    npcs = [
+        replace(each, shop=tuple(ware for ware in each.shop if ware != item))
+        for each in world.npcs.values()
+        if each.name != npc
+    ]
+    return replace(world, items=Index(items), npcs=Index(npcs))
+
+
+def test_two_merged_items_are_handed_in_from_one_heap():
+    steps, held = [Step("hand_in", "Iron Ore", 2)] * 2, {"Iron Ore": 3}
+    progress = progress_of(FIRST, steps, (0, 0), Evidence(held=held))
+    assert [each.have for each in progress] == [2, 1]
 
 
 def released_database(path, **currencies):

@@ -3,8 +3,8 @@
 import re
 
 from mcp_npc_tasks import open_engine
-from mcp_npc_tasks.engine.replies import is_refusal
 from mcp_npc_tasks.engine.scripting import handshake
+from mcp_npc_tasks.errors import is_refusal
 from tests.support import Clock, builtin
 
 GIVERS = ["Captain Marrow", "Old Halyard", "Brannoch", "Doctor Quill", "Vesper Crake"]
@@ -33,7 +33,7 @@ class Player:
         for name in set(names) - self.stages.keys():
             self.stages[name] = (await self.call("look_up", name=name))["found"][0]
         return max(
-            (s["name"] in journal["goal"], s["difficulties"]["easy"], s["name"])
+            (s["name"] in journal["goal"], s["min_levels"]["easy"], s["name"])
             for s in self.stages.values()
             if "loot" in s
         )[-1]

@@ -14,7 +14,7 @@ async def test_the_reply_itemises_all_that_moved_the_roll(sqlite_db):
         await game.host.ok("set_player_state", inventory=lines(pack))
         state = await game.ok("get_table_state")
         assert state["gear"] == {"Watch Cutlass": 2, "Oilskin Coat": 1}
-        assert state["consumables"] == {"Gull Pie": 1}
+        assert state["consumables"] == {"Gull Pie": "+1"}
         assert state["shops"][0]["adds"] == {"Signal Flares": "+2 once", "Kelp Bandage": "+1 once"}
 
         tried = await game.ok("attempt_stage", **CRABS, approach="Melee", use_item="pie")

@@ -64,6 +64,18 @@ async def test_the_player_follows_an_npc_who_leaves_and_is_stopped_by_a_closed_r
         await game.ok("talk_to_npc", npc="Vesper")
 
 
+async def test_a_closed_road_says_when_it_opens(sqlite_db):
+    graveyard = stage("Anchor Graveyard")[0]
+    async with lucky(sqlite_db, chapter=2, level=10) as game:
+        for minutes in (1000, 1000):
+            now = (await game.ok("dice_checks", world_time_advance={"minutes": minutes}))["clock"]
+        storm = await game.refused("rule_violation", "attempt_stage", **graveyard)
+        wait = 24 * 60 - now["minute"] + 6 * 60  # the storm ends at six the next morning
+        assert f"opens in {wait} minutes" in storm["validation_errors"][0]["fix"]
+        await game.ok("dice_checks", world_time_advance={"minutes": wait})
+        await game.ok("attempt_stage", **graveyard)
+
+
 async def test_nobody_is_moved_for_a_game_that_names_the_npc_or_has_no_table(sqlite_db):
     async with lucky(sqlite_db) as game:
         smith = game.acting(npc="Brannoch")
@@ -122,3 +134,59 @@ async def test_a_deadline_runs_on_the_tables_clock(sqlite_db):
         await game.ok("dice_checks", world_requirements=[going("Old Town")])
         assert "task_expired" in [e["type"] for e in (await game.host.ok("list_events"))["events"]]
         await game.refused("state_conflict", "turn_in_task", **quest)
+
+
+async def test_one_clear_counts_in_the_order_that_each_quest_asks_for(sqlite_db):
+    steps = [
+        {"action": "visit", "target": "Pier's End"},
+        {"action": "defeat", "target": "Pier Gull", "count": 10},
+    ]
+    async with lucky(sqlite_db, npc="Pip") as game:
+        quests = [await take(game, "story", steps=s, in_order=True) for s in (steps, steps[::-1])]
+        await game.ok("attempt_stage", **stage("Stranded Pier")[0])
+        for quest in quests:
+            await game.ok("turn_in_task", **quest)
+
+
+async def test_a_stage_asked_for_twice_pays_as_a_repeat_and_takes_two_clears(sqlite_db):
+    clear = {"action": "clear", "target": "Crab Flats", "difficulty": "easy"}
+    async with lucky(sqlite_db, npc="Pip") as game:
+        once, twice = [await offer(game, "story", steps=[clear] * n, in_order=True) for n in (1, 2)]
+        assert once["bargain_ceiling"] < twice["bargain_ceiling"] < 1.9 * once["bargain_ceiling"]
+        quest = await game.ok("confirm_agent_task", **handshake(twice))
+        did = [{"action": "clear", "target": "Crab Flats", "count": 2}]
+        await game.host.ok("report_progress", event_id="both", did=did)
+        await game.ok("turn_in_task", task_id=quest["task_id"])
+
+
+async def test_a_deadline_keeps_its_minutes_at_another_table(db):
+    async def minutes_left():
+        return [quest["minutes_left"] for quest in (await game.ok("get_journal"))["active_quests"]]
+
+    async with lucky(db, npc="Captain Marrow") as game:
+        await game.ok("dice_checks", world_time_advance={"minutes": 1000})
+        await take(game, "hunt", **HUNT, deadline_minutes=300)
+        await game.host.ok("seat_player", table="north")
+        await game.ok("dice_checks", world_time_advance={"minutes": 20})
+        assert await minutes_left() == [280]
+        await game.host.ok("seat_player", table="")
+        assert await minutes_left() == [280]
+
+
+async def test_converse_walks_back_unless_the_game_names_the_npc(sqlite_db):
+    async with lucky(sqlite_db, toolsets=["quests", "table", "converse"]) as game:
+        await game.ok("talk_to_npc", npc="Captain Marrow")
+        await take(game, "hunt", **HUNT)
+        await game.ok("attempt_stage", **CRABS)
+        await game.acting(npc="Captain Marrow").ok("converse")
+        assert (await game.ok("get_table_state"))["place"] == "Harbour"
+        await game.ok("converse")
+        assert (await game.ok("get_table_state"))["place"] == "Harbour Square"
+
+
+async def test_look_up_completes_a_name_and_tells_what_helps(sqlite_db):
+    async with lucky(sqlite_db) as game:
+        [alley] = (await game.ok("look_up", name="netmakers"))["found"]
+        assert alley["name"] == "Netmakers' Alley" and "stealth" in alley["approaches"]
+        assert (await game.ok("look_up", name="Driftwood"))["found"][0]["adds"] == 0
+        await game.refused("validation_failed", "look_up", name="Tollgate")

@@ -18,8 +18,8 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import known
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.checklist import handing_in_fault, resolve_line
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import handing_in_fault, resolve_line
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.world.guild.model import Job
 

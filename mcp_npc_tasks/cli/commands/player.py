@@ -9,8 +9,8 @@ import typer
 
 from mcp_npc_tasks.cli.options import DbOption, PlayerOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
-from mcp_npc_tasks.engine.replies import Json, is_refusal
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.host.saving import blank_save
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.load import load_world

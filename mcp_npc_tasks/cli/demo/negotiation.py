@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from mcp_npc_tasks.cli.demo.story import Teller
-from mcp_npc_tasks.engine.replies import Json, is_refusal
+from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from mcp_npc_tasks.engine.identity import ROLE_KEY
-from mcp_npc_tasks.engine.replies import Json, is_refusal
-from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.language import Language
 
 _SPEAKER_WIDTH = 16

@@ -30,7 +30,7 @@ export function stagePanel() {
 function planForm() {
   const { stage, table, journal, tools } = state;
   const needs = table.ruleset.attempts.needs;
-  const open = Object.keys(stage.difficulties ?? needs).filter((d) => !(stage.difficulties?.[d] > journal.level));
+  const open = Object.keys(stage.min_levels ?? needs).filter((d) => !(stage.min_levels?.[d] > journal.level));
   const wanted = journal.active_quests.flatMap((quest) => quest.objectives).find((o) => o.name === stage.name && !o.met);
   const plan = stage.plan ?? { difficulty: wanted?.difficulty };
   const skills = game.ownSheet().skills ?? {};
@@ -49,7 +49,7 @@ function planForm() {
   }
 
   const none = ["", words.none];
-  const usable = Object.entries(table.consumables ?? {}).map(([item, points]) => [item, `${item} +${points}`]);
+  const usable = Object.entries(table.consumables ?? {}).map(([item, points]) => [item, `${item} ${points}`]);
   return el(
     "form.plan",
     { onsubmit },

@@ -52,7 +52,8 @@ class Earnings:
     def after(self, world: World, terms: Terms) -> "Earnings":
         """With one more quest paid."""
         times = Counter({(r.action, r.target): r.times for r in self.repeats})
-        times.update({(step.action, step.target) for step in _paid_steps(terms)})
+        done = [(step.action, step.target) for step in _paid_steps(terms)]
+        times.update(done if terms.in_order else set(done))
         gain = 0 if has_work(terms) else max(0, reward_value(world, terms) - outlay(world, terms))
         repeats = tuple(Repeat(*key, count) for key, count in times.items())
         return replace(self, from_errands=self.from_errands + gain, repeats=repeats)
@@ -83,9 +84,13 @@ def _paid_steps(terms: Terms) -> Steps:
 
 def parts(world: World, terms: Terms, earnings: Earnings) -> list[Part]:
     """What each step is worth to this player now. One that names nothing real is worth nothing."""
-    found = []
+    found: list[Part] = []
     for step in _paid_steps(terms):
         kind, times = kind_of(step.action), earnings.times(step)
+        if terms.in_order:  # doing a thing again within one quest is a repeat too
+            times += sum(
+                (p.step.action, p.step.target) == (step.action, step.target) for p in found
+            )
         if kind is TALK:
             worth = errand_fee(world)
         elif step.target in kind.among(world) and step.count > 0:

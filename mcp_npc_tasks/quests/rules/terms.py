@@ -100,3 +100,8 @@ def dearest_choice(world: World, terms: Terms) -> int:
 def reward_value(world: World, terms: Terms) -> int:
     """What the quest pays at most."""
     return value_of(world, terms.rewards) + dearest_choice(world, terms)
+
+
+def takes_in(world: World, npc: str, receiver: str) -> bool:
+    """Whether a quest can end with this NPC. Anyone stands in for one who has left the world."""
+    return npc == receiver or receiver not in world.npcs

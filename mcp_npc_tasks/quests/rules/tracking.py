@@ -7,7 +7,7 @@ from typing import Literal
 
 from mcp_npc_tasks.objectives.deed import Deed
 from mcp_npc_tasks.objectives.items import HAND_IN
-from mcp_npc_tasks.objectives.step import Evidence, Starts
+from mcp_npc_tasks.objectives.step import Evidence, Starts, Step
 from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
@@ -22,11 +22,13 @@ class Tracking:
     clock: Literal["host", "table"] | None = None
     due: int | None = None  # in that clock's minutes; None while the deadline is stopped
     left: int | None = None  # minutes, when the clock was last read
+    campaign: str = ""  # whose clock that was, since each table has its own
 
-    def at(self, now: int) -> "Tracking":
-        """With the clock read. A stopped deadline runs on from here."""
-        due = now + (self.left or 0) if self.due is None else self.due
-        return replace(self, due=due, left=due - now)
+    def at(self, now: int, campaign: str = "") -> "Tracking":
+        """With the clock read. A stopped deadline runs on from here, as one from another table."""
+        is_running = self.due is not None and campaign == self.campaign
+        due = (self.due or 0) if is_running else now + (self.left or 0)
+        return replace(self, due=due, left=due - now, campaign=campaign)
 
     def stopped(self) -> "Tracking":
         return self if self.left is None else replace(self, due=None)
@@ -41,6 +43,12 @@ def tracked(
         starts = started(world, terms.steps, starts, evidence, terms.in_order)
     have = tuple(each.have for each in progress_of(world, terms.steps, starts, evidence))
     return replace(tracking, starts=starts, have=have)
+
+
+def as_asked(terms: Terms, tracking: Tracking, done: Iterable[Step]) -> list[Step]:
+    """These clears and deeds, in the order in which the quest still asks for them."""
+    ahead = [(s.action, s.target) for s in terms.steps[max(0, len(tracking.starts) - 1) :]]
+    return sorted(done, key=lambda s: [*ahead, (s.action, s.target)].index((s.action, s.target)))
 
 
 def holds_object(terms: Terms, have: Sequence[int]) -> bool:

@@ -43,6 +43,7 @@ from mcp_npc_tasks.quests.service.following import (
 from mcp_npc_tasks.quests.service.meeting import earnings_of, giver_of
 from mcp_npc_tasks.quests.views import affinity_view, listed, objective_view
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.names import fold
 
 
 async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
@@ -92,9 +93,9 @@ async def _go_to_receiver(call: Call, player: Player, quest: Quest) -> Journey |
 def _chosen(call: Call, terms: Terms, choice: str) -> Lines:
     """The reward that the player picks, where there is a choice."""
     item = call.world.items.find(choice)
-    name = item.name if item else call.world.in_gold(choice, 1) and call.world.gold.name
-    # Two choices are one item after an edit of the world that merged them.
-    if chosen := [line for line in terms.reward_choices if line.item_name == name]:
+    name = item.name if item else call.world.gold.name if call.world.in_gold(choice, 1) else choice
+    # An edit of the world may have removed a choice, or merged two into one item.
+    if chosen := [line for line in terms.reward_choices if fold(line.item_name) == fold(name)]:
         return (max(chosen, key=lambda line: line.count),)
     if not terms.reward_choices:
         if choice:

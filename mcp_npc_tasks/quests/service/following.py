@@ -12,7 +12,7 @@ from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import TRACKING, Quest, quest_from
-from mcp_npc_tasks.quests.rules.tracking import Tracking, holds_object, tracked
+from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object, tracked
 from mcp_npc_tasks.quests.views import objective_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 
@@ -48,7 +48,7 @@ async def minutes_left(call: Call, player: Player, quest: Quest) -> int | None:
     if tracking is None or tracking.clock is None:
         return None
     now = await game_minutes(call, player, tracking.clock)
-    return None if now is None else tracking.at(now).left
+    return None if now is None else tracking.at(*now).left
 
 
 async def close(call: Call, quest: Quest, status: str, outcome: str | None = None) -> None:
@@ -70,15 +70,17 @@ async def begin(call: Call, player: Player, quest: Quest) -> None:
     await _track(call, player, quest, tracking, [evidence])
 
 
-async def follow(call: Call, player: Player, done: Sequence[Step]) -> None:
+async def follow(call: Call, player: Player, done: Sequence[Step], at_once: bool) -> None:
     """Counts clears and deeds that are about to be stored toward every active quest."""
     if not call.world.has_stories or not (quests := await active_quests(call, player)):
         return
-    history = list(
-        accumulate(done, Evidence.after, initial=await evidence_for(call, player, quests))
-    )
+    before = await evidence_for(call, player, quests)
+    history = list(accumulate(done, Evidence.after, initial=before))
     for quest in reversed(quests):
         tracking = quest.tracking or Tracking((quest.clear_mark,) * len(quest.terms.steps))
+        if at_once:
+            ordered = as_asked(quest.terms, tracking, done)
+            history = list(accumulate(ordered, Evidence.after, initial=before))
         await _track(call, player, quest, tracking, history)
 
 
@@ -87,7 +89,7 @@ async def _track(
 ) -> None:
     terms, new = quest.terms, tracked(call.world, quest.terms, old, history)
     if new.clock and (now := await game_minutes(call, player, new.clock)) is not None:
-        new = new.at(now)
+        new = new.at(*now)
     if new == quest.tracking:
         return
     await call.tx.run(tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode())

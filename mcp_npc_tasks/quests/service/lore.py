@@ -16,7 +16,7 @@ from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.quests.arguments import Subject
 from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World, per_world
-from mcp_npc_tasks.world.names import Index, nearest
+from mcp_npc_tasks.world.names import Index, loose, nearest
 from mcp_npc_tasks.world.ruleset.model import Place
 
 _MOST_LISTED = 20
@@ -35,7 +35,8 @@ class Article(View):
     sold_by: Sequence[str] | None = None
     dropped_in: Sequence[str] | None = None
     found_in: Sequence[str] | None = None
-    difficulties: Mapping[str, int] | None = None  # with the level that each asks for
+    min_levels: Mapping[str, int] | None = None  # by difficulty
+    approaches: Sequence[str] | None = None  # the skills that help an attempt
     loot: Mapping[str, int] | None = None
     targets: Mapping[str, int] | None = None
     actions: Sequence[str] | None = None
@@ -52,7 +53,7 @@ async def look_up(call: Call, sent: Subject) -> Found:
     player, say = await calling_player(call), call.say
     held = await ledger.holdings(call.tx, player_account(player.id))
     lore = Lore(call.world, player.reach, held)
-    if found := list(lore.entries(sent.name)):
+    if found := list(lore.entries(sent.name)) or list(lore.entries(lore.completed(sent.name))):
         return Found(found=found, next=say("Keep to these facts.", "请以这些事实为准。"))
     # What is locked gets the same answer as what does not exist.
     near = ", ".join(nearest(sent.name, lore.names()))
@@ -89,10 +90,16 @@ class Lore:
     def names(self) -> Iterator[str]:
         world = self.world
         yield from (item.name for item in world.items.values() if self._knows_item(item))
-        yield from self._unlocked(world.stages)
+        yield from (stage.name for stage in world.stages.values() if self._stage(stage))
         yield from (target.name for target in world.targets.values() if self._knows_target(target))
         yield from self._met(world.npcs)
         yield from (p.name for p in self._places.values() if p.chapter <= self.reach.chapter)
+
+    def completed(self, part: str) -> str:
+        """The one known name that holds these words, whatever their punctuation. Else nothing."""
+        words = _bare(part)
+        names = {name for name in self.names() if words and words in _bare(name)}
+        return names.pop() if len(names) == 1 else ""
 
     @property
     def _places(self) -> Index[Place]:
@@ -131,7 +138,7 @@ class Lore:
             description=_short(item.description),
             level=item.level or None,
             price=item.price,
-            adds=next((points[item.name] for points in bonuses if item.name in points), None),
+            adds=sum(points.get(item.name, 0) for points in bonuses) if any(bonuses) else None,
             sold_by=_some(self._met(sellers)),
             dropped_in=_some(self._unlocked(stages)),
         )
@@ -149,7 +156,8 @@ class Lore:
             kind="stage",
             description=_short(stage.description),
             area=place or stage.area or None,
-            difficulties={world.difficulties.label(k): n for k, n in stage.levels.items()},
+            min_levels={world.difficulties.label(k): n for k, n in stage.levels.items()},
+            approaches=world.ruleset.bonuses.approaches.get(stage.name) if world.ruleset else None,
             loot={line.item_name: line.count for line in stage.loot[:_MOST_LISTED]} or None,
             targets=dict(islice(stage.targets.items(), _MOST_LISTED)) or None,
         )
@@ -205,6 +213,10 @@ def _sources(world: World) -> Mapping[tuple[str, str], Sequence[str]]:
         for name in stage.targets:
             sources["found", name].append(stage.name)
     return dict(sources)
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, loose(name)))
 
 
 def _some(names: Iterable[str]) -> list[str] | None:

@@ -113,8 +113,8 @@ def _departures(world: World, asked: Sequence[str], draft: Terms) -> Iterator[st
     given = [world.items[line.item_name].reward_type or Kind.OTHER for line in draft.rewards]
     if omitted := ", ".join(world.kinds.label_all(k for k in asked if k not in given)):
         yield world.say(
-            f"Left out, since this NPC has none that is legal and fits: {omitted}.",
-            f"该 NPC 没有合规且放得进预算的这些奖励，已略去：{omitted}。",
+            f"Left out of the suggestion, as none is legal and fits its pay: {omitted}.",
+            f"这些奖励没有合规且放得进建议预算的，建议中已略去：{omitted}。",
         )
     if added := ", ".join(world.kinds.label_all(k for k in given if k not in asked)):
         yield world.say(

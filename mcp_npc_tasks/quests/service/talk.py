@@ -27,7 +27,7 @@ from mcp_npc_tasks.quests.replies import (
 from mcp_npc_tasks.quests.rules.limits import left
 from mcp_npc_tasks.quests.rules.offers import suggested_types
 from mcp_npc_tasks.quests.rules.rewards import shop_reward_types
-from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.rules.terms import Terms, takes_in
 from mcp_npc_tasks.quests.service.following import active_quests, evidence_for
 from mcp_npc_tasks.quests.service.meeting import meet, require_npc
 from mcp_npc_tasks.quests.service.memory import notes_on, secrets_of
@@ -127,7 +127,8 @@ def _words_of(terms: Terms) -> str:
 async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
     if not call.world.keeps_journal:
         return []
-    here = [q for q in await active_quests(call, player) if q.terms.finish_npc == npc.name]
+    quests = await active_quests(call, player)
+    here = [q for q in quests if takes_in(call.world, npc.name, q.terms.finish_npc)]
     evidence = await evidence_for(call, player, here) if here else Evidence()
     return [quest for quest in here if quest.is_ready(call.world, evidence)]
 

@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-SEED_BYTES = 32
-
 Draw = Callable[[int], int]  # from the number of sides to the face
 Advantage = Literal["normal", "advantage", "disadvantage"]
 

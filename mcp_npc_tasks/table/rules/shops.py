@@ -20,7 +20,7 @@ def discount(shops: Shops, affinity: int, won_haggle: bool) -> Fraction:
 
 
 def asking_price(shops: Shops, listed: int, off: Fraction) -> int:
-    """Of one piece. It is never under what a shop pays for it, so no round of trade gains."""
+    """What a shop asks for one piece: never less than it pays, so that no trading gains."""
     return ceil(listed * max(1 - off, shops.sell_share))
 
 

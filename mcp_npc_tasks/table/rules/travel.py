@@ -1,13 +1,13 @@
 """Whether a character is somewhere, and whether they can go there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 from mcp_npc_tasks.world.ruleset.routes import Roads, path_to, quickest_ways
-from mcp_npc_tasks.world.ruleset.scene import Scene, place_of, placed
+from mcp_npc_tasks.world.ruleset.scene import Scene, pass_time, place_of, placed
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +57,15 @@ def _first_obstacle(roads: Roads, start: str, end: str) -> str:
     if roads.is_closed(end) or end not in ways:
         return end
     return next(filter(None, (roads.obstacle(*step) for step in pairwise(path_to(ways, end)))))
+
+
+def minutes_until_open(
+    roads: Roads, sheet: Sheet, place: str, seated: Collection[str]
+) -> int | None:
+    """The wait for the first event after which the character can get there, if one is to come."""
+    rules, now = roads.rules, roads.scene.minutes
+    for wait in sorted({event.due - now for event in rules.events if event.due > now}):
+        later = replace(roads, scene=pass_time(rules, roads.scene, wait, seated)[0])
+        if move(later, sheet, [place])[1].result != "blocked":
+            return wait
+    return None

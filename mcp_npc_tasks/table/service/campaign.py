@@ -88,11 +88,11 @@ async def open_campaign(call: Call) -> Campaign:
     return Campaign(id, roster, Dice(call.options.new_seed(id)), 0, Scene(rules.start), False)
 
 
-async def game_minutes(call: Call) -> int:
-    """The clock of the caller's campaign, as it was last saved."""
+async def game_minutes(call: Call) -> tuple[int, str]:
+    """The clock of the caller's campaign, as it was last saved, and that campaign's id."""
     assert call.world.ruleset is not None
-    row = await call.tx.first(tables.CAMPAIGN, id=await campaign_of_caller(call))
-    return _scenes().validate_json(row["scene"]).minutes if row else call.world.ruleset.start
+    row = await call.tx.first(tables.CAMPAIGN, id=(id := await campaign_of_caller(call)))
+    return _scenes().validate_json(row["scene"]).minutes if row else call.world.ruleset.start, id
 
 
 async def save_campaign(call: Call, campaign: Campaign) -> None:

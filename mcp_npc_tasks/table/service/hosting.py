@@ -6,6 +6,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.events import record_event
@@ -45,7 +47,10 @@ async def seat_player(call: Call, sent: Seating) -> Seated:
             call.say("Choose another table, or free a seat.", "请换一桌，或先让出一个座位。"),
         )
     if new != old:
+        # Deadlines read the old table's clock, and run on from the new one's.
+        seated = await record(call, await calling_player(call))
         await call.tx.run(tables.SET_SEAT, player=player, campaign=new)
+        await record(call, seated)
         await record_event(call.tx, call.now, "player_seated", player, table=name or None)
     return Seated(table=name or None, roster=sorted(roster), next=call.say("Saved.", "已保存。"))
 

@@ -147,7 +147,7 @@ async def sell_items(call: Call, sent: Sale) -> Sold:
     offer = Sold(
         state="offered",
         npc=npc,
-        prices=prices,
+        line_totals=prices,
         total=sum(prices.values()),
         currency=gold,
         next=say(

@@ -75,7 +75,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     events = await spend_time(call, campaign, minutes)
     await save_campaign(call, campaign)
     # Last, so that quests see the loot, and a deadline that passed during the attempt.
-    after = await record(call, player, done)
+    after = await record(call, player, done, at_once=True)
     if roll.success:
         after = await advance(tx, world, after, call.now)
     story = newly_told(world, player.reach, after.reach)

@@ -1,7 +1,7 @@
 """get_table_state: all that a narrator may take as fact."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
@@ -39,7 +39,7 @@ async def get_table_state(call: Call, sent: StateQuery) -> TableState:
     places = _places(world, campaign, player.reach, here, residents, brief)
     held = await ledger.holdings(call.tx, player_account(player.id))
     gear = best_gear(world, rules, player.reach.level, held)
-    consumables = {name: n for name, n in rules.bonuses.consumables.items() if name in held}
+    consumables = _as_bonuses({k: n for k, n in rules.bonuses.consumables.items() if k in held})
     # In a world with no places, every shop is at hand.
     at_hand = (world.npcs.get(name) for name in (present if rules.places else world.npcs))
     keepers = [npc for npc in at_hand if npc and trades_with(npc, player)][:_MOST_LISTED]
@@ -159,3 +159,8 @@ def _places(
         )
         for place in places
     ]
+
+
+def _as_bonuses(points: Mapping[str, int]) -> dict[str, str]:
+    """With a plus sign, since a model takes a bare number for a count."""
+    return {name: f"+{n}" for name, n in points.items()}

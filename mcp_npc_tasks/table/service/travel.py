@@ -7,7 +7,7 @@ from mcp_npc_tasks.calls.progress import walks
 from mcp_npc_tasks.calls.replies import Journey, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.service import Player
-from mcp_npc_tasks.table.rules.travel import move
+from mcp_npc_tasks.table.rules.travel import minutes_until_open, move
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign, spend_time
 from mcp_npc_tasks.world.ruleset.routes import Roads
 from mcp_npc_tasks.world.ruleset.scene import Clock, Happening, npc_place
@@ -17,7 +17,8 @@ def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str,
     """Moves the player to where `goal` is, or refuses. Returns the minutes, not yet spent."""
     rules, say, chapter = campaign.rules, call.say, player.reach.chapter
     roads = Roads(rules, campaign.scene, chapter)
-    campaign.scene, ruling = move(roads, campaign.roster.players[player.id], [place])
+    sheet = campaign.roster.players[player.id]
+    campaign.scene, ruling = move(roads, sheet, [place])
     if ruling.result != "blocked":
         return ruling.minutes
     message = say(
@@ -34,6 +35,8 @@ def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str,
             "With dice_checks, go by another way or let time pass.",
             "请用 dice_checks 绕路，或等待一段时间。",
         )
+    if rules.travel and (wait := minutes_until_open(roads, sheet, place, campaign.roster.players)):
+        fix += say(f" A way opens in {wait} minutes.", f"{wait} 分钟后有路可通。")
     raise refuse_violations([Violation("route_impassable", field, message, fix, "rule_violation")])
 
 

@@ -11,8 +11,8 @@ from pydantic import (
 )
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.checklist import handing_in_fault, resolve_line
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import handing_in_fault, resolve_line
 from mcp_npc_tasks.world.guild import model
 from mcp_npc_tasks.world.guild.model import DAY, HOUR, Guild, Guilds, Job, Ladder, Posting, Rarity
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
