@@ -44,7 +44,8 @@ def _under_wine() -> tuple[list[str], dict[str, str]]:
         WINEPREFIX=HOME / "prefix",
         WINEPATH=f"Z:{home};Z:{home / 'Library/bin'}".replace("/", "\\"),
         WINEDEBUG="-all",
-        WINEDLLOVERRIDES="mscoree,mshtml=",
+        # numpy needs the C runtime that comes with Python; Wine 8's own lacks a function.
+        WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b",
         LANG="C.UTF-8",
         PYTHONPATH="",
     )

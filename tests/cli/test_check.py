@@ -85,3 +85,8 @@ def test_it_names_the_items_that_have_no_source(tmp_path):
         npcs_csv="name,shop\nBo,Lamp\n",
     )
     assert code == 0 and "No shop sells and no stage drops 1 item: Relic.\n" in report
+
+
+def test_the_servers_database_variable_is_not_for_check(tmp_path, monkeypatch):
+    monkeypatch.setenv("NPC_TASKS_DB", str(tmp_path / "not yet.sqlite"))
+    assert run_cli("check", BUILTIN).returncode == 0

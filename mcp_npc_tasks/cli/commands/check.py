@@ -29,7 +29,10 @@ def command(
     path: Annotated[Path, typer.Argument(help="A world pack or a Crazy Flash Night data folder.")],
     db: Annotated[
         str | None,
-        typer.Option(help="Also tell what serving this world would do to this database."),
+        typer.Option(
+            allow_from_autoenv=False,  # the variable may name a database that is not made yet
+            help="Also tell what serving this world would do to this database.",
+        ),
     ] = None,
 ) -> None:
     """List a world's faults, or else the task types that each NPC can offer in each chapter."""
