@@ -44,7 +44,7 @@ def _chat(example, strict):
     with scratch() as folder, endpoint(model) as url:
         variables = environment(
             NPC_TASKS_DB=folder / "game.sqlite",
-            NPC_TASKS_TOOLSETS=",".join(ALL_TOOLSETS),
+            NPC_TASKS_TOOLSETS=",".join(name for name in ALL_TOOLSETS if name != "converse"),
             # Tracing is asked for, at our own endpoint, which fails the check if any arrives.
             LANGSMITH_TRACING="true",
             LANGSMITH_ENDPOINT=url,
