@@ -57,6 +57,8 @@ def _under_wine() -> tuple[list[str], dict[str, str]]:
     wanted = ["--requirements", "pyproject.toml", "--extra", "dev"]
     execute(uv(), "pip", "install", *target, "--target", packages, *wanted)
     (packages / "checkout.pth").write_text(f"Z:{ROOT}\n", encoding="utf-8")
+    # Wine 8 lacks CopyFile2, and shutil copies by other means where Python does not offer it.
+    (packages / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', 0)", "utf-8")
     if not (library := HOME / "prefix/drive_c/windows/system32/bcryptprimitives.dll").exists():
         execute("wineboot", "--init", env=variables)
     if not library.exists():  # a later Wine brings its own
