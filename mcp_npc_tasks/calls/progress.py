@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.replies import Journey
+from mcp_npc_tasks.calls.replies import Journey, QuestProgress
 from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players.service import Player, store_done
 
@@ -13,16 +13,18 @@ GameClock = Literal["host", "table"]
 
 async def record(
     call: Call, player: Player, done: Sequence[Step] = (), *, at_once: bool = False
-) -> Player:
+) -> tuple[Player, list[QuestProgress]]:
     """Counts these clears and deeds, in order, toward all that wants them. Follow with `advance`.
 
-    What is done `at_once` counts in whichever order a quest asks for.
-    Call it with none after a change to holdings or to the clock, which quests also follow.
+    Returns the player, and the quests that moved. What is done `at_once` counts in whichever
+    order a quest asks for. Call it with none after a change to holdings or to the clock, which
+    quests also follow.
     """
+    moved = []
     for toolset in call.toolsets:
         if toolset.follow:
-            await toolset.follow(call, player, done, at_once)
-    return await store_done(call.tx, call.world, player, done)
+            moved += await toolset.follow(call, player, done, at_once)
+    return await store_done(call.tx, call.world, player, done), moved
 
 
 async def game_minutes(call: Call, player: Player, clock: GameClock) -> tuple[int, str] | None:

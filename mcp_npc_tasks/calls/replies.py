@@ -33,6 +33,23 @@ class Journey(View):
     events: list[str] | None = None  # what happened in the world meanwhile
 
 
+class ObjectiveView(View):
+    kind: str
+    name: str
+    have: int
+    need: int
+    met: bool
+    difficulty: str | None = None
+
+
+class QuestProgress(View):
+    """Where a quest stands after a call that moved it."""
+
+    task_id: str
+    objectives: list[ObjectiveView]
+    ready: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Rejection:
     """An independent argument, or one entry of it, that the call went on without."""

@@ -8,7 +8,7 @@ from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.composition import Composition
 from mcp_npc_tasks.calls.recap import Recap
-from mcp_npc_tasks.calls.replies import Journey, Reply
+from mcp_npc_tasks.calls.replies import Journey, QuestProgress, Reply
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.step import Step
@@ -83,7 +83,9 @@ class Toolset:
     # Run at start and then now and again, with the time: whatever has fallen due.
     tick: Callable[[Database, World, int], Awaitable[None]] | None = None
     # Told, inside the call, of the clears and deeds that are about to be stored for a player.
-    follow: Callable[[Call, Player, Sequence[Step], bool], Awaitable[None]] | None = None
+    follow: (
+        Callable[[Call, Player, Sequence[Step], bool], Awaitable[list[QuestProgress]]] | None
+    ) = None
     # The time on the caller's clock, for a toolset that keeps one.
     game_minutes: Callable[[Call], Awaitable[tuple[int, str]]] | None = None
     # Takes the player to the named NPC, for a toolset that keeps a map. None if they are there.

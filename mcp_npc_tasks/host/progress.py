@@ -184,7 +184,7 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         if did
         else {},
     )
-    player = await record(call, player, [*_one_clear_each(did), *cleared])
+    player, _ = await record(call, player, [*_one_clear_each(did), *cleared])
     for index, task_id in enumerate(sent.completed):
         # The game may still hold a quest that ended otherwise here, and its word is final.
         quest = await named_quest(

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mcp_npc_tasks.calls.arguments import RequirementView
 from mcp_npc_tasks.calls.recap import BoardWork
-from mcp_npc_tasks.calls.replies import Journey, Reply, View
+from mcp_npc_tasks.calls.replies import Journey, ObjectiveView, Reply, View
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.quests.rules.budget import Budget
 from mcp_npc_tasks.quests.rules.dialogue import Utterance
@@ -194,15 +194,6 @@ class SkillText(Reply):
     status: Literal["ok"] = "ok"
     name: str
     text: str
-
-
-class ObjectiveView(View):
-    kind: str
-    name: str
-    have: int
-    need: int
-    met: bool
-    difficulty: str | None = None
 
 
 class ActiveQuest(View):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from mcp_npc_tasks.calls.replies import ObjectiveView
 from mcp_npc_tasks.objectives.clear import difficulty_label
 from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Progress, Step
@@ -12,7 +13,6 @@ from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.replies import (
     AffinityView,
     DraftView,
-    ObjectiveView,
     PromiseView,
     QuestEntry,
     QuestView,

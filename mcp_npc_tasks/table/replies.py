@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from mcp_npc_tasks.calls.replies import Journey, Reply, View
+from mcp_npc_tasks.calls.replies import Journey, QuestProgress, Reply, View
 from mcp_npc_tasks.table.rules.dice import Opposed
 from mcp_npc_tasks.table.rules.prices import State
 from mcp_npc_tasks.world.model import ItemLine
@@ -85,6 +85,7 @@ class Attempted(Reply):
     loot: Sequence[ItemLine] | None = None
     lost: Sequence[ItemLine] | None = None
     used: str | None = None
+    quests: Sequence[QuestProgress] | None = None
     moved_to: str | None = None
     minutes: int
     clock: Clock

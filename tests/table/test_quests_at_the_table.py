@@ -98,6 +98,22 @@ async def test_a_clear_counts_the_stages_targets_toward_a_hunt(sqlite_db):
         await game.ok("turn_in_task", **quest)
 
 
+async def test_an_attempt_says_where_each_quest_that_it_moved_stands(sqlite_db):
+    async with lucky(sqlite_db, npc="Captain Marrow") as game:
+        short = await take(game, "hunt", **HUNT)
+        long = await take(game, "hunt", steps=[HUNT["steps"][0] | {"count": 24}])
+        await take(game.acting(npc="Pip"), "deliver_message", finish_npc="Tansy")
+
+        moved = (await game.ok("attempt_stage", **CRABS))["quests"]
+
+        journal = {q["task_id"]: q for q in (await game.ok("get_journal"))["active_quests"]}
+    assert [(q["task_id"], q["ready"]) for q in moved] == [
+        (short["task_id"], True),
+        (long["task_id"], False),
+    ]
+    assert all(q.items() <= journal[q["task_id"]].items() for q in moved)
+
+
 async def test_a_deadline_must_leave_time_for_the_walk(sqlite_db):
     async with lucky(sqlite_db) as game:
         await game.ok("talk_to_npc", npc="Captain Marrow")

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import clock_of, game_minutes
+from mcp_npc_tasks.calls.replies import QuestProgress
 from mcp_npc_tasks.objectives.step import Evidence, Progress, Step
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import player_account
@@ -70,42 +71,50 @@ async def begin(call: Call, player: Player, quest: Quest) -> None:
     await _track(call, player, quest, tracking, [evidence])
 
 
-async def follow(call: Call, player: Player, done: Sequence[Step], at_once: bool) -> None:
+async def follow(
+    call: Call, player: Player, done: Sequence[Step], at_once: bool
+) -> list[QuestProgress]:
     """Counts clears and deeds that are about to be stored toward every active quest."""
     if not call.world.has_stories or not (quests := await active_quests(call, player)):
-        return
+        return []
     before = await evidence_for(call, player, quests)
     history = list(accumulate(done, Evidence.after, initial=before))
+    moved = []
     for quest in reversed(quests):
         tracking = quest.tracking or Tracking((quest.clear_mark,) * len(quest.terms.steps))
         if at_once:
             ordered = as_asked(quest.terms, tracking, done)
             history = list(accumulate(ordered, Evidence.after, initial=before))
-        await _track(call, player, quest, tracking, history)
+        if progress := await _track(call, player, quest, tracking, history):
+            moved.append(progress)
+    return moved
 
 
 async def _track(
     call: Call, player: Player, quest: Quest, old: Tracking, history: Sequence[Evidence]
-) -> None:
+) -> QuestProgress | None:
+    """Stores the quest's new tracking. If a step has moved, announces and returns that."""
     terms, new = quest.terms, tracked(call.world, quest.terms, old, history)
     if new.clock and (now := await game_minutes(call, player, new.clock)) is not None:
         new = new.at(*now)
     if new == quest.tracking:
-        return
+        return None
     await call.tx.run(tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode())
     if new.have == (old.have or (0,) * len(terms.steps)):
-        return
+        return None
     progress = [Progress(step, have) for step, have in zip(terms.steps, new.have, strict=True)]
+    objectives = [objective_view(call.world, each) for each in progress]
     is_found = holds_object(terms, new.have) and not holds_object(terms, old.have)
     await _announce(
         call,
         "task_progressed",
         quest,
-        objectives=[objective_view(call.world, each) for each in progress],
+        objectives=objectives,
         **{"found": terms.quest_object.name} if is_found and terms.quest_object else {},
     )
-    if all(each.met for each in progress):
+    if ready := all(each.met for each in progress):
         await _announce(call, "task_ready", quest, finish_npc=terms.finish_npc)
+    return QuestProgress(task_id=quest.reference, objectives=objectives, ready=ready)
 
 
 async def _announce(call: Call, event: str, quest: Quest, **data: object) -> None:

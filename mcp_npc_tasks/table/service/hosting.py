@@ -48,7 +48,7 @@ async def seat_player(call: Call, sent: Seating) -> Seated:
         )
     if new != old:
         # Deadlines read the old table's clock, and run on from the new one's.
-        seated = await record(call, await calling_player(call))
+        seated, _ = await record(call, await calling_player(call))
         await call.tx.run(tables.SET_SEAT, player=player, campaign=new)
         await record(call, seated)
         await record_event(call.tx, call.now, "player_seated", player, table=name or None)

@@ -75,7 +75,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     events = await spend_time(call, campaign, minutes)
     await save_campaign(call, campaign)
     # Last, so that quests see the loot, and a deadline that passed during the attempt.
-    after = await record(call, player, done, at_once=True)
+    after, moved = await record(call, player, done, at_once=True)
     if roll.success:
         after = await advance(tx, world, after, call.now)
     story = newly_told(world, player.reach, after.reach)
@@ -92,6 +92,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
         loot=loot or None,
         lost=lost or None,
         used=used,
+        quests=moved or None,
         moved_to=moved_to,
         minutes=minutes,
         clock=Clock.at(campaign.scene.minutes),
