@@ -9,6 +9,7 @@ from benchmarks.harness import READ, WRITE, Connection, Json, Stopwatch
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER
+from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS
 from mcp_npc_tasks.world.model import World
 
@@ -26,7 +27,9 @@ class Quester:
         self._random = Random(seed)
         self._npcs, self._skills = cycle(world.npcs), cycle(_SKILLS)
         self._goods = [item.name for item in world.items.values() if not item.is_currency]
-        self._words = [word for name in (*self._goods, *world.stages) for word in name.split()]
+        words = (word for name in (*self._goods, *world.stages) for word in name.split())
+        # Random dialogue is made of these, and a number beside a name would misstate the terms.
+        self._words = [word for word in words if not any(numbers_in(word.casefold()))]
         self._active: list[str] = []
 
     def play_round(self, chapter: int) -> None:
