@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from mcp_npc_tasks.calls.arguments import Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal, Reply
-from mcp_npc_tasks.players.events import read_events, sift_events
+from mcp_npc_tasks.players.events import number_events, read_events, sift_events
 
 _PAGE = 100
 _PAGE_BYTES = 100_000
@@ -43,11 +43,12 @@ class Feed(Reply):
 
 
 async def list_events(call: Call, sent: Since) -> Feed:
+    among = _SIFTED if sent.of_player or sent.types else _PAGE
+    await number_events(call.tx, sent.after, among + 1)
     if sent.after:
         known = await read_events(call.tx, sent.after - 1, 1)
         if not known or sent.stamp not in ("", known[0]["stamp"]):
             raise await _another_history(call, sent.after)
-    among = _SIFTED if sent.of_player or sent.types else _PAGE
     events, reached = await sift_events(
         call.tx, sent.after, among, _PAGE, sent.of_player, sent.types
     )

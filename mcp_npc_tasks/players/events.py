@@ -105,8 +105,7 @@ async def record_event(
 
 
 async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
-    """The events that follow the id `after`, numbering those that wait for an id."""
-    await _number(tx, after, limit)
+    """The events that follow the id `after`, of those that `number_events` has given an id."""
     return [_event(row) for row in await tx.all(_PAGE, after=after, limit=limit)]
 
 
@@ -117,14 +116,14 @@ async def sift_events(
 
     Also returns the id of the last event that was looked at.
     """
-    await _number(tx, after, among + 1)
     up_to = min(after + among, (await tx.one(_LAST))["last"] or 0)
     wanted = {"player": player, "types": "".join(f" {each} " for each in types)}
     rows = await tx.all(_SIFTED, after=after, up_to=up_to, limit=limit, **wanted)
     return [_event(row) for row in rows], rows[-1]["position"] if len(rows) == limit else up_to
 
 
-async def _number(tx: Transaction, after: int, limit: int) -> None:
+async def number_events(tx: Transaction, after: int, limit: int) -> None:
+    """Gives ids to the events that wait for one, as far as `limit` past the id `after`."""
     if tx.writable or await tx.first(_WAITING):
         await tx.lock("events")
         last = (await tx.one(_LAST))["last"] or 0

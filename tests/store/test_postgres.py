@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.events import read_events, record_event
+from mcp_npc_tasks.players.events import number_events, read_events, record_event
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import NoDatabaseError, OutcomeUnknownError, StorageError
 from mcp_npc_tasks.store.statements import Statement
@@ -60,9 +60,14 @@ async def uncommitted(database, work):
         await task
 
 
+async def numbered(tx, after, limit):
+    await number_events(tx, after, limit)
+    return await read_events(tx, after, limit)
+
+
 async def test_the_feed_skips_nothing_when_commits_come_out_of_order(database):
     async def feed(after):
-        events = await database.write(lambda tx: read_events(tx, after, 100))
+        events = await database.write(lambda tx: numbered(tx, after, 100))
         return [(event["id"], event["type"]) for event in events]
 
     async with uncommitted(database, lambda tx: record_event(tx, 0, "slow", None)):
@@ -82,7 +87,7 @@ async def test_readers_beside_many_writers_each_see_every_event_once(database):
     async def follow():
         seen = []
         while len(seen) < 60:
-            seen += await database.write(partial(read_events, after=len(seen), limit=5))
+            seen += await database.write(partial(numbered, after=len(seen), limit=5))
         return seen
 
     with anyio.fail_after(60):

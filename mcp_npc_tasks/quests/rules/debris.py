@@ -46,7 +46,9 @@ def visible(text: str) -> str:
         is_control = unicodedata.category(character) in ("Cf", "Cc") and not character.isspace()
         return not is_control and character not in _BLANKS
 
-    kept = "".join(character for at, character in enumerate(text) if shows(at, character)).strip()
+    if not text.isprintable() or any(blank in text for blank in _BLANKS):
+        text = "".join(character for at, character in enumerate(text) if shows(at, character))
+    kept = text.strip()
     return kept if any(unicodedata.category(c)[0] not in "CMZ" for c in kept) else ""
 
 

@@ -37,7 +37,7 @@ def why_impossible(situation: Situation, task_type: str) -> Violation | None:
     if fault := type_violation(situation, task_type):
         return fault
     is_unlimited = situation.allowance.value is None and situation.allowance.talk_quests != 0
-    if (is_unlimited and not situation.by_effort) or pick_objectives(situation, task_type, ()):
+    if (is_unlimited and not situation.by_effort) or any(_payable(situation, task_type, ())):
         return None
     return type_out_of_allowance(situation, task_type)
 
@@ -186,7 +186,7 @@ def missing_actions(ask: Asking, steps: Steps, keywords: Sequence[str] = ()) -> 
 
 def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
     """Legal terms that leave room for a reward, for a type with no `type_violation`."""
-    payable = filter(situation.value_range, _drafts(situation.asking(task_type), keywords))
+    payable = _payable(situation, task_type, keywords)
     if (first := next(payable, None)) is None or keywords or not situation.by_effort:
         return first
 
@@ -196,6 +196,10 @@ def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str
         return is_fresh and situation.ceiling_for(terms) in situation.value_range(terms)
 
     return next(filter(pays_in_full, chain([first], payable)), first)
+
+
+def _payable(situation: Situation, task_type: str, keywords: Sequence[str]) -> Iterator[Terms]:
+    return filter(situation.value_range, _drafts(situation.asking(task_type), keywords))
 
 
 def _drafts(ask: Asking, keywords: Sequence[str]) -> Iterator[Terms]:

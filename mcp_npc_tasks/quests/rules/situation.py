@@ -37,6 +37,10 @@ class Situation:
     finished: frozenset[str] = frozenset()  # of the quests that the terms say they follow
     pricing: str | None = None  # of a draft, which keeps the one that it was made with
     earnings: Earnings = field(default_factory=Earnings)  # with every active quest counted as paid
+    # One call asks many times what the same terms are worth.
+    _priced: dict[Terms, tuple[Budget, int, int]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def asking(self, task_type: str) -> Asking:
         return Asking(
@@ -87,7 +91,10 @@ class Situation:
         return None
 
     def _effort(self, terms: Terms) -> tuple[Budget, int, int]:
-        return effort_budget(self.world, parts(self.world, terms, self.earnings), self.affinity)
+        if terms not in self._priced:
+            priced = parts(self.world, terms, self.earnings)
+            self._priced[terms] = effort_budget(self.world, priced, self.affinity)
+        return self._priced[terms]
 
     def is_out_of_talk(self, terms: Terms) -> bool:
         """Whether a type that allows work asks only for talk, when today's are all given."""

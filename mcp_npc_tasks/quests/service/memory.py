@@ -20,9 +20,9 @@ _NOTES = Statement(
 _KEEP = upsert(notes, "number")
 _FORGET = Statement(sa.delete(notes).where(matching(notes, "player", "npc", "text")))
 _QUESTS_DONE = Statement(
-    sa.select(sa.func.count().label("count")).where(
-        matching(quests, "player", "npc"), quests.c.status == literal("completed")
-    )
+    sa.select(quests.c.id)
+    .where(matching(quests, "player", "npc"), quests.c.status == literal("completed"))
+    .limit(sa.bindparam("limit", type_=sa.BigInteger))
 )
 
 
@@ -59,7 +59,7 @@ async def secrets_of(call: Call, player: Player, npc: str, affinity: int) -> tup
     """The secrets that this NPC will tell, and how many more they keep."""
     secrets = call.world.story.secrets.get(npc, ()) if call.world.story else ()
     done = 0
-    if any(secret.quests for secret in secrets):
-        done = (await call.tx.one(_QUESTS_DONE, player=player.id, npc=npc))["count"]
+    if enough := max((secret.quests for secret in secrets), default=0):
+        done = len(await call.tx.all(_QUESTS_DONE, player=player.id, npc=npc, limit=enough))
     told = [secret.text for secret in secrets if is_open(secret, player.reach, affinity, done)]
     return told, len(secrets) - len(told)

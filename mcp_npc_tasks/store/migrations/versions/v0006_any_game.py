@@ -78,6 +78,7 @@ def _notes() -> None:
         sa.Column("text", sa.Text, primary_key=True),
         sa.Column("number", sa.BigInteger, nullable=False),
     )
+    op.create_index("quests_by_npc_and_status", "quests", ["player", "npc", "status"])
 
 
 def _conversations() -> None:
