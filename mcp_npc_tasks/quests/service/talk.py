@@ -39,8 +39,10 @@ _QUESTS_REMEMBERED = 4
 
 
 async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
-    world, player = call.world, await calling_player(call)
-    name = sent.npc or call.caller.npc
+    world, name = call.world, sent.npc or call.caller.npc
+    if name and world.has_stories:
+        call.tx.require_write()  # the talk is stored, so a start as a read would be wasted
+    player = await calling_player(call)
     if name is None:
         npcs = listed_npcs(world, player)
         return Conversation(
