@@ -42,7 +42,7 @@ notices = sa.Table(
     info=per_player("audience", audience="account", about="task"),
 )
 
-_limit = sa.bindparam("limit", type_=sa.Integer)
+_limit = sa.bindparam("limit", type_=sa.BigInteger)
 _waiting = sa.select(events.c.id).where(events.c.position.is_(None)).order_by(events.c.id)
 _batch = _waiting.limit(_limit).subquery()
 _ranked = sa.select(

@@ -28,6 +28,12 @@ async def test_a_restore_is_noticed_before_and_after_the_ids_catch_up(new_db):
         assert (await restored.host.ok("list_events", after=3))["next_after"] == 4
 
 
+async def test_a_cursor_far_beyond_the_feed_is_refused_while_events_wait(db):
+    async with play(db, VILLAGE) as game:
+        await report(game, 1)
+        await game.host.refused("state_conflict", "list_events", after=10**12)
+
+
 async def test_events_that_wait_for_their_ids_are_not_taken_for_lost(db):
     async with play(db, VILLAGE) as game:
         await report(game, 106)
