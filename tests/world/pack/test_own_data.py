@@ -152,7 +152,9 @@ def test_export_habits_are_not_content(pack, text):
 
 
 def test_a_key_of_endless_parts_is_stopped(pack):
-    assert "takes more than" in pack.fault(world_toml="a" + ".a" * 30_000 + " = 1")
+    fault = pack.fault(world_toml="a" + ".a" * 30_000 + " = 1")
+    # The newest Pythons refuse such a key themselves.
+    assert "takes more than" in fault or "more than the allowed 1000 parts" in fault
 
 
 def test_a_long_world_toml_reads_as_a_short_one(pack):
