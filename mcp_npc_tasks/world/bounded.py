@@ -3,7 +3,6 @@
 import pickle
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, Literal
@@ -32,10 +31,11 @@ def parse_bounded(
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child,
         ThreadPoolExecutor(1) as pool,
     ):
-        began, talk = time.monotonic(), pool.submit(child.communicate, content)
+        talk, waited = pool.submit(child.communicate, content), 0.0
         while not wait([talk], _WATCH_EVERY).done:
+            waited += _WATCH_EVERY
             with suppress(psutil.Error):
-                _stop_past(psutil.Process(child.pid), megabytes, seconds, time.monotonic() - began)
+                _stop_past(psutil.Process(child.pid), megabytes, seconds, waited)
     if child.returncode:
         raise Unreadable(
             f"reading it takes more than {megabytes:,} MB or {seconds} seconds; {advice}"
@@ -46,10 +46,10 @@ def parse_bounded(
     return result
 
 
-def _stop_past(child: psutil.Process, megabytes: int, seconds: int, elapsed: float) -> None:
+def _stop_past(child: psutil.Process, megabytes: int, seconds: int, waited: float) -> None:
     # On Windows, a virtual environment's python.exe only starts the real one.
     for process in [*(child.children() if psutil.WINDOWS else ()), child]:
         # Processor time, so that a busy machine refuses no sound file. Wine reports the parent's.
-        spent = min(elapsed, sum(process.cpu_times()[:2]))
+        spent = min(waited, sum(process.cpu_times()[:2]))
         if process.memory_info().rss > megabytes * 2**20 or spent > seconds:
             process.kill()
