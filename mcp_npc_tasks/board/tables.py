@@ -9,6 +9,7 @@ from mcp_npc_tasks.players.ledger import balances
 from mcp_npc_tasks.store.declarations import Values, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
+    LIMIT,
     Statement,
     insert,
     literal,
@@ -156,7 +157,6 @@ SET_POSTING = upsert(postings, "due_at")
 @cache
 def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Statement:
     """The newest tasks of these (state, template) pairs: one seek in an index for each."""
-    limit = sa.bindparam("limit", type_=sa.Integer)
     tag = sa.literal_column(str(_INDEX_TAGS[tuple(sorted(filters))]), sa.Integer)
     place = listings.c.task_id + tag
     seeks = [
@@ -165,12 +165,12 @@ def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Stat
         .where(listings.c.state == literal(state), listings.c.template == literal(template))
         .where(place < sa.bindparam("before", type_=sa.BigInteger) + tag)
         .order_by(place.desc())
-        .limit(limit)
+        .limit(LIMIT)
         .subquery()
         for state, template in shelves
     ]
     found = sa.union_all(*(sa.select(seek.c.task_id) for seek in seeks)).subquery()
-    newest = sa.select(found.c.task_id).order_by(found.c.task_id.desc()).limit(limit)
+    newest = sa.select(found.c.task_id).order_by(found.c.task_id.desc()).limit(LIMIT)
     return Statement(_stored.where(tasks.c.id.in_(newest)).order_by(tasks.c.id.desc()))
 
 

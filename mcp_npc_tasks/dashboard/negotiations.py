@@ -8,13 +8,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from mcp_npc_tasks.dashboard.quests import follow
-from mcp_npc_tasks.dashboard.reading import LIMIT, Page, Reading
+from mcp_npc_tasks.dashboard.reading import Page, Reading
 from mcp_npc_tasks.engine.call_log import call_log
 from mcp_npc_tasks.quests.records import Quest
 from mcp_npc_tasks.quests.tables import drafts, quests
 from mcp_npc_tasks.quests.tools import TOOLSET
 from mcp_npc_tasks.store.database import Row
-from mcp_npc_tasks.store.statements import Statement, literal, matching, select
+from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, select
 
 MOST_CALLS_SHOWN = 30
 _FIRST_WINDOW = 600

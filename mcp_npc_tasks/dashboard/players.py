@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.dashboard.reading import LIMIT, Page, Reading, newest
+from mcp_npc_tasks.dashboard.reading import Page, Reading, newest
 from mcp_npc_tasks.players.ledger import WORLD, balances, holdings, ledger
 from mcp_npc_tasks.players.rules import npc_account, player_account
 from mcp_npc_tasks.players.service import Player
@@ -15,7 +15,7 @@ from mcp_npc_tasks.players.tables import players, relations
 from mcp_npc_tasks.quests.service.meeting import giver_of
 from mcp_npc_tasks.quests.tables import notes
 from mcp_npc_tasks.store.database import Row
-from mcp_npc_tasks.store.statements import Statement, literal, matching, select
+from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, select
 from mcp_npc_tasks.table.tables import campaigns, seats
 
 _MOVES_READ = 200

@@ -10,13 +10,12 @@ from mcp_npc_tasks.calls.call import Call, Caller, Options
 from mcp_npc_tasks.dashboard.search import QuestSearch
 from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.store.database import Row, Transaction
-from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.store.statements import LIMIT, Statement
 from mcp_npc_tasks.world.model import World
 
 T = TypeVar("T")
 
 NEWEST = 2**62  # past every key, with room for a query to add to it
-LIMIT = sa.bindparam("limit", type_=sa.Integer)
 _UPTO = sa.bindparam("upto", type_=sa.BigInteger)
 
 

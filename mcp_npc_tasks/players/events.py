@@ -15,7 +15,7 @@ from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import per_player, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
-from mcp_npc_tasks.store.statements import Statement, insert, matching
+from mcp_npc_tasks.store.statements import LIMIT, Statement, insert, matching
 
 # `id` is drawn before the commit, so a reader who followed it could pass a slower transaction by.
 # `position` is given afterwards, by the first reader to see the event, and so never has a gap.
@@ -42,9 +42,8 @@ notices = sa.Table(
     info=per_player("audience", audience="account", about="task"),
 )
 
-_limit = sa.bindparam("limit", type_=sa.BigInteger)
 _waiting = sa.select(events.c.id).where(events.c.position.is_(None)).order_by(events.c.id)
-_batch = _waiting.limit(_limit).subquery()
+_batch = _waiting.limit(LIMIT).subquery()
 _ranked = sa.select(
     _batch.c.id, sa.func.row_number().over(order_by=_batch.c.id).label("rank")
 ).subquery()
@@ -63,7 +62,7 @@ _PAGE = Statement(
     sa.select(events)
     .where(events.c.position > sa.bindparam("after"))
     .order_by(events.c.position)
-    .limit(_limit)
+    .limit(LIMIT)
 )
 _player, _types = (sa.bindparam(name, type_=sa.Text) for name in ("player", "types"))
 _SIFTED = Statement(
@@ -76,14 +75,14 @@ _SIFTED = Statement(
         sa.or_(_types == "", sa.func.replace(_types, " " + events.c.type + " ", "") != _types),
     )
     .order_by(events.c.position)
-    .limit(_limit)
+    .limit(LIMIT)
 )
 _TELL = insert(notices)
 _NOTICES = Statement(
     sa.select(notices)
     .where(matching(notices, "audience"))
     .order_by(notices.c.id.desc())
-    .limit(_limit)
+    .limit(LIMIT)
 )
 
 

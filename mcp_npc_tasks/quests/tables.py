@@ -4,7 +4,15 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.store.declarations import OnePending, per_player
 from mcp_npc_tasks.store.schema import SERIAL, metadata
-from mcp_npc_tasks.store.statements import Statement, insert, literal, matching, select, update
+from mcp_npc_tasks.store.statements import (
+    LIMIT,
+    Statement,
+    insert,
+    literal,
+    matching,
+    select,
+    update,
+)
 
 drafts = sa.Table(
     "drafts",
@@ -98,8 +106,7 @@ SET_DRAFT_STATUS = update(drafts, "status")
 
 
 def _newest(query: sa.Select[*tuple[object, ...]], *by: str) -> Statement:
-    limit = sa.bindparam("limit", type_=sa.BigInteger)
-    return Statement(query.where(matching(quests, *by)).order_by(quests.c.id.desc()).limit(limit))
+    return Statement(query.where(matching(quests, *by)).order_by(quests.c.id.desc()).limit(LIMIT))
 
 
 _older = sa.select(quests).where(quests.c.id < sa.bindparam("before", type_=sa.BigInteger))

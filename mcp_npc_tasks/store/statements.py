@@ -15,6 +15,9 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 Build = Callable[[Dialect], ClauseElement]
 
+# As a plain Integer, PostgreSQL would refuse a value past 32 bits.
+LIMIT = sa.bindparam("limit", type_=sa.BigInteger)
+
 
 class Statement:
     """A query or change to make once, at import, with `sa.bindparam` for each value that varies."""

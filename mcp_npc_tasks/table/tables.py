@@ -10,6 +10,7 @@ from mcp_npc_tasks.players.tables import players
 from mcp_npc_tasks.store.declarations import OnePending, Values, per_player
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
+    LIMIT,
     Statement,
     insert,
     literal,
@@ -93,7 +94,6 @@ purchases = sa.Table(
     ),
 )
 
-_limit = sa.bindparam("limit", type_=sa.Integer)
 
 CAMPAIGN = select(campaigns, "id")
 CAMPAIGNS = Statement(sa.select(campaigns))
@@ -124,7 +124,7 @@ def add_rolls(count: int) -> Statement:
 def _older_rolls(*by: str) -> Statement:
     older = rolls.c.number < sa.bindparam("before", type_=sa.BigInteger)
     query = sa.select(rolls).where(matching(rolls, *by), older)
-    return Statement(query.order_by(rolls.c.number.desc()).limit(_limit))
+    return Statement(query.order_by(rolls.c.number.desc()).limit(LIMIT))
 
 
 ROLLS = _older_rolls("campaign")
@@ -133,7 +133,7 @@ LATER_ROLLS = Statement(
     sa.select(rolls)
     .where(matching(rolls, "campaign"), rolls.c.number > sa.bindparam("after", type_=sa.BigInteger))
     .order_by(rolls.c.number)
-    .limit(_limit)
+    .limit(LIMIT)
 )
 
 PURCHASE = select(purchases, "id")
@@ -147,7 +147,7 @@ _newest_open = (
     sa.select(purchases)
     .where(purchases.c.state.in_([literal("pending"), literal("deposit_paid")]))
     .order_by(purchases.c.id.desc())
-    .limit(_limit)
+    .limit(LIMIT)
 )
 OPEN_OF_PAYER = Statement(_newest_open.where(matching(purchases, "payer")))
 OPEN_IN_CAMPAIGN = Statement(_newest_open.where(matching(purchases, "campaign")))

@@ -17,10 +17,8 @@ from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object
 from mcp_npc_tasks.quests.views import objective_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 
-_ALL = 2**31 - 1  # a limit is a 32-bit integer on PostgreSQL
 
-
-async def quests_with_status(call: Call, status: str, limit: int = _ALL) -> list[Quest]:
+async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEGER) -> list[Quest]:
     """Newest first."""
     player = call.caller.player
     rows = await call.tx.all(
@@ -29,7 +27,7 @@ async def quests_with_status(call: Call, status: str, limit: int = _ALL) -> list
     return [quest_from(row) for row in rows]
 
 
-async def active_quests(call: Call, player: Player, limit: int = _ALL) -> list[Quest]:
+async def active_quests(call: Call, player: Player, limit: int = LARGEST_INTEGER) -> list[Quest]:
     """The player's active quests, after expiring any whose time has run out."""
     kept = []
     for quest in await quests_with_status(call, "active", limit):

@@ -12,7 +12,7 @@ from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.arguments import Note
 from mcp_npc_tasks.quests.rules.notes import NOTES_KEPT, recalled
 from mcp_npc_tasks.quests.tables import notes, quests
-from mcp_npc_tasks.store.statements import Statement, literal, matching, upsert
+from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, upsert
 
 _NOTES = Statement(
     sa.select(notes).where(matching(notes, "player", "npc")).order_by(notes.c.number, notes.c.text)
@@ -22,7 +22,7 @@ _FORGET = Statement(sa.delete(notes).where(matching(notes, "player", "npc", "tex
 _QUESTS_DONE = Statement(
     sa.select(quests.c.id)
     .where(matching(quests, "player", "npc"), quests.c.status == literal("completed"))
-    .limit(sa.bindparam("limit", type_=sa.BigInteger))
+    .limit(LIMIT)
 )
 
 
