@@ -42,6 +42,7 @@ Lines = Annotated[ItemLines, Field(max_length=MAX_LINES)]
 Minutes = Annotated[int, Field(ge=0, le=10**7)]
 Choices = Annotated[ItemLines, Field(max_length=MAX_CHOICES)]
 DraftVersion = Annotated[int, Field(ge=0)]
+Seal = Annotated[Reference, about("Of the terms the player saw.", "玩家所见条款的 seal。")]
 IN_STORIES = shown_if("has_stories")
 # A draft and its changes take the same synonyms.
 _AS_STAGES = synonyms("requirements", "stages")
@@ -179,6 +180,7 @@ class Update(Arguments):
         ask("What should change?", "要修改哪些内容？"),
     ]
     ui_hint: UiHint = None
+    seal: Annotated[Reference, shown_if(None)] = ""  # a button's: a model restates the new terms
 
 
 class SpokenLine(Arguments):
@@ -205,12 +207,14 @@ class Confirm(Arguments):
     finish_dialogue: Annotated[SpokenLines, ask("What is said at its end?", "完成任务时说些什么？")]
     ui_hint: UiHint = None
     version: DraftVersion = 0
+    seal: Seal = ""
 
 
 class Cancel(Arguments):
     draft_id: DraftId
     ui_hint: UiHint = None
     version: DraftVersion = 0
+    seal: Seal = ""
 
 
 class Listing(Arguments):

@@ -46,6 +46,7 @@ class TermsView(View):
 class DraftView(View):
     draft_id: str
     version: int
+    seal: str = ""
     draft_summary: str
     terms: TermsView
     reward_value: int
@@ -181,6 +182,7 @@ class DraftState(View):
     draft_id: str
     status: str
     version: int
+    seal: str = ""
 
 
 class TaskList(Reply):
