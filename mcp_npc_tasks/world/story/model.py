@@ -3,22 +3,43 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from mcp_npc_tasks.world.conditions import Condition, Standing
+
 
 @dataclass(frozen=True, slots=True)
 class Secret:
-    """Something that an NPC will tell once all of its conditions hold."""
+    """Something that an NPC will tell while its condition holds."""
 
     text: str
-    affinity: int = 0
-    chapter: int = 1
-    quests: int = 0  # given by this NPC, and completed
-    after: tuple[str, ...] = ()  # stages to clear
+    condition: Condition
+
+    @property
+    def quests(self) -> int:
+        """The most finished quests that its condition has to count."""
+        return max((clause.figure for clause in self.condition.clauses("quests")), default=0)
+
+    @property
+    def affinity(self) -> int:
+        return max((clause.figure for clause in self.condition.clauses("affinity")), default=0)
+
+    @property
+    def chapter(self) -> int:
+        return max((clause.figure for clause in self.condition.clauses("chapter")), default=0)
+
+    @property
+    def after(self) -> tuple[str, ...]:
+        return self.condition.stages
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
+    id: str  # that of [ending] is "ending"
     text: str
-    after: tuple[str, ...]  # stages to clear; at least one
+    condition: Condition  # tests no affinity and no count of quests
+
+    @property
+    def after(self) -> tuple[str, ...]:
+        return self.condition.stages
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +47,28 @@ class Story:
     openings: Mapping[int, str]  # by chapter number, as are the goals
     goals: Mapping[int, str]
     secrets: Mapping[str, Sequence[Secret]]  # by NPC
-    ending: Ending | None
+    endings: Sequence[Ending]  # in the file's order
 
     @property
     def has_plot(self) -> bool:
         """Whether it leads anywhere. Secrets alone do not."""
-        return bool(self.openings or self.goals or self.ending)
+        return bool(self.openings or self.goals or self.endings)
+
+    def ending_for(self, standing: Standing) -> Ending | None:
+        """The first ending that holds. The first that a player reaches is final."""
+        return next((ending for ending in self.endings if ending.condition.holds(standing)), None)
+
+    @property
+    def last_stages(self) -> list[str]:
+        """The stages that every ending needs, so that naming them gives no ending away."""
+        needs = [ending.condition.stages for ending in self.endings]
+        return [name for name in next(iter(needs), ()) if all(name in own for own in needs)]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        secrets = (secret for kept in self.secrets.values() for secret in kept)
+        return [*(secret.condition for secret in secrets), *(e.condition for e in self.endings)]
+
+    @property
+    def ending(self) -> Ending | None:
+        return next(iter(self.endings), None)

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
+from mcp_npc_tasks.world.conditions import Clause, Condition
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
@@ -66,7 +67,7 @@ def read_story(world: World) -> Story | None:
         openings={number: entry.opening for number, entry in chapters.items() if entry.opening},
         goals={number: entry.goal for number, entry in chapters.items() if entry.goal},
         secrets=_secrets(file, world, document),
-        ending=_ending(file, world, document.ending) if document.ending else None,
+        endings=[_ending(file, world, document.ending)] if document.ending else [],
     )
     file.raise_faults()
     return story
@@ -91,7 +92,8 @@ def _no_such_chapter(world: World) -> str:
 def _ending(file: TomlFile, world: World, entry: EndingEntry) -> Ending:
     if not entry.after:
         file.fault("ending.after", "name the stage whose clearing ends the story")
-    return Ending(entry.text, file.names("stage", world.stages, "ending.after", entry.after))
+    after = file.names("stage", world.stages, "ending.after", entry.after)
+    return Ending("ending", entry.text, Condition(tuple(Clause("after", name) for name in after)))
 
 
 def _secrets(file: TomlFile, world: World, document: Document) -> dict[str, list[Secret]]:
@@ -104,7 +106,13 @@ def _secrets(file: TomlFile, world: World, document: Document) -> dict[str, list
             file.fault(f"{path}.chapter", _no_such_chapter(world))
         after = file.names("stage", world.stages, f"{path}.after", entry.after)
         if npc := file.name("NPC", world.npcs, f"{path}.npc", entry.npc):
-            secret = Secret(entry.text, entry.affinity, entry.chapter, entry.quests, after)
+            when = (
+                Clause("affinity", figure=entry.affinity),
+                Clause("chapter", figure=entry.chapter),
+                Clause("quests", figure=entry.quests),
+                *(Clause("after", name) for name in after),
+            )
+            secret = Secret(entry.text, Condition(when))
             kept.setdefault(npc, []).append(secret)
             if len(kept[npc]) == MAX_SECRETS + 1:
                 file.fault(path, f"{npc} has more than {MAX_SECRETS} secrets; join or remove some")
