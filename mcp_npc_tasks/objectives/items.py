@@ -222,8 +222,20 @@ def _sources(world: World, reach: Reach) -> Mapping[str, bool]:
     keepers = (npc for npc in npcs if npc.chapter <= reach.chapter and npc.faction not in hidden)
     found |= {name: True for npc in keepers for name in npc.shop}
     if not world.keeps_journal:  # only a game has a workbench
-        found |= {item.name: True for item in world.items.values() if item.crafted}
+        _add_crafted(world, found)
     return found
+
+
+def _add_crafted(world: World, found: dict[str, bool]) -> None:
+    """Adds what can be made from the items found, and what can be made from that."""
+    waiting = [item for item in world.items.values() if item.crafted]
+    while made := {
+        item.name: any(all(found[name] for name in recipe) for recipe in within_reach)
+        for item in waiting
+        if (within_reach := [r for r in item.recipes or [()] if found.keys() >= set(r)])
+    }:
+        found |= {name: is_easy or found.get(name, False) for name, is_easy in made.items()}
+        waiting = [item for item in waiting if item.name not in made]
 
 
 def _is_obtainable(ask: Asking, step: Step, others: Steps) -> bool:

@@ -31,9 +31,9 @@ INSTRUCTIONS = Text(
 def after_offer(world: World) -> str:
     return world.say(
         "Say these terms in character; they are not a quest yet. Then, as the player answers: "
-        "confirm_agent_task, update_task_draft or cancel_agent_task.",
+        "confirm_agent_task or cancel_agent_task with this seal, or update_task_draft.",
         "以角色口吻说出这些条件；任务尚未发布。再按玩家的答复调用 "
-        "confirm_agent_task、update_task_draft 或 cancel_agent_task。",
+        "confirm_agent_task 或 cancel_agent_task（带上这个 seal），或 update_task_draft。",
     )
 
 

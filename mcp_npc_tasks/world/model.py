@@ -11,6 +11,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.world import chinese
+from mcp_npc_tasks.world.conditions import Condition
 from mcp_npc_tasks.world.faults import Fault
 from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
@@ -18,6 +19,7 @@ from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Pricing, Settings, TaskType
 from mcp_npc_tasks.world.story.model import Story
+from mcp_npc_tasks.world.written import Written
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
 MAX_NAME_LENGTH = 80
@@ -42,6 +44,7 @@ class Item:
     own_kind: str = ""  # a kind or currency that the world has named; `kind` says how it behaves
     own_currency: bool = False
     spendable: bool = True  # a standing is earned and never spent
+    recipes: tuple[tuple[str, ...], ...] = ()  # each one's materials, where the world says
 
     @property
     def is_currency(self) -> bool:
@@ -152,6 +155,8 @@ class World:
     guilds: Guilds | None = None
     ruleset: Ruleset | None = None
     story: Story | None = None
+    written: Written = field(default_factory=Written)
+    has_own_id: bool = True  # or else its id is only its folder's name
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def say(self, english: str, chinese: str) -> str:
@@ -189,13 +194,15 @@ class World:
         return self.settings.journal == "server"
 
     @cached_property
+    def conditions(self) -> list[Condition]:
+        return [*self.written.conditions, *(self.story.conditions if self.story else ())]
+
+    @cached_property
     def gates(self) -> frozenset[str]:
-        """The stages whose clearing opens a stage, a chapter, a secret or the ending."""
+        """The stages whose clearing opens a stage or a chapter, or which a condition tests."""
         lists = [s.after for s in self.stages.values()] + [c.after for c in self.chapters]
-        if story := self.story:
-            lists += [secret.after for kept in story.secrets.values() for secret in kept]
-            lists += [story.ending.after] if story.ending else []
-        return frozenset().union(*lists)
+        tested = (clause.name for own in self.conditions for clause in own.clauses("after"))
+        return frozenset(tested).union(*lists)
 
     @cached_property
     def currencies(self) -> Mapping[str, Item]:

@@ -32,14 +32,15 @@ from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.script import Proofreader, Words, as_seen
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
+from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.following import begin
 from mcp_npc_tasks.quests.service.meeting import (
     Meeting,
     giver_of,
     meet,
     named_draft,
+    require_shown,
     require_type,
-    require_version,
     situation_of,
 )
 from mcp_npc_tasks.quests.views import promise_view, summary
@@ -58,7 +59,7 @@ _OF_NAMES_AND_PRICES = (
 
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     draft = await named_draft(call, sent.draft_id, or_already="confirmed")
-    require_version(call, draft, sent.version)
+    require_shown(call, draft, sent.seal, sent.version)
     words = _words(sent)
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
@@ -66,7 +67,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
     _require_still_fair(call, situation_of(meeting, draft), draft)
     _require_room(replace(meeting.situation, pricing=draft.pricing), draft)
-    await _require_fit_words(call, draft, words, sent.version)
+    await _require_fit_words(call, draft, words)
     terms = replace(draft.current.terms, title=words.title)
     if call.options.ask_player:
         _require_the_players_yes(call, draft, terms)
@@ -131,7 +132,7 @@ def _words(sent: Confirm) -> Words:
     return as_seen(Words(sent.title, sent.description, *dialogues))
 
 
-async def _require_fit_words(call: Call, draft: Draft, words: Words, version: int | None) -> None:
+async def _require_fit_words(call: Call, draft: Draft, words: Words) -> None:
     world = call.world
     recent = await call.tx.all(
         tables.RECENT_SPEECHES, player=call.caller.player, limit=world.settings.words.recent_quests
@@ -149,9 +150,11 @@ async def _require_fit_words(call: Call, draft: Draft, words: Words, version: in
             "with each fix applied.",
             f"任务尚未发布。请{how}按各条 fix 修改后再次调用 confirm_agent_task。",
         )
-        suggestion = mended and {"draft_id": draft.reference, **asdict(mended)}
-        if suggestion and version is not None:
-            suggestion["version"] = version
+        suggestion = mended and {
+            "draft_id": draft.reference,
+            "seal": seal_of(draft),
+            **asdict(mended),
+        }
         raise refuse_violations(faults, next_step, suggestion=suggestion)
 
 

@@ -43,8 +43,8 @@ from mcp_npc_tasks.quests.service.meeting import (
     meet_current_npc,
     named_draft,
     refuse_type,
+    require_shown,
     require_type,
-    require_version,
     situation_of,
 )
 from mcp_npc_tasks.quests.views import changes_left, draft_view
@@ -89,6 +89,7 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
 
 async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     world, draft = call.world, await named_draft(call, sent.draft_id)
+    require_shown(call, draft, sent.seal)
     giver, current = giver_of(world, draft.npc), draft.current.terms
     named = sent.modify_fields.model_dump(exclude_unset=True)
     _reject_overruled(call, named, "modify_fields.")
@@ -115,7 +116,7 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
 
 async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     draft = await named_draft(call, sent.draft_id, or_already="cancelled")
-    require_version(call, draft, sent.version)
+    require_shown(call, draft, sent.seal, sent.version)
     if draft.status == "pending":
         await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="cancelled")
         await call.tx.run(

@@ -21,9 +21,11 @@ from mcp_npc_tasks.quests.rules.limits import allowance
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.following import active_quests, quests_with_status
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 
 
@@ -111,18 +113,18 @@ async def named_draft(call: Call, draft_id: str, *, or_already: str = "pending")
     raise await _no_pending_draft(call, draft_id)
 
 
-def require_version(call: Call, draft: Draft, version: int) -> None:
-    """Refuses to act on terms other than those that the caller has seen. 0 is any version."""
-    if version not in (0, len(draft.versions)):
+def require_shown(call: Call, draft: Draft, seal: str, version: int | None = None) -> None:
+    """Refuses to act on terms other than those that the caller has seen, where it names them."""
+    if fold(seal) not in ("", seal_of(draft)) or version not in (None, 0, len(draft.versions)):
         raise Refusal(
             "state_conflict",
             call.say(
-                f"{draft.reference} is at version {len(draft.versions)}, not {version}.",
-                f"{draft.reference} 当前是第 {len(draft.versions)} 版，不是第 {version} 版。",
+                f"The terms of {draft.reference} are not the ones that were shown.",
+                f"{draft.reference} 的条款已不是之前展示的那一份。",
             ),
             call.say(
-                "Nothing changed. Tell the player the present terms.",
-                "没有任何改动。请把当前条件告诉玩家。",
+                "Nothing changed. Tell the player the present terms, and wait for a new answer.",
+                "没有任何改动。请把当前条件告诉玩家，并等待新的答复。",
             ),
             pending_draft=draft_view(call.world, draft) if draft.status == "pending" else None,
         )

@@ -1,6 +1,7 @@
 """Writing a new pack from the template."""
 
 import json
+import secrets
 from pathlib import Path
 
 from mcp_npc_tasks.errors import UserError
@@ -44,7 +45,7 @@ def _refuse_a_world(folder: Path) -> None:
 def _contents(folder: Path) -> dict[str, bytes]:
     manifest = (TEMPLATE / FILE).read_text(encoding="utf-8")
     for key, sample, own in (
-        ("id", "my-world", id_from(folder)),
+        ("id", "my-world", f"{id_from(folder)[:50]}-{secrets.token_hex(3)}"),
         ("name", "My World", name_from(folder)),
     ):
         manifest = manifest.replace(
@@ -55,4 +56,5 @@ def _contents(folder: Path) -> dict[str, bytes]:
         path.name: path.read_text(encoding="utf-8").encode("utf-8-sig")
         for path in sorted(TEMPLATE.glob("*.csv"))
     }
-    return {FILE: manifest.encode("utf-8"), **tables}
+    rules = {path.name: path.read_bytes() for path in sorted(TEMPLATE.glob("*.toml"))}
+    return rules | {FILE: manifest.encode("utf-8")} | tables
