@@ -19,8 +19,10 @@ from mcp_npc_tasks.engine.identity import Credentials, named_caller
 from mcp_npc_tasks.engine.registry import HOST
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.server import guards, http, tokens
+from mcp_npc_tasks.server import http, tokens
 from mcp_npc_tasks.server.build import build_server
+from mcp_npc_tasks.server.gate import request_credentials
+from mcp_npc_tasks.server.guards import largest_body
 from mcp_npc_tasks.server.http import HttpOptions, HttpServer, InFlight, stop_signal
 from mcp_npc_tasks.server.logs import LogFormat, log_call, start_logging
 from mcp_npc_tasks.server.stdio import serve_stdio
@@ -65,7 +67,9 @@ class Launch:
 async def serve_one_client(launch: Launch, world: World) -> None:
     credentials = launch.credentials(world)
     async with launch.open(world) as engine:
-        await serve_stdio(build_server(engine, lambda ctx: credentials))
+        await serve_stdio(
+            build_server(engine, lambda ctx: credentials), largest_body(engine.registry)
+        )
 
 
 def serve_http(launch: Launch, options: HttpOptions) -> None:
@@ -99,7 +103,7 @@ async def _needs_token(launch: Launch, world: World, host: str) -> bool:
     if not in_use:
         logger.info(
             "This database has no tokens, so any program on this machine can call the server. "
-            "To require one, run `mcp-npc-tasks token create` and start again."
+            "To require one, run `mcp-npc-tasks token create`."
         )
     return in_use
 
@@ -119,10 +123,9 @@ class _Service:
         anyio.run(self.serve, self.launch.start(warn=False), link, backend_options=loop)
 
     async def serve(self, world: World, link: Link) -> None:
-        local = self.launch.credentials(world)
-        by_token = guards.token_credentials(local.caller.npc)
+        credentials = request_credentials(self.launch.credentials(world))
         async with self.launch.open(world) as engine:
-            server = build_server(engine, by_token if self.needs_token else lambda ctx: local)
+            server = build_server(engine, credentials)
             server.middleware.append(in_flight := InFlight())
             app = http.http_app(server, engine, self.options, needs_token=self.needs_token)
             serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)

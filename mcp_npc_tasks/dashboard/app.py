@@ -1,8 +1,9 @@
 """The pages over HTTP."""
 
+import base64
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -10,12 +11,11 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
+import anyio
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from mcp_npc_tasks.calls.references import number_of
@@ -23,30 +23,25 @@ from mcp_npc_tasks.dashboard import board, negotiations, players, quests, rolls
 from mcp_npc_tasks.dashboard.labels import label
 from mcp_npc_tasks.dashboard.reading import NEWEST, Query, Reading
 from mcp_npc_tasks.dashboard.search import QuestSearch
+from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
 from mcp_npc_tasks.quests import views
 from mcp_npc_tasks.quests.rules.terms import QUEST
+from mcp_npc_tasks.server import tokens
+from mcp_npc_tasks.server.pages import THIS_MACHINE_ONLY, page_headers
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import T, Transaction, Work
 from mcp_npc_tasks.table.rules.d100 import needed
 from mcp_npc_tasks.world.model import World
 
-HOST = "127.0.0.1"
 PAGE_SIZE = 25
 _LONGEST_QUERY = 200
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
-}
+_HEADERS = page_headers("form-action 'self'")
+# The browser asks for a name and a password, and sends them to this port and no other.
+_CHALLENGE = {"WWW-Authenticate": 'Basic realm="mcp-npc-tasks dashboard"'}
 
 # Each has a template of its name, and a page of its own at /NAME.
 _LISTS: dict[str, Callable[[Reading], Awaitable[object]]] = {
@@ -89,9 +84,14 @@ class Dashboard:
             _asset("style.css", "text/css"),
             _asset("live.js", "text/javascript"),
         ]
-        # Any site can point a name of its own at the loopback address, but not forge the Host.
-        own_host = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
-        self.app = Starlette(routes=routes, middleware=[own_host])
+        self.app = Starlette(routes=routes, middleware=THIS_MACHINE_ONLY, lifespan=self._indexing)
+
+    @asynccontextmanager
+    async def _indexing(self, app: Starlette) -> AsyncIterator[None]:
+        async with anyio.create_task_group() as beside:
+            beside.start_soon(self.prepare_search)
+            yield
+            beside.cancel_scope.cancel()
 
     def close(self) -> None:
         self._search.close()
@@ -117,19 +117,44 @@ class Dashboard:
     ) -> Response:
         query = _query(request.query_params)
 
-        async def work(tx: Transaction) -> Found:
+        async def work(tx: Transaction) -> Found | None:
+            if not await _may_read(tx, request):
+                return None
             reading = Reading(tx, self._registry, self._search, int(time.time()), query, PAGE_SIZE)
             edition = await read_about(tx, EDITION)
             is_edited = edition not in (None, edition_of(self._world))
             return {"found": await gather(reading), "is_edited": is_edited}
 
         try:
-            values = await self.read(work)
+            if (values := await self.read(work)) is None:
+                return self._asking_for_token()
             status = 404 if None in values["found"].values() else 200
         except UserError as error:
             page, values, status = "away", {"cause": str(error), "is_edited": False}, 503
         html = self._templates.get_template(f"{page}.html").render(values, query=query)
         return HTMLResponse(html, status, _HEADERS)
+
+    def _asking_for_token(self) -> Response:
+        message = self._world.say(
+            "This database has tokens. Load the page again, and give a host's or an operator's "
+            "token as the password, with any user name. To make one, run: "
+            "mcp-npc-tasks token create --player NAME --role operator",
+            "此数据库启用了令牌。请刷新页面，用户名任意，密码填 host 或 operator 令牌。"
+            "创建令牌：mcp-npc-tasks token create --player NAME --role operator",
+        )
+        return PlainTextResponse(message, 401, _HEADERS | _CHALLENGE)
+
+
+async def _may_read(tx: Transaction, request: Request) -> bool:
+    """The pages show every player's journal, so a player's own token does not open them."""
+    if not await tokens.are_in_use(tx):
+        return True
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            secret = base64.b64decode(secret).decode().rpartition(":")[2]
+    token = await tokens.find(tx, secret.strip())
+    return token is not None and not {Role.HOST, Role.OPERATOR}.isdisjoint(token.roles)
 
 
 async def _lists(sizes: Mapping[str, int], reading: Reading) -> Found:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Caller
@@ -21,12 +21,20 @@ class Role(StrEnum):
     OPERATOR = "operator"
 
 
+class Trust(Enum):
+    """What a connection may say in `_meta`."""
+
+    LOCAL = auto()  # any player, NPC and role
+    TOKEN = auto()  # with the host's role, any player or NPC and its own roles; else nothing
+    ONE_PLAYER = auto()  # only the NPC
+
+
 @dataclass(frozen=True)
 class Credentials:
     """What the connection itself has established."""
 
     caller: Caller
-    from_token: bool = False
+    trust: Trust = Trust.LOCAL
 
 
 def named_caller(world: World, player: str, npc: str | None, role: str) -> Caller:
@@ -48,7 +56,17 @@ def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) ->
     player, npc, role = (meta.get(key) for key in (PLAYER_KEY, NPC_KEY, ROLE_KEY))
     if player is None and npc is None and role is None:
         return own
-    if credentials.from_token and "host" not in own.roles:
+    is_token = credentials.trust is Trust.TOKEN
+    if credentials.trust is Trust.ONE_PLAYER and not (player is None and role is None):
+        raise Refusal(
+            "forbidden",
+            world.say(
+                "This server serves one player, so _meta may name neither a player nor a role.",
+                "此服务器只为一名玩家服务，_meta 中不能指定玩家或角色。",
+            ),
+            world.say("Call again without those keys.", "请去掉这些键后重试。"),
+        )
+    if is_token and "host" not in own.roles:
         raise Refusal(
             "forbidden",
             world.say(
@@ -57,11 +75,13 @@ def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) ->
             ),
             world.say("Call again without those keys.", "请去掉这些键后重试。"),
         )
-    grantable = own.roles if credentials.from_token else frozenset(Role)
+    grantable = own.roles if is_token else frozenset(Role)
     if role is not None and not (isinstance(role, str) and role in grantable):
         raise _bad_key(world, ROLE_KEY, ", ".join(sorted(grantable)))
-    # Naming the role `player` drops the others, for a call that a host passes on from its model.
-    roles = {role} if role == "player" else own.roles | {role or "player"}
+    # A game names the player or NPC in the calls that it passes on from its model, and a model
+    # must not get the token's powers because the game forgot to give them up.
+    is_players = role == "player" or (is_token and not (player is None and npc is None))
+    roles = {"player", role or "player", *(() if is_players else own.roles)}
     return Caller(
         own.player if player is None else _player(world, player),
         own.npc if npc is None else _npc(world, npc),

@@ -85,8 +85,15 @@ class PromptHandlers:
         except UserError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         if typed and not is_name:
-            added = json.dumps(typed[:_LONGEST_REMARK], ensure_ascii=False)
-            text += world.say(f"\n\nThe player adds: {added}", f"\n\n玩家补充：{added}")
+            remark = typed[:_LONGEST_REMARK]
+            added = json.dumps(remark, ensure_ascii=False)
+            known = ", ".join(world.npcs.nearest_or_first(remark))
+            text += world.say(
+                f"\n\nThe player adds: {added}\nNo NPC has that name, so none is chosen. If they "
+                f"meant a name, tell them so and offer these: {known}.",
+                f"\n\n玩家补充：{added}\n没有叫这个名字的 NPC，因此尚未选定任何人。"
+                f"如果玩家指的是人名，请如实告知，并提供这些名字：{known}。",
+            )
         skill = self.registry.library.skills.find(params.name)
         content = types.TextContent(type="text", text=text)
         return types.GetPromptResult(

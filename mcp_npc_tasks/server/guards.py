@@ -1,4 +1,4 @@
-"""Refusing a request before MCP sees it: no valid token, too many, too large or unreadable."""
+"""Refusing a request before MCP sees it: too many, too large or unreadable."""
 
 import logging
 import math
@@ -8,27 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from mcp.server.auth.middleware.bearer_auth import (
-    AuthenticatedUser,
-    BearerAuthBackend,
-    RequireAuthMiddleware,
-)
-from mcp.server.auth.provider import AccessToken
 from pydantic_core import to_json
-from starlette.authentication import AuthenticationError
-from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.engine.admission import MAX_BYTES, size_in_words
-from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.engine.registry import HOST, Registry
-from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.messages import UnreadableError, read_message
-from mcp_npc_tasks.server.tools import Context
-from mcp_npc_tasks.store.database import Database, StorageError
 from mcp_npc_tasks.world.model import World
 
 logger = logging.getLogger(__name__)
@@ -157,48 +144,3 @@ def checking_body(app: ASGIApp, registry: Registry) -> ASGIApp:
 def _tool_of(message: dict[str, Any]) -> str:
     params = message.get("params")
     return str(params.get("name")) if isinstance(params, dict) else ""
-
-
-@dataclass(frozen=True)
-class Verifier:
-    """Checks a token in the database on every request, so that a revocation holds at once."""
-
-    database: Database
-
-    async def verify_token(self, token: str) -> AccessToken | None:
-        try:
-            found = await self.database.read(lambda tx: tokens.find(tx, token))
-        except StorageError as error:
-            logger.warning("A token could not be checked: %s", error)
-            raise AuthenticationError from error
-        if found is None:
-            return None
-        return AccessToken(
-            token=token, client_id=f"token-{found.id}", subject=found.player, scopes=[*found.roles]
-        )
-
-
-def requiring_token(app: ASGIApp, database: Database, world: World) -> ASGIApp:
-    # Not 401, on which a client would throw a good token away.
-    message = world.say(
-        "The token cannot be checked, because storage failed. Nothing changed. Try again shortly.",
-        "存储失败，无法验证令牌。没有任何改动。请稍后重试。",
-    )
-    return AuthenticationMiddleware(
-        RequireAuthMiddleware(app, []),
-        BearerAuthBackend(Verifier(database)),
-        on_error=lambda connection, error: refusal(503, message, retry_after=1),
-    )
-
-
-def token_credentials(npc: str | None) -> Callable[[Context], Credentials]:
-    """Reads the token of each message's request: over SSE, not the one that connected."""
-
-    def credentials(ctx: Context) -> Credentials:
-        user = ctx.request.scope.get("user") if ctx.request else None
-        if not isinstance(user, AuthenticatedUser) or user.access_token.subject is None:
-            raise PermissionError("A request reached the server without a verified token.")
-        caller = Caller(user.access_token.subject, npc, frozenset(user.scopes))
-        return Credentials(caller, from_token=True)
-
-    return credentials

@@ -25,14 +25,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.players.edition import WorldDatabase
 from mcp_npc_tasks.server import origins
 from mcp_npc_tasks.server.endpoint import McpEndpoint
+from mcp_npc_tasks.server.gate import Gate
 from mcp_npc_tasks.server.guards import (
     RateLimit,
     checking_body,
     largest_body,
     refusal,
-    requiring_token,
 )
 from mcp_npc_tasks.store.database import Database, StorageError
 from mcp_npc_tasks.store.schema import about
@@ -111,19 +112,14 @@ def http_app(
     messages: ASGIApp = sse.handle_post_message
     if options.workers > 1:
         stream = messages = refusal(501, SSE_NEEDS_ONE_WORKER)
-    guards = [Middleware(checking_body, dispatcher.registry)]
-    if needs_token:
-        rate_limit = RateLimit(world, options.rate_limit)
-        guards = [
-            Middleware(requiring_token, database, world),
-            Middleware(rate_limit.around),
-            *guards,
-        ]
+    own_host = origins.own_host(url_host(options.host))
+    gate = Gate(world, database, own_host, RateLimit(world, options.rate_limit), needs_token)
+    guards = [Middleware(gate.around), Middleware(checking_body, dispatcher.registry)]
     routes = [
         Route("/mcp", endpoint, middleware=guards),
         Route("/sse", stream, methods=["GET"], middleware=guards),
         Mount("/messages/", app=messages, middleware=guards),
-        *health_routes(database),
+        *health_routes(WorldDatabase(database, world)),
     ]
     return Starlette(
         routes=routes, middleware=origins.cross_origin(options.origins), lifespan=endpoint.running

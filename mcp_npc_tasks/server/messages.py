@@ -13,6 +13,10 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_ID = rb'"id"\s*:\s*(-?[0-9]{1,18}|"[^"\\]{0,200}")\s*'
+_PLAIN_MEMBER = rb'\s*"(?:jsonrpc|method)"\s*:\s*"[^"]{0,200}"\s*'
+_ID_FIRST = re.compile(rb"\s*\{(?:" + _PLAIN_MEMBER + rb",)*\s*" + _ID + rb",")
+_ID_LAST = re.compile(_ID + rb"(?:," + _PLAIN_MEMBER + rb")*\}\s*\Z")
 _EXAMPLE = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"...","arguments":{}}}'
 
 
@@ -40,6 +44,14 @@ def read_message(sent: bytes) -> dict[str, Any]:
     if cause := _fault(message):
         raise UnreadableError(types.INVALID_REQUEST, cause, f"A call is {_EXAMPLE}.", message)
     return dict(message)
+
+
+def too_long(start: bytes, end: bytes, limit: str) -> UnreadableError:
+    """The refusal of a message of which only the two ends were kept. Its id is in one of them."""
+    found = _ID_FIRST.match(start) or _ID_LAST.search(end)
+    message = _envelope(b'{"id":%b}' % found[1]) if found else None
+    advice = "Send less in one call."
+    return UnreadableError(types.INVALID_REQUEST, f"it is larger than {limit}", advice, message)
 
 
 def _mend_lua_habits(message: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from mcp.server.transport_security import TransportSecuritySettings
+from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 
@@ -29,21 +29,30 @@ def parse_origins(typed: Iterable[str]) -> tuple[str, ...]:
 
 
 def security(host: str, origins: Sequence[str], needs_token: bool) -> TransportSecuritySettings:
-    """The checks of Host and Origin, which both transports make."""
+    """The check of Origin, which both transports make."""
     if not needs_token and (wide := sorted(_ANY_SITE.intersection(origins))):
         raise UserError(
             f"--allow-origin {wide[0]} would let any web site in, since this database has no "
             "tokens. Name your page's origin, or run `mcp-npc-tasks token create --player NAME`."
         )
-    # Any web page can reach a loopback port. But a page cannot know a token, so with tokens any
-    # Host will do, as it must behind a proxy.
-    hosts = [name + port for name in {*_LOOPBACK_NAMES, host} for port in ("", ":*")]
     return TransportSecuritySettings(
-        allowed_hosts=hosts,
-        allowed_origins=[*(f"http://{name}" for name in hosts), *origins],
-        validate_host=not needs_token,
+        allowed_origins=[*(f"http://{name}" for name in _own_names(host)), *origins],
+        validate_host=False,
         validate_origin="*" not in origins,
     )
+
+
+def own_host(host: str) -> TransportSecurityMiddleware:
+    """The check of Host, for a server with no tokens, whose port any web page can reach.
+
+    A page cannot know a token, so with tokens any Host will do, as it must behind a proxy.
+    """
+    settings = TransportSecuritySettings(allowed_hosts=_own_names(host), validate_origin=False)
+    return TransportSecurityMiddleware(settings)
+
+
+def _own_names(host: str) -> list[str]:
+    return [name + port for name in {*_LOOPBACK_NAMES, host} for port in ("", ":*")]
 
 
 def cross_origin(origins: Sequence[str]) -> list[Middleware]:

@@ -12,6 +12,9 @@ from mcp_npc_tasks.store.declarations import shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
 from mcp_npc_tasks.store.statements import Statement, insert, select, update
 
+# A server with no tokens looks for the first this often, and not on every request.
+NOTICED_WITHIN_SECONDS = 0.5
+
 tokens = sa.Table(
     "tokens",
     metadata,

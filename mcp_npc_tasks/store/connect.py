@@ -1,6 +1,7 @@
 """From what the user typed after --db to an open database."""
 
 import re
+import sys
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
@@ -10,10 +11,25 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store.database import Database, NoDatabaseError
 from mcp_npc_tasks.store.sqlite import open_sqlite
 
+_FOLDER = "mcp-npc-tasks"
+
 
 def default_location(world_id: str) -> str:
     """The world's file in the user's data folder, as desktop clients start in an unwritable one."""
-    return str(user_data_path("mcp-npc-tasks", appauthor=False) / f"{world_id}.sqlite")
+    usual = user_data_path(_FOLDER, appauthor=False) / f"{world_id}.sqlite"
+    return str(windows_location(usual, Path.home()) if sys.platform == "win32" else usual)
+
+
+def windows_location(in_app_data: Path, home: Path) -> Path:
+    """Where the game already is, or else a place outside AppData.
+
+    The Store build of Claude Desktop redirects its servers' writes to AppData into its own package
+    folder, where a terminal does not look and which is removed with Claude.
+    """
+    outside = home / f".{_FOLDER}" / in_app_data.name
+    packages = sorted(in_app_data.parents[1].glob("Packages/Claude_*"))
+    redirected = [each / "LocalCache" / "Local" / _FOLDER / in_app_data.name for each in packages]
+    return next((path for path in (outside, in_app_data, *redirected) if path.exists()), outside)
 
 
 def is_postgres(location: str) -> bool:

@@ -193,12 +193,19 @@ def _uri(path: Path, mode: _Mode) -> str:
 
 def copy_file(source: Path, target: Path, mode: _Mode = "rw") -> None:
     """Make a consistent copy, even while other processes write. It needs no log beside it."""
+    _create_privately(target)
     with (
         closing(sqlite3.connect(_uri(source, mode), uri=True)) as live,
         closing(sqlite3.connect(target)) as copy,
     ):
         live.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def _create_privately(path: Path) -> None:
+    """A database holds dice seeds and players' words. SQLite gives its logs the same mode."""
+    with suppress(FileExistsError):
+        path.resolve().touch(0o600, exist_ok=False)
 
 
 def plain_engine(path: Path, mode: _Mode = "rwc") -> sa.Engine:
@@ -243,6 +250,7 @@ def _file_to_read(path: Path, world_id: str | None, stack: AsyncExitStack) -> Pa
 def _prepare(path: Path, world_id: str | None) -> None:
     """Create or migrate the file, and give it the log that lets processes share it."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    _create_privately(path)
     with plain_engine(path).connect() as connection:
         revision = migrations.checked_revision(connection, str(path), world_id)
         journal = connection.exec_driver_sql("PRAGMA journal_mode").scalar()

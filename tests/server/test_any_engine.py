@@ -11,7 +11,7 @@ from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.build import build_server
-from mcp_npc_tasks.server.guards import token_credentials
+from mcp_npc_tasks.server.gate import request_credentials
 from mcp_npc_tasks.server.http import HttpOptions, http_app
 from mcp_npc_tasks.server.origins import parse_origins
 from tests.serving import new_token, serving
@@ -26,7 +26,7 @@ PREFLIGHT = {"Access-Control-Request-Method": "POST", "Access-Control-Request-He
 async def web(db, *origins, needs_token=False):
     async with open_engine(builtin(), db, background=False) as engine:
         local = Credentials(engine.session("ann").caller)
-        server = build_server(engine, token_credentials(None) if needs_token else lambda ctx: local)
+        server = build_server(engine, request_credentials(local))
         options = HttpOptions("127.0.0.1", 0, 1, 0, parse_origins(origins))
         app = http_app(server, engine, options, needs_token=needs_token)
         client = httpx2.AsyncClient(

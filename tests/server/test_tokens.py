@@ -41,7 +41,7 @@ async def test_a_token_is_one_player_and_only_a_host_speaks_for_others(db, sse):
         ):
             quest = await ana.ok("confirm_agent_task", **handshake(await offer(ana)))
             draft = await offer(ana)
-            await game.acting(player="ana").ok(
+            await game.host.acting(player="ana").ok(
                 "report_progress", event_id="1", gained=[{"item_name": "gold", "count": 777}]
             )
             assert (await ana.ok("get_journal"))["purse"]["gold"] == 777

@@ -59,15 +59,14 @@ async def test_players_are_paid_through_pgbouncer_on_postgres(pooled_db, cluster
     assert "password" not in unsupported
 
 
-async def test_the_usual_libpq_parameters_are_taken(postgres_db, caplog):
+async def test_the_usual_libpq_parameters_are_taken(postgres_db):
     url = (
-        f"{postgres_db}&channel_binding=require&connect_timeout=10&keepalives=1&keepalives_idle=30"
+        f"{postgres_db}&channel_binding=prefer&connect_timeout=10&keepalives=1&keepalives_idle=30"
         "&gssencmode=disable&sslmode=prefer&sslsni=1&target_session_attrs=read-write"
         "&client_encoding=utf8&application_name=my-game&pgbouncer=true"
     )
     async with open_database(url, "village") as database:
         assert await setting(database, "application_name") == "my-game"
-    assert "channel_binding=require is not enforced" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -78,6 +77,13 @@ async def test_the_usual_libpq_parameters_are_taken(postgres_db, caplog):
         ("postgres?gssencmode=require", "gssencmode"),
         ("postgres?sslmode=require", "SSL"),
         ("postgres?sslmode=verify-full&sslrootcert=system", "rejected SSL"),
+        ("postgres?channel_binding=require", "rejected SSL"),
+        ("postgres?channel_binding=require&sslmode=prefer", "rejected SSL"),
+        ("postgres?channel_binding=require&sslmode=disable", "turns TLS off"),
+        ("postgres?channel_binding=required", "require, prefer or disable"),
+        ("postgres?ssl=true", "rejected SSL"),
+        ("postgres?ssl=require", "rejected SSL"),
+        ("postgres?ssl=require&sslmode=disable", "disagree"),
         ("postgres?sslmode=perhaps", "sslmode"),
         ("nowhere", "create it"),
     ],

@@ -8,8 +8,8 @@ import anyio
 import typer
 
 from mcp_npc_tasks.cli.options import DbOption, LangOption, WorldOption
-from mcp_npc_tasks.dashboard.app import HOST, Dashboard
-from mcp_npc_tasks.server.http import HttpServer, InFlight, listen, stop_signal
+from mcp_npc_tasks.dashboard.app import Dashboard
+from mcp_npc_tasks.server.pages import serve_pages
 from mcp_npc_tasks.store import sqlite
 from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.world.load import load_world
@@ -35,11 +35,9 @@ async def _serve(world: World, db: str | None, port: int) -> None:
     async with open_database(location, world.id, read_only=True):
         # What there is to say of the file has been said, and every page opens it again.
         sqlite.logger.setLevel(logging.ERROR)
-    with closing(Dashboard(world, location)) as dashboard, listen(HOST, port, "--port") as listener:
-        server = HttpServer(dashboard.app, InFlight(), stop_signal(), 1)
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
-        print(f"The dashboard is at {address} (Ctrl+C stops it)", flush=True)
-        async with anyio.create_task_group() as beside:
-            beside.start_soon(dashboard.prepare_search)
-            await server.serve([listener])
-            beside.cancel_scope.cancel()
+    with closing(Dashboard(world, location)) as dashboard:
+        await serve_pages(dashboard.app, port, _announce)
+
+
+def _announce(address: str) -> None:
+    print(f"The dashboard is at {address} (Ctrl+C stops it)", flush=True)

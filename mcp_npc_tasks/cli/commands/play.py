@@ -19,9 +19,9 @@ from mcp_npc_tasks.cli.options import (
 )
 from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
 from mcp_npc_tasks.engine.assembly import open_engine
-from mcp_npc_tasks.play.app import HOST, TOOLSETS, play_app
+from mcp_npc_tasks.play.app import TOOLSETS, play_app
 from mcp_npc_tasks.play.tabletop import with_table
-from mcp_npc_tasks.server.http import HttpServer, InFlight, listen, stop_signal
+from mcp_npc_tasks.server.pages import serve_pages
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -51,13 +51,12 @@ def command(
 async def _serve(
     world: World, db: str | None, player: str, port: int, browser: bool, voice: dict[str, Any]
 ) -> None:
+    def announce(address: str) -> None:
+        english = f"Play {world.name} at {address} (Ctrl+C stops it)"
+        print(world.say(english, f"在 {address} 游玩{world.name}（Ctrl+C 退出）"), flush=True)
+        if browser:
+            typer.launch(address)
+
     async with open_engine(world, db, toolsets=TOOLSETS, **voice) as engine:
         app = await play_app(engine, player, has_model=bool(voice.get("model_url")))
-        with listen(HOST, port, "--port") as listener:
-            server = HttpServer(app, InFlight(), stop_signal(), 1)
-            address = f"http://{HOST}:{listener.getsockname()[1]}/"
-            english = f"Play {world.name} at {address} (Ctrl+C stops it)"
-            print(world.say(english, f"在 {address} 游玩{world.name}（Ctrl+C 退出）"), flush=True)
-            if browser:
-                typer.launch(address)
-            await server.serve([listener])
+        await serve_pages(app, port, announce)

@@ -2,7 +2,6 @@
 
 import sys
 import time
-from pathlib import Path
 from typing import Annotated
 
 import anyio
@@ -14,7 +13,6 @@ from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, iso_time
 from mcp_npc_tasks.server import tokens
-from mcp_npc_tasks.store.database import T, Work
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 
 
@@ -38,18 +36,26 @@ def create(
             )
 
     in_use, token_id, secret = anyio.run(run)
+    if not in_use:
+        time.sleep(tokens.NOTICED_WITHIN_SECONDS)
     print(secret)
     print(
         f"Token {token_id}, for {player}. Send it as: Authorization: Bearer TOKEN", file=sys.stderr
     )
     if not in_use:
-        print("From its next start, serve requires a token over HTTP.", file=sys.stderr)
+        print("From now on, serve over HTTP and the dashboard require a token.", file=sys.stderr)
 
 
 def list_tokens(world: WorldOption = None, db: DbOption = None) -> None:
     """List the tokens, without their secrets."""
+
+    async def read() -> list[tokens.Token]:
+        async with existing_database(world, db, read_only=True) as database:
+            return await database.read(tokens.every)
+
+    found = anyio.run(read)
     print("id\tplayer\troles\tcreated\trevoked")
-    for token in anyio.run(_in_database, world, db, tokens.every):
+    for token in found:
         revoked = "-" if token.revoked_at is None else iso_time(token.revoked_at)
         roles = ",".join(token.roles)
         print(token.id, token.player, roles, iso_time(token.created_at), revoked, sep="\t")
@@ -61,16 +67,15 @@ def revoke(
     db: DbOption = None,
 ) -> None:
     """Refuse a token from its next request on."""
-    now = int(time.time())
-    token = anyio.run(_in_database, world, db, lambda tx: tokens.revoke(tx, token_id, now))
+
+    async def write() -> tokens.Token | None:
+        async with existing_database(world, db) as database:
+            return await database.write(lambda tx: tokens.revoke(tx, token_id, int(time.time())))
+
+    token = anyio.run(write)
     if token is None:
         raise UserError(f"There is no token {token_id}. `token list` shows the ids.")
     print(f"Token {token.id}, for {token.player}, is revoked.")
-
-
-async def _in_database(world: Path | None, db: str | None, work: Work[T]) -> T:
-    async with existing_database(world, db) as database:
-        return await database.write(work)
 
 
 command = {"create": create, "list": list_tokens, "revoke": revoke}

@@ -6,7 +6,6 @@ import typer
 from mcp_npc_tasks.cli.databases import existing_database
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.registry import audit
-from mcp_npc_tasks.store.connect import is_postgres
 from mcp_npc_tasks.store.sqlite import SqliteDatabase
 
 
@@ -14,8 +13,7 @@ def command(world: WorldOption = None, db: DbOption = None) -> None:
     """Check the file, and recompute every balance, escrow and die roll. Exits with 1 on a fault."""
 
     async def run() -> list[str]:
-        # An older PostgreSQL database has no copy to be read through, so it is upgraded.
-        async with existing_database(world, db, read_only=not is_postgres(db or "")) as database:
+        async with existing_database(world, db, read_only=True) as database:
             damage = await database.damage() if isinstance(database, SqliteDatabase) else []
             return damage or await database.read(audit)
 

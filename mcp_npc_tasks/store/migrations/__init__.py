@@ -15,6 +15,16 @@ _FOLDER = Path(__file__).parent
 # Each file is named v<revision>_<subject>.py.
 REVISIONS = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
 HEAD = REVISIONS[-1]
+# Up to format 0006, tables were made without row security. Any other that is there before an
+# upgrade either has it already or is not ours.
+_MADE_OPEN = frozenset(
+    """
+    about alembic_version balances board_listings board_owners board_postings board_purses
+    board_submissions board_tasks call_log campaigns clears deeds draft_versions drafts events
+    exchanges game_exports ledger notes notices players progress_reports purchases quests
+    relations rolls seats stored_replies tokens turn_queue
+    """.split()  # noqa: SIM905
+)
 
 
 def checked_revision(
@@ -52,9 +62,21 @@ def upgrade(connection: sa.Connection, new_world_id: str | None = None, to: str 
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    before = set(sa.inspect(connection).get_table_names())
     command.upgrade(config, to)
+    if connection.dialect.name == "postgresql":
+        _close_to_other_roles(connection, before - _MADE_OPEN)
     if new_world_id is not None:
         connection.execute(sa.insert(about).values(key="world", value=new_world_id))
+
+
+def _close_to_other_roles(connection: sa.Connection, leaving: set[str]) -> None:
+    """Turn on row security with no policy, which only a table's owner gets past.
+
+    Some hosts, such as Supabase, grant every new table to a role whose key is public.
+    """
+    for name in sorted(set(sa.inspect(connection).get_table_names()) - leaving):
+        connection.exec_driver_sql(f'ALTER TABLE "{name}" ENABLE ROW LEVEL SECURITY')
 
 
 def announce(label: str, revision_before: str | None) -> None:

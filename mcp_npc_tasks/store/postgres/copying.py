@@ -21,11 +21,11 @@ async def copy_to_postgres(path: Path, address: Address) -> dict[str, int]:
     """Create and fill every table in one transaction, and return the number of rows in each."""
     async with schema_transaction(address) as target:
         tables = await target.run_sync(_create_tables, address.label)
-        async with open_sqlite(path, None):  # brings an older file to the same format
-            pass
-        with snapshot(path) as source:
-            _require_same_columns(source, tables, path)
-            return {table.name: await _copy_table(source, target, table) for table in tables}
+        # An older file is read through a copy in today's format.
+        async with open_sqlite(path, None, read_only=True) as readable:
+            with snapshot(readable.path) as source:
+                _require_same_columns(source, tables, path)
+                return {table.name: await _copy_table(source, target, table) for table in tables}
 
 
 def _create_tables(connection: sa.Connection, label: str) -> list[sa.Table]:

@@ -1,11 +1,12 @@
 """Reaching a PostgreSQL database and bringing it up to date."""
 
 import json
-import logging
+import os
 import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from ssl import SSLCertVerificationError
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -25,8 +26,6 @@ from mcp_npc_tasks.store.postgres.transactions import (
     lock_sql,
 )
 
-logger = logging.getLogger(__name__)
-
 # A stray @ means that a password ran over its bounds, and any part might then be a piece of it.
 _URL = re.compile(
     r"[\w+]+://(?:(?P<user>[^:@/?#]*)(?P<password>:[^@/?#]*)?@)?"
@@ -37,8 +36,10 @@ _DEFAULTS = {"pool_size": "10", "connect_timeout": "5", "application_name": "mcp
 # Other clients' tuning, which asyncpg would send on as settings for the server to refuse.
 _IGNORED = re.compile(
     r"keepalives\w*|tcp_user_timeout|sslcompression|sslsni|fallback_application_name"
-    r"|client_encoding|load_balance_hosts|channel_binding|pgbouncer|supa"
+    r"|client_encoding|load_balance_hosts|pgbouncer|supa"
 )
+_HIDDEN_BY_ROW_SECURITY = sa.text("SELECT row_security_active(to_regclass('about'))")
+_SSL_FLAGS = {"true": "verify", "1": "verify", "false": "disable", "0": "disable"}
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,10 @@ def parse_address(url: str) -> Address:
     if not re.fullmatch("[0-9]{1,6}", seconds):
         raise UserError("connect_timeout in the PostgreSQL URL must be a number of seconds.")
     options: dict[str, Any] = {"timeout": int(seconds) or None}
+    settings = _with_tls_settled(settings)
     if settings.get("sslrootcert") == "system":
         del settings["sslrootcert"]
         options["ssl"] = True  # verify-full, by the system's authorities
-    elif settings.get("channel_binding") == "require" and settings.get("sslmode") != "verify-full":
-        logger.warning(
-            "channel_binding=require is not enforced, as the driver lacks it. To check the "
-            "server's identity, put sslmode=verify-full&sslrootcert=system in the URL."
-        )
     if settings.get("gssencmode") in ("disable", "prefer"):
         del settings["gssencmode"]
     settings = {key: value for key, value in settings.items() if not _IGNORED.fullmatch(key)}
@@ -87,11 +84,42 @@ def parse_address(url: str) -> Address:
     )
 
 
+def _with_tls_settled(typed: Mapping[str, str]) -> dict[str, str]:
+    """Turns `ssl` and `channel_binding` into settings that the driver reads from a URL.
+
+    The driver has no channel binding, whose job is to rule out a false server. Verifying the
+    server's certificate does the same job.
+    """
+    settings = dict(typed)
+    binding = settings.pop("channel_binding", os.environ.get("PGCHANNELBINDING", "prefer"))
+    if binding not in ("require", "prefer", "disable"):
+        raise UserError("channel_binding in the PostgreSQL URL must be require, prefer or disable.")
+    ssl = settings.pop("ssl", "").lower()
+    ssl = _SSL_FLAGS.get(ssl, ssl)
+    if ssl not in ("", "verify") and settings.setdefault("sslmode", ssl) != ssl:
+        raise UserError("ssl and sslmode in the PostgreSQL URL disagree. Keep only sslmode.")
+    if binding == "require" or ssl == "verify":
+        if settings.get("sslmode") == "disable":
+            raise UserError(
+                "The PostgreSQL URL turns TLS off, and channel_binding=require or ssl=true needs "
+                "it. Take one of the two out."
+            )
+        if settings.get("sslmode") != "verify-full":
+            settings.setdefault("sslrootcert", os.environ.get("PGSSLROOTCERT", "system"))
+        settings["sslmode"] = "verify-full"
+    return settings
+
+
 @asynccontextmanager
 async def open_postgres(
     address: Address, world_id: str | None, *, create: bool, read_only: bool
 ) -> AsyncIterator[PostgresDatabase]:
     async with schema_transaction(address) as connection:
+        if await connection.scalar(_HIDDEN_BY_ROW_SECURITY):
+            raise UserError(
+                f"Row security hides the tables of {address.label} from this user. Connect as "
+                "their owner, or GRANT the owner's role to this user."
+            )
         revision = await connection.run_sync(
             migrations.checked_revision, address.label, world_id, create=create
         )
@@ -189,6 +217,8 @@ def _advice(error: Exception) -> str:
         return "Take that parameter out of the URL."
     if isinstance(error, asyncpg.InvalidCatalogNameError) or "no such database" in str(error):
         return "Check its name, or create it."
+    if isinstance(error, SSLCertVerificationError):
+        return "Check the host's name, or give its authority's certificate as sslrootcert=FILE."
     if isinstance(error, OSError):
         return "Check that the server is running, and the URL's host, port and ssl parameters."
     return "Check the URL against the server's settings."
