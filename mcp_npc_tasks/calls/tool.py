@@ -48,8 +48,8 @@ class Tool(Generic[A, R]):
     arguments: type[A]
     reply: type[R]
     handler: Callable[[Call, A], Awaitable[R]] | Composed[A, R]
-    # "reads" and "remembers" start without the write lock, and start again if they need it.
-    # Only "reads" is announced as read-only.
+    # "reads" starts without the write lock, starts again if it needs it, and is announced as
+    # read-only. "remembers" writes, but nothing that a repeat could spoil, so it takes no key.
     effect: Literal["reads", "remembers", "writes"]
     idempotent: bool = False
     destructive: bool = False

@@ -119,7 +119,7 @@ async def follow(reading: Reading, rows: Sequence[Row]) -> list[Followed]:
 
 def _as_stored(row: Row) -> Followed:
     quest = quest_from(row)
-    steps, counts = quest.terms.steps, quest.tracking.have if quest.tracking else None
+    steps, counts = quest.terms.steps, quest.tracking.have or None
     if quest.status == "completed":
         counts = tuple(step.count for step in steps)
     progress = [Progress(*pair) for pair in zip(steps, counts or [0] * len(steps), strict=True)]

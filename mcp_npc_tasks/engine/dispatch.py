@@ -143,7 +143,7 @@ class Dispatcher:
             run = partial(_run, handler, call, arguments)
             return await (once(call, arguments, run) if tool.effect == "writes" else run())
 
-        if tool.effect != "writes":
+        if tool.effect == "reads":
             try:
                 return await self.database.read(work)
             except NeedsWriteError:

@@ -21,13 +21,13 @@ def resolve_line(world: World, written: Mapping[str, Any]) -> Step | str | Viola
     action, target = written.get("action"), written.get("target")
     if action and not (action := verbs(world).find(action)):
         return unknown_name(world.language, "action", verbs(world).labels, "", written["action"])
-    if (action or target) and not (action and target and world.has_stories):
+    if (action or target) and not (action and target):
         return Violation(
             "unclear_line",
             "",
             world.say(
-                "A step has an action and a target, in a world with targets.",
-                "步骤须同时有 action 和 target，且世界中须有 targets。",
+                "A step has an action and a target.",
+                "步骤须同时有 action 和 target。",
             ),
             world.say("Give both, or name a stage or an item.", "请两者都填，或改写关卡、物品。"),
         )

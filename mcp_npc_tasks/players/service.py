@@ -1,9 +1,12 @@
 """Reading and changing a player's state, inside the caller's transaction."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, reduce
+
+import sqlalchemy as sa
 
 from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Evidence, Step
@@ -12,11 +15,16 @@ from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import Start, advanced, player_account, saved_or_starting
 from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.statements import Statement, literal, matching
 from mcp_npc_tasks.world.model import World
+
+_DEEDS_A_STATEMENT = 16
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """A player's state as it was loaded. Load it again after their goods have moved."""
+
     id: str
     reach: Reach
     npc: str | None  # the last one that talk_to_npc chose
@@ -24,30 +32,86 @@ class Player:
     hosted: bool  # whether a host has ever reported for them
     game_minutes: int | None  # the host's clock, if it reports one
     earnings: str | None  # as JSON
+    held: Mapping[str, int]
+
+
+def _part(
+    kind: str, name: sa.Column[str], value: sa.Column[int], detail: sa.Column[str] | None = None
+) -> sa.Select[str, str, str, int]:
+    """A table's rows in the one shape that lets several tables be read in one statement."""
+    return sa.select(
+        literal(kind).label("kind"),
+        name.label("name"),
+        (literal("") if detail is None else detail).label("detail"),
+        value.label("value"),
+    )
+
+
+_clears, _balances = tables.clears, ledger.balances
+_PARTS = Statement(
+    sa.union_all(
+        _part("clear", _clears.c.stage, _clears.c.mark, _clears.c.difficulty).where(
+            matching(_clears, "player")
+        ),
+        _part("held", _balances.c.asset, _balances.c.amount).where(
+            matching(_balances, "account"), _balances.c.amount > 0
+        ),
+    )
+)
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
     unsaved: Row = dict.fromkeys(tables.players.c.keys())
     row = await tx.first(tables.PLAYER, player=player) or unsaved
-    rows = await tx.all(tables.CLEARS, player=player)
-    clears = {(clear["stage"], clear["difficulty"]): clear["mark"] for clear in rows}
+    parts: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
+    for part in await tx.all(_PARTS, player=player, account=player_account(player)):
+        parts[part["kind"]].append((part["name"], part["detail"], part["value"]))
+    clears = {(stage, difficulty): mark for stage, difficulty, mark in parts["clear"]}
     reach = Reach(
         *saved_or_starting(world, start, row["chapter"], row["level"]),
         world.gates.intersection(stage for stage, _ in clears),
         frozenset(json.loads(row["unlocked_stages"])) if row["unlocked_stages"] else None,
     )
     return Player(
-        player, reach, row["npc"], clears, bool(row["hosted"]), row["game_minutes"], row["earnings"]
+        player,
+        reach,
+        row["npc"],
+        clears,
+        bool(row["hosted"]),
+        row["game_minutes"],
+        row["earnings"],
+        held={name: count for name, _, count in sorted(parts["held"])},
     )
 
 
 async def load_evidence(tx: Transaction, player: Player, steps: Iterable[Step] = ()) -> Evidence:
     """With the totals of only the deeds that these steps count, however many others there are."""
     deeds = {}
-    for action, target in {(s.action, s.target) for s in steps if kind_of(s.action).is_tallied}:
-        if row := await tx.first(tables.DEED, player=player.id, action=action, target=target):
-            deeds[action, target] = row["total"]
-    return Evidence(player.clears, await ledger.holdings(tx, player_account(player.id)), deeds)
+    wanted = [*{(s.action, s.target) for s in steps if kind_of(s.action).is_tallied}]
+    for start in range(0, len(wanted), _DEEDS_A_STATEMENT):
+        batch = wanted[start : start + _DEEDS_A_STATEMENT]
+        values = {
+            f"{column}_{n}": value
+            for n, deed in enumerate(batch)
+            for column, value in zip(("action", "target"), deed, strict=True)
+        }
+        for row in await tx.all(_deed_totals(len(batch)), player=player.id, **values):
+            deeds[row["action"], row["target"]] = row["total"]
+    return Evidence(player.clears, player.held, deeds)
+
+
+@cache
+def _deed_totals(size: int) -> Statement:
+    deeds = tables.deeds
+    one_each = (
+        sa.select(deeds).where(
+            matching(deeds, "player"),
+            deeds.c.action == sa.bindparam(f"action_{n}"),
+            deeds.c.target == sa.bindparam(f"target_{n}"),
+        )
+        for n in range(size)
+    )
+    return Statement(sa.union_all(*one_each))
 
 
 async def note_host(tx: Transaction, player: Player, game_minutes: int | None = None) -> Player:

@@ -64,7 +64,6 @@ SET_UNLOCKED = upsert(players, "unlocked_stages")
 
 SET_HOSTED = upsert(players, "hosted", "game_minutes")
 SET_EARNINGS = upsert(players, "earnings")
-DEED = select(deeds, "player", "action", "target")
 ADD_DEEDS = upsert(deeds, "total", add=True)
 RELATION = select(relations, "player", "npc")
 SET_AFFINITY = upsert(relations, "affinity")
@@ -72,5 +71,4 @@ SET_REFUSED = upsert(relations, "refused_at")
 SET_GRANTS = upsert(relations, *_GRANTS)
 COUNT_DRAFT = upsert(relations, "drafts_made", add=True)
 
-CLEARS = select(clears, "player")
 SET_CLEAR = upsert(clears, "mark")

@@ -6,6 +6,7 @@ Outside, three kinds of step have a list of their own. Nothing behind this modul
 import json
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
@@ -15,9 +16,10 @@ from mcp_npc_tasks.objectives.clear import CLEAR, has_a_choice
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Step, entry_of, step_from
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps, verbs
-from mcp_npc_tasks.quests.rules.terms import QuestObject, Terms, resolved_lines
+from mcp_npc_tasks.quests.rules.terms import Terms, resolved_lines
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.written import QuestObject
 
 Fields = dict[str, Any]
 
@@ -39,18 +41,14 @@ def to_fields(terms: Terms, world: World | None = None) -> Fields:
         "get_npc": terms.get_npc,
         "finish_npc": terms.finish_npc,
     }
-    if (
-        from_fields(fields).steps != terms.steps
-        if world is None
-        else world.has_stories and terms.steps
-    ):
+    if terms.steps if world else from_fields(fields).steps != terms.steps:
         fields["steps"] = [_entry(world, step) for step in terms.steps]
     return fields | {key: value for key, value in _story(terms).items() if value}
 
 
 def _entry(world: World | None, step: Step, listed: bool = False) -> Fields:
     entry = entry_of(step, world.difficulties if world else None, listed=listed)
-    if world and world.has_stories and not has_a_choice(world, step):
+    if world and not has_a_choice(world, step):
         entry.pop("difficulty", None)
     return entry
 
@@ -174,13 +172,13 @@ def _arguments(world: World, terms: Terms, as_steps: bool) -> Fields:
 def draft_arguments(world: World, giver: str, terms: Terms, sent: Container[str] = ()) -> Fields:
     """The arguments for draft_agent_task, without what goes without saying."""
     implied = ("get_npc", giver), ("finish_npc", giver)
-    fields = _arguments(world, terms, "steps" in sent and world.has_stories).items()
+    fields = _arguments(world, terms, "steps" in sent).items()
     return {k: v for k, v in fields if (v or k == "rewards") and (k, v) not in implied}
 
 
 def update_arguments(world: World, before: Terms, after: Terms, sent: Container[str]) -> Fields:
     """The modify_fields that lead from one to the other, with every key that was sent."""
-    as_steps = ("steps" in sent and world.has_stories) or before.in_order or after.in_order
+    as_steps = "steps" in sent or before.in_order or after.in_order
     old, new = (_arguments(world, terms, as_steps) for terms in (before, after))
     return {key: value for key, value in new.items() if key in sent or value != old[key]}
 
@@ -189,5 +187,6 @@ def dump_terms(terms: Terms) -> str:
     return to_json(to_fields(terms)).decode()
 
 
+@lru_cache(maxsize=1024)  # every call reads the player's open quests again
 def load_terms(stored: str) -> Terms:
     return from_fields(json.loads(stored))

@@ -99,27 +99,29 @@ class Quest:
     terms: Terms
     reward_value: int
     stored_script: str
-    clear_mark: int
+    tracking: Tracking
     outcome: str | None = None
-    tracking: Tracking | None = None
 
     @property
     def reference(self) -> str:
         return reference(QUEST, self.id)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == "active"
 
     @cached_property
     def script(self) -> Script:
         return SCRIPT.validate_json(self.stored_script)
 
     def progress(self, world: World, evidence: Evidence) -> list[Progress]:
-        steps = self.terms.steps
-        starts = self.tracking.starts if self.tracking else (self.clear_mark,) * len(steps)
+        steps, starts = self.terms.steps, self.tracking.starts
         return progress_of(
             world, steps, started(world, steps, starts, evidence, self.terms.in_order), evidence
         )
 
     def is_ready(self, world: World, evidence: Evidence) -> bool:
-        return self.status == "active" and all(each.met for each in self.progress(world, evidence))
+        return self.is_active and all(each.met for each in self.progress(world, evidence))
 
 
 def quest_from(row: Row) -> Quest:
@@ -132,7 +134,9 @@ def quest_from(row: Row) -> Quest:
         terms,
         row["reward_value"],
         row["script"],
-        row["clear_mark"],
+        # A quest that is older than the column counts each step from the last clear before it.
+        TRACKING.validate_json(row["tracking"])
+        if row["tracking"]
+        else Tracking((row["clear_mark"],) * len(terms.steps)),
         row["outcome"],
-        TRACKING.validate_json(row["tracking"]) if row["tracking"] else None,
     )

@@ -57,10 +57,10 @@ quests = sa.Table(
     sa.Column("get_speech", sa.Text, nullable=False),
     sa.Column("finish_speech", sa.Text, nullable=False),
     sa.Column("confirmed_at", sa.BigInteger, nullable=False),
-    sa.Column("clear_mark", sa.BigInteger, nullable=False),  # only later clears count
+    sa.Column("clear_mark", sa.BigInteger, nullable=False),  # read only where `tracking` is NULL
     sa.Column("closed_at", sa.BigInteger),
     sa.Column("outcome", sa.Text),  # kept so that turning in again gives the same answer
-    sa.Column("tracking", sa.Text),  # as JSON; NULL in a world without stories
+    sa.Column("tracking", sa.Text),  # as JSON
     info=per_player(npc="npc", terms="json", script="json", outcome="json"),
 )
 
@@ -112,10 +112,18 @@ def _newest(query: sa.Select[*tuple[object, ...]], *by: str) -> Statement:
 _older = sa.select(quests).where(quests.c.id < sa.bindparam("before", type_=sa.BigInteger))
 QUESTS = _newest(_older, "player")
 QUESTS_WITH_STATUS = _newest(_older, "player", "status")
+OPEN_QUESTS = Statement(
+    sa.union_all(
+        *(
+            sa.select(quests).where(matching(quests, "player"), quests.c.status == literal(status))
+            for status in ("active", "void")
+        )
+    ).order_by(sa.desc("id"))
+)
 RECENT_SPEECHES = _newest(sa.select(quests.c.get_speech, quests.c.finish_speech), "player")
 QUEST_OF_DRAFT = select(quests, "draft_id")
 QUEST = select(quests, "id", "player")
 QUESTS_WITH_NPC = _newest(sa.select(quests), "player", "npc")
-ADD_QUEST = insert(quests, leaving=["closed_at", "outcome", "tracking"])
+ADD_QUEST = insert(quests, leaving=["clear_mark", "closed_at", "outcome", "tracking"])
 SET_TRACKING = update(quests, "tracking")
 CLOSE_QUEST = update(quests, "status", "closed_at", "outcome")

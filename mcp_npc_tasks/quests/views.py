@@ -20,6 +20,7 @@ from mcp_npc_tasks.quests.replies import (
     TermsView,
 )
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.world.model import ItemLine, World
 
 
@@ -99,6 +100,7 @@ def draft_view(
     return DraftView(
         draft_id=draft.reference,
         version=len(draft.versions),
+        seal=seal_of(draft),
         draft_summary=summary(world, version.terms),
         terms=TermsView(**to_fields(version.terms, world)),
         reward_value=version.reward_value,

@@ -101,6 +101,18 @@ SAVE_CAMPAIGN = upsert(campaigns, "seed", "draws", "rolls", "scene")
 
 SEAT = select(seats, "player")
 SEATS = select(seats, "campaign")
+_seated_at = sa.select(seats.c.campaign).where(matching(seats, "player")).scalar_subquery()
+_here = sa.select(
+    sa.func.coalesce(_seated_at, sa.bindparam("own", type_=sa.Text)).label("here")
+).subquery()
+# The player's campaign, on one row for each of its seats. One that has not begun has only `here`.
+CAMPAIGN_OF_PLAYER = Statement(
+    sa.select(_here, campaigns, seats.c.player, seats.c.sheet).select_from(
+        _here.outerjoin(campaigns, campaigns.c.id == _here.c.here).outerjoin(
+            seats, seats.c.campaign == _here.c.here
+        )
+    )
+)
 PROGRESS_OF_SEATED = Statement(
     sa.select(players)
     .join(seats, seats.c.player == players.c.player)

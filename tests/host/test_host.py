@@ -78,15 +78,17 @@ async def test_the_feed_pages_through_everything_in_order(db):
         assert await game.host.ok("list_events") == first
     events = first["events"] + second["events"]
     assert (first["has_more"], second["has_more"]) == (True, False)
-    assert [event["id"] for event in events] == list(range(1, 106))
-    assert [e["type"] for e in events[:4]] == [
+    assert [event["id"] for event in events] == list(range(1, 108))
+    assert [e["type"] for e in events[:6]] == [
         "draft_created",
         "task_confirmed",
+        "task_progressed",
+        "task_ready",
         "task_completed",
         "affinity_changed",
     ]
-    assert (events[2]["rewards"], events[2]["paid"]) == (lines(gold=20_000), True)
-    assert [(e["player"], e["event_id"]) for e in events[4:]] == [
+    assert (events[4]["rewards"], events[4]["paid"]) == (lines(gold=20_000), True)
+    assert [(e["player"], e["event_id"]) for e in events[6:]] == [
         ("bo", str(n)) for n in range(101)
     ]
 

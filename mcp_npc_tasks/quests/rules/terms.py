@@ -9,6 +9,7 @@ from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import consumed, kind_of, resolved_steps
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
+from mcp_npc_tasks.world.written import QuestObject as QuestObject
 
 MAX_TITLE = 80
 MAX_LINES = 20
@@ -16,15 +17,6 @@ MAX_CHOICES = 4
 QUEST = "quest"
 
 Lines = tuple[ItemLine, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class QuestObject:
-    """A thing that exists for one quest alone, and is worth nothing."""
-
-    name: str
-    description: str = ""
-    found_at: str = ""  # the target of the step that finds it; otherwise it is given at the start
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,7 @@ from mcp_npc_tasks.quests.rules.terms import QUEST, Lines, Terms
 from mcp_npc_tasks.quests.service.following import (
     close,
     evidence_for,
-    minutes_left,
+    is_late,
     quests_with_status,
 )
 from mcp_npc_tasks.quests.service.meeting import earnings_of, giver_of
@@ -79,7 +79,7 @@ async def _go_to_receiver(call: Call, player: Player, quest: Quest) -> Journey |
     if not walks(call) or receiver not in call.world.npcs:
         return None
     journey = await visit(call, player, receiver)
-    if (await minutes_left(call, player, quest) or 0) < 0:
+    if await is_late(call, player, quest):
         message = call.say(
             f"{receiver} is too far away to reach before the deadline.",
             f"在期限之前赶不到{receiver}那里。",
@@ -165,7 +165,7 @@ async def named_quest(
         next_step = call.say("Use a task_id from get_journal.", "请使用 get_journal 中的 task_id。")
         raise refuse_violations([Violation("unknown_task", field, message, fix)], next_step)
     quest = quest_from(row)
-    if quest.status == "active" and (await minutes_left(call, player, quest) or 0) < 0:
+    if await is_late(call, player, quest):
         quest = replace(quest, status="expired")
     if quest.status == "void" and "void" not in or_already:
         raise Refusal(

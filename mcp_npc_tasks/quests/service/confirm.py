@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
-from mcp_npc_tasks.objectives.step import Evidence
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
@@ -32,6 +31,7 @@ from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.script import Proofreader, Words, as_seen
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
+from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.following import begin
 from mcp_npc_tasks.quests.service.meeting import (
@@ -195,7 +195,7 @@ async def _publish(
     call: Call, meeting: Meeting, draft: Draft, terms: Terms, script: Script
 ) -> Quest:
     player, value = call.caller.player, reward_value(call.world, terms)
-    stored_script, mark = SCRIPT.dump_json(script).decode(), Evidence(meeting.player.clears).mark
+    stored_script = SCRIPT.dump_json(script).decode()
     await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
     row = await call.tx.one(
         tables.ADD_QUEST,
@@ -209,9 +209,8 @@ async def _publish(
         get_speech=speech(script.get_dialogue),
         finish_speech=speech(script.finish_dialogue),
         confirmed_at=call.now,
-        clear_mark=mark,
     )
-    quest = Quest(row["id"], player, draft.npc, "active", terms, value, stored_script, mark)
+    quest = Quest(row["id"], player, draft.npc, "active", terms, value, stored_script, Tracking())
     await charge(call.tx, meeting.relation, call.now, cost_of(call.world, terms, value))
     await record_event(
         call.tx,

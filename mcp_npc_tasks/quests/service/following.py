@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, zip_longest
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import clock_of, game_minutes
 from mcp_npc_tasks.calls.replies import QuestProgress
 from mcp_npc_tasks.objectives.step import Evidence, Progress, Step
+from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, load_evidence
@@ -16,6 +18,7 @@ from mcp_npc_tasks.quests.records import TRACKING, Quest, quest_from
 from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object, tracked
 from mcp_npc_tasks.quests.views import objective_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
+from mcp_npc_tasks.world.model import World
 
 
 async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEGER) -> list[Quest]:
@@ -27,11 +30,11 @@ async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEG
     return [quest_from(row) for row in rows]
 
 
-async def active_quests(call: Call, player: Player, limit: int = LARGEST_INTEGER) -> list[Quest]:
-    """The player's active quests, after expiring any whose time has run out."""
+async def open_quests(call: Call, player: Player) -> list[Quest]:
+    """The player's active and void quests, newest first. Any whose time has run out expires."""
     kept = []
-    for quest in await quests_with_status(call, "active", limit):
-        if (left := await minutes_left(call, player, quest)) is None or left >= 0:
+    for quest in map(quest_from, await call.tx.all(tables.OPEN_QUESTS, player=player.id)):
+        if not await is_late(call, player, quest):
             kept.append(quest)
             continue
         await close(call, quest, "expired")
@@ -42,9 +45,13 @@ async def active_quests(call: Call, player: Player, limit: int = LARGEST_INTEGER
     return kept
 
 
+async def is_late(call: Call, player: Player, quest: Quest) -> bool:
+    return quest.is_active and (await minutes_left(call, player, quest) or 0) < 0
+
+
 async def minutes_left(call: Call, player: Player, quest: Quest) -> int | None:
     tracking = quest.tracking
-    if tracking is None or tracking.clock is None:
+    if tracking.clock is None:
         return None
     now = await game_minutes(call, player, tracking.clock)
     return None if now is None else tracking.at(*now).left
@@ -62,57 +69,89 @@ async def evidence_for(call: Call, player: Player, quests: Iterable[Quest]) -> E
 
 async def begin(call: Call, player: Player, quest: Quest) -> None:
     """Starts following a quest that has just been confirmed."""
-    if not call.world.has_stories:
-        return
     minutes, evidence = quest.terms.deadline_minutes, await evidence_for(call, player, [quest])
     tracking = Tracking(clock=clock_of(call, player), left=minutes) if minutes else Tracking()
-    await _track(call, player, quest, tracking, [evidence])
+    quest = await _track(call, player, replace(quest, tracking=tracking), [evidence], is_new=True)
+    if not quest.terms.steps:
+        await _announce_progress(call, quest, had=())
 
 
 async def follow(
     call: Call, player: Player, done: Sequence[Step], at_once: bool
 ) -> list[QuestProgress]:
-    """Counts clears and deeds that are about to be stored toward every active quest."""
-    if not call.world.has_stories or not (quests := await active_quests(call, player)):
+    """Counts clears and deeds that are about to be stored. Returns the quests that moved."""
+    if not (quests := await open_quests(call, player)):
         return []
-    before = await evidence_for(call, player, quests)
-    history = list(accumulate(done, Evidence.after, initial=before))
-    moved = []
+    player = replace(player, held=await ledger.holdings(call.tx, player_account(player.id)))
+    evidence = await evidence_for(call, player, quests)
+    counted = await count_toward(call, player, quests, evidence, done, at_once=at_once)
+    pairs = reversed([*zip(quests, counted, strict=True)])
+    return [_progress(call.world, new) for old, new in pairs if _has_moved(new, old.tracking.have)]
+
+
+async def count_toward(
+    call: Call,
+    player: Player,
+    quests: Sequence[Quest],
+    evidence: Evidence,
+    done: Sequence[Step],
+    *,
+    at_once: bool = False,
+) -> list[Quest]:
+    """The same quests, once these clears and deeds are counted toward those that are active."""
+    history = list(accumulate(done, Evidence.after, initial=evidence))
+    counted = []
     for quest in reversed(quests):
-        tracking = quest.tracking or Tracking((quest.clear_mark,) * len(quest.terms.steps))
         if at_once:
-            ordered = as_asked(quest.terms, tracking, done)
-            history = list(accumulate(ordered, Evidence.after, initial=before))
-        if progress := await _track(call, player, quest, tracking, history):
-            moved.append(progress)
-    return moved
+            ordered = as_asked(quest.terms, quest.tracking, done)
+            history = list(accumulate(ordered, Evidence.after, initial=evidence))
+        counted.append(await _track(call, player, quest, history) if quest.is_active else quest)
+    return counted[::-1]
 
 
 async def _track(
-    call: Call, player: Player, quest: Quest, old: Tracking, history: Sequence[Evidence]
-) -> QuestProgress | None:
-    """Stores the quest's new tracking. If a step has moved, announces and returns that."""
-    terms, new = quest.terms, tracked(call.world, quest.terms, old, history)
+    call: Call, player: Player, quest: Quest, history: Sequence[Evidence], *, is_new: bool = False
+) -> Quest:
+    """Stores the quest's new tracking, and announces it if a step has moved."""
+    old, new = quest.tracking, tracked(call.world, quest.terms, quest.tracking, history)
     if new.clock and (now := await game_minutes(call, player, new.clock)) is not None:
         new = new.at(*now)
-    if new == quest.tracking:
-        return None
+    if new == old and not is_new:
+        return quest
     await call.tx.run(tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode())
-    if new.have == (old.have or (0,) * len(terms.steps)):
-        return None
-    progress = [Progress(step, have) for step, have in zip(terms.steps, new.have, strict=True)]
-    objectives = [objective_view(call.world, each) for each in progress]
-    is_found = holds_object(terms, new.have) and not holds_object(terms, old.have)
+    quest = replace(quest, tracking=new)
+    if _has_moved(quest, old.have):
+        await _announce_progress(call, quest, old.have)
+    return quest
+
+
+def _has_moved(quest: Quest, had: Sequence[int]) -> bool:
+    return any(n != before for n, before in zip_longest(quest.tracking.have, had, fillvalue=0))
+
+
+def _progress(world: World, quest: Quest) -> QuestProgress:
+    progress = [
+        Progress(*pair) for pair in zip(quest.terms.steps, quest.tracking.have, strict=True)
+    ]
+    return QuestProgress(
+        task_id=quest.reference,
+        objectives=[objective_view(world, each) for each in progress],
+        ready=all(each.met for each in progress),
+    )
+
+
+async def _announce_progress(call: Call, quest: Quest, had: Sequence[int]) -> None:
+    terms, progress = quest.terms, _progress(call.world, quest)
+    is_found = holds_object(terms, quest.tracking.have) and not holds_object(terms, had)
     await _announce(
         call,
         "task_progressed",
         quest,
-        objectives=objectives,
+        objectives=progress.objectives,
         **{"found": terms.quest_object.name} if is_found and terms.quest_object else {},
     )
-    if ready := all(each.met for each in progress):
+    if progress.ready:
         await _announce(call, "task_ready", quest, finish_npc=terms.finish_npc)
-    return QuestProgress(task_id=quest.reference, objectives=objectives, ready=ready)
 
 
 async def _announce(call: Call, event: str, quest: Quest, **data: object) -> None:

@@ -24,11 +24,11 @@ from mcp_npc_tasks.quests.replies import (
 )
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.rules.tracking import holds_object, overlap
+from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.following import (
-    active_quests,
     evidence_for,
     minutes_left,
-    quests_with_status,
+    open_quests,
 )
 from mcp_npc_tasks.quests.service.recap import recap
 from mcp_npc_tasks.quests.views import objective_view, quest_entry, quest_view, standing_view
@@ -44,8 +44,8 @@ _CHAIN_SHOWN = 4
 
 async def get_journal(call: Call, sent: JournalPage) -> Journal:
     world, player = call.world, await calling_player(call)
-    quests = await active_quests(call, player, _MOST_ACTIVE)
-    quests += await quests_with_status(call, "void", _MOST_ACTIVE - len(quests))
+    quests = sorted(await open_quests(call, player), key=lambda quest: not quest.is_active)
+    quests = quests[:_MOST_ACTIVE]
     evidence = await evidence_for(call, player, quests)
     purse = {item.name: evidence.held.get(item.name, 0) for item in world.currencies.values()}
     goods = [
@@ -159,16 +159,11 @@ def _next(call: Call, more_quests: bool, more_goods: bool, quotes: bool) -> str:
 async def list_tasks(call: Call, sent: Listing) -> TaskList:
     if sent.draft_id:
         return await _draft_state(call, sent.draft_id)
-    if call.world.has_stories:
-        await active_quests(call, await calling_player(call))  # some may have expired
-    rows = await call.tx.all(
-        tables.QUESTS_WITH_STATUS if sent.status else tables.QUESTS,
-        player=call.caller.player,
-        status=sent.status,
-        before=cursor_position(call, QUEST, sent.cursor) if sent.cursor else LARGEST_INTEGER,
-        limit=_PAGE + 1,
-    )
-    quests, has_more = [quest_from(row) for row in rows[:_PAGE]], len(rows) > _PAGE
+    found = await _page(call, sent)
+    if sent.status == "expired" or any(q.is_active and q.tracking.clock for q in found):
+        await open_quests(call, await calling_player(call))  # which expires those that are late
+        found = await _page(call, sent)
+    quests, has_more = found[:_PAGE], len(found) > _PAGE
     return TaskList(
         tasks=[quest_view(call.world, quest) for quest in quests],
         next_cursor=quests[-1].reference if has_more else None,
@@ -181,12 +176,29 @@ async def list_tasks(call: Call, sent: Listing) -> TaskList:
     )
 
 
+async def _page(call: Call, sent: Listing) -> list[Quest]:
+    """One more than a page, if there are more."""
+    rows = await call.tx.all(
+        tables.QUESTS_WITH_STATUS if sent.status else tables.QUESTS,
+        player=call.caller.player,
+        status=sent.status,
+        before=cursor_position(call, QUEST, sent.cursor) if sent.cursor else LARGEST_INTEGER,
+        limit=_PAGE + 1,
+    )
+    return [quest_from(row) for row in rows]
+
+
 async def _draft_state(call: Call, draft_id: str) -> TaskList:
     """Where one of the player's drafts stands, for a card that is about to act on it."""
     number = number_of(DRAFT, draft_id) or 0
     rows = await call.tx.all(tables.DRAFT, id=number, player=call.caller.player)
     states = (
-        DraftState(draft_id=draft.reference, status=draft.status, version=len(draft.versions))
+        DraftState(
+            draft_id=draft.reference,
+            status=draft.status,
+            version=len(draft.versions),
+            seal=seal_of(draft),
+        )
         for draft in drafts_from(rows)
     )
     return TaskList(

@@ -12,8 +12,6 @@ from mcp_npc_tasks.calls.replies import Reply, View, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.reach import Reach, explain_closed, is_unlocked
 from mcp_npc_tasks.objectives.story import gates_ahead
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.quests.arguments import Subject
 from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index, loose, nearest
@@ -51,7 +49,7 @@ class Found(Reply):
 
 async def look_up(call: Call, sent: Subject) -> Found:
     player, say = await calling_player(call), call.say
-    held = await ledger.holdings(call.tx, player_account(player.id))
+    held = player.held
     lore = Lore(call.world, player.reach, held)
     if found := list(lore.entries(sent.name)) or list(lore.entries(lore.completed(sent.name))):
         return Found(found=found, next=say("Keep to these facts.", "请以这些事实为准。"))

@@ -10,9 +10,7 @@ from mcp_npc_tasks.calls.progress import clock_of, walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.relations import Relation, load_relation
-from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import DRAFT, EARNINGS, Draft, Quest, drafts_from
@@ -22,7 +20,7 @@ from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
-from mcp_npc_tasks.quests.service.following import active_quests, quests_with_status
+from mcp_npc_tasks.quests.service.following import open_quests
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.names import fold
@@ -37,11 +35,14 @@ class Meeting:
     recently_refused: bool
 
 
-async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
+async def meet(
+    call: Call, player: Player, npc: Npc, quests: Sequence[Quest] | None = None
+) -> Meeting:
+    """`quests` are the player's open ones, if the caller has loaded them."""
+    quests = await open_quests(call, player) if quests is None else quests
     relation = await load_relation(call.tx, player.id, npc, call.now)
-    most = call.world.settings.limits.active_quests
     by_effort = call.world.settings.budget.pricing == "effort"
-    active = await active_quests(call, player) if most is not None or by_effort else []
+    active = [quest for quest in quests if quest.is_active]
     left = allowance(call.world, player.reach.chapter, relation.today, len(active))
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
     situation = Situation(
@@ -51,9 +52,9 @@ async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
         relation.affinity,
         seed,
         left,
-        held=await ledger.holdings(call.tx, player_account(player.id)),
+        held=player.held,
         hosted=player.hosted,
-        earnings=await _with_promises(call, player, active) if by_effort else Earnings(),
+        earnings=_with_promises(call, player, quests) if by_effort else Earnings(),
         clock=clock_of(call, player),
         walks=walks(call),
     )
@@ -62,10 +63,10 @@ async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
     return Meeting(player, relation, situation, refused)
 
 
-async def _with_promises(call: Call, player: Player, active: Sequence[Quest]) -> Earnings:
+def _with_promises(call: Call, player: Player, quests: Sequence[Quest]) -> Earnings:
     """Earnings as if every open quest were paid, or they could all be saved up for one day."""
     earnings = earnings_of(call, player)
-    for quest in (*active, *await quests_with_status(call, "void")):
+    for quest in quests:
         earnings = earnings.after(call.world, quest.terms)
     return earnings
 

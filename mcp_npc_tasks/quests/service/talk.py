@@ -1,5 +1,7 @@
 """Talking to an NPC: all that a model needs to play them, and their regard for the player."""
 
+from collections.abc import Sequence
+
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import (
     MOST_NPCS_LISTED,
@@ -8,14 +10,14 @@ from mcp_npc_tasks.calls.lookups import (
     listed_npcs,
     npc_in_conversation,
 )
-from mcp_npc_tasks.calls.progress import record, visit
+from mcp_npc_tasks.calls.progress import visit
 from mcp_npc_tasks.calls.replies import refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.step import Evidence, Step
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
-from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.players.service import Player, store_done
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import AffinityChange, Talk
 from mcp_npc_tasks.quests.records import Quest, drafts_from, quest_from
@@ -28,7 +30,7 @@ from mcp_npc_tasks.quests.rules.limits import left
 from mcp_npc_tasks.quests.rules.offers import suggested_types
 from mcp_npc_tasks.quests.rules.rewards import shop_reward_types
 from mcp_npc_tasks.quests.rules.terms import Terms, takes_in
-from mcp_npc_tasks.quests.service.following import active_quests, evidence_for
+from mcp_npc_tasks.quests.service.following import count_toward, evidence_for, open_quests
 from mcp_npc_tasks.quests.service.meeting import meet, require_npc
 from mcp_npc_tasks.quests.service.memory import notes_on, secrets_of
 from mcp_npc_tasks.quests.views import affinity_view, draft_view, quest_entry, standing_view
@@ -40,8 +42,6 @@ _QUESTS_REMEMBERED = 4
 
 async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     world, name = call.world, sent.npc or call.caller.npc
-    if name and world.has_stories:
-        call.tx.require_write()  # the talk is stored, so a start as a read would be wasted
     player = await calling_player(call)
     if name is None:
         npcs = listed_npcs(world, player)
@@ -58,16 +58,28 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     journey = await visit(call, player, npc.name)
     if call.caller.npc is None and player.npc != npc.name:
         await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
-    if world.has_stories:
-        await record(call, player, [Step(TALK.action, npc.name)])
-    conversation = await _conversation(call, player, npc, sent.topic)
+    quests, talk = await open_quests(call, player), Step(TALK.action, npc.name)
+    evidence = await evidence_for(call, player, quests)
+    quests = await count_toward(call, player, quests, evidence, [talk])
+    await store_done(call.tx, world, player, [talk])
+    conversation = await _conversation(call, player, npc, sent.topic, quests, evidence.after(talk))
     return conversation.model_copy(update={"journey": journey})
 
 
-async def _conversation(call: Call, player: Player, npc: Npc, topic: str) -> Conversation:
-    world, meeting = call.world, await meet(call, player, npc)
+async def conversation_with(call: Call, player: Player, npc: Npc, topic: str = "") -> Conversation:
+    """What talk_to_npc would answer, without going to the NPC or counting a talk."""
+    quests = await open_quests(call, player)
+    evidence = await evidence_for(call, player, quests)
+    return await _conversation(call, player, npc, topic, quests, evidence)
+
+
+async def _conversation(
+    call: Call, player: Player, npc: Npc, topic: str, quests: Sequence[Quest], evidence: Evidence
+) -> Conversation:
+    world, meeting = call.world, await meet(call, player, npc, quests)
     pending = drafts_from(await call.tx.all(tables.PENDING_DRAFT, player=player.id, npc=npc.name))
-    ready = await _ready_for(call, player, npc)
+    here = (quest for quest in quests if takes_in(world, npc.name, quest.terms.finish_npc))
+    ready = [quest for quest in here if world.keeps_journal and quest.is_ready(world, evidence)]
     recent = await call.tx.all(
         tables.QUESTS_WITH_NPC, player=player.id, npc=npc.name, limit=_QUESTS_REMEMBERED
     )
@@ -124,15 +136,6 @@ async def _conversation(call: Call, player: Player, npc: Npc, topic: str) -> Con
 
 def _words_of(terms: Terms) -> str:
     return " ".join([terms.title, *(step.target for step in terms.steps)])
-
-
-async def _ready_for(call: Call, player: Player, npc: Npc) -> list[Quest]:
-    if not call.world.keeps_journal:
-        return []
-    quests = await active_quests(call, player)
-    here = [q for q in quests if takes_in(call.world, npc.name, q.terms.finish_npc)]
-    evidence = await evidence_for(call, player, here) if here else Evidence()
-    return [quest for quest in here if quest.is_ready(call.world, evidence)]
 
 
 def _entry(npc: Npc) -> NpcEntry:

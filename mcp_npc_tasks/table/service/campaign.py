@@ -12,6 +12,7 @@ from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
+from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.table import tables
 from mcp_npc_tasks.table.rules.dice import Dice
 from mcp_npc_tasks.table.rules.roster import Roster, SheetChanges, player_sheet
@@ -70,19 +71,27 @@ async def lock_campaign(call: Call, id: str) -> None:
     await call.tx.lock(f"campaign:{id}")
 
 
+async def _stored(call: Call) -> Sequence[Row]:
+    player = call.caller.player
+    return await call.tx.all(tables.CAMPAIGN_OF_PLAYER, player=player, own=own_campaign(player))
+
+
 async def open_campaign(call: Call) -> Campaign:
-    """Loads the caller's campaign, or begins it. In a write, locks it first."""
-    rules, id = call.world.ruleset, await campaign_of_caller(call)
+    """Loads the caller's campaign, or begins it. In a write, it stays locked."""
+    rules, rows = call.world.ruleset, await _stored(call)
     assert rules is not None  # or the toolset would not be offered
-    if call.tx.writable:
+    id = rows[0]["here"]
+    # A player's own campaign is under the player's lock, which a write already holds.
+    if call.tx.writable and id.startswith(SHARED):
         await lock_campaign(call, id)
-    seats = {seat["player"]: seat["sheet"] for seat in await call.tx.all(tables.SEATS, campaign=id)}
+        rows = await _stored(call)
+    seats = {row["player"]: row["sheet"] for row in rows if row["player"]}
     players = {
         player: player_sheet(rules, player, sheet_changes(seats.get(player)))
         for player in sorted({*seats, call.caller.player})
     }
-    roster = Roster(call.world, rules, players)
-    if row := await call.tx.first(tables.CAMPAIGN, id=id):
+    roster, row = Roster(call.world, rules, players), rows[0]
+    if row["id"]:
         dice = Dice(bytes.fromhex(row["seed"]), row["draws"])
         return Campaign(id, roster, dice, row["rolls"], _scenes().validate_json(row["scene"]), True)
     return Campaign(id, roster, Dice(call.options.new_seed(id)), 0, Scene(rules.start), False)
@@ -91,8 +100,9 @@ async def open_campaign(call: Call) -> Campaign:
 async def game_minutes(call: Call) -> tuple[int, str]:
     """The clock of the caller's campaign, as it was last saved, and that campaign's id."""
     assert call.world.ruleset is not None
-    row = await call.tx.first(tables.CAMPAIGN, id=(id := await campaign_of_caller(call)))
-    return _scenes().validate_json(row["scene"]).minutes if row else call.world.ruleset.start, id
+    row = (await _stored(call))[0]
+    start = call.world.ruleset.start
+    return _scenes().validate_json(row["scene"]).minutes if row["id"] else start, row["here"]
 
 
 async def save_campaign(call: Call, campaign: Campaign) -> None:

@@ -7,8 +7,6 @@ from typing import Any
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.objectives.reach import Reach, why_closed
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.table.arguments import StateQuery
 from mcp_npc_tasks.table.replies import PlaceView, SheetView, TableState
 from mcp_npc_tasks.table.rules.attempts import best_gear
@@ -37,7 +35,7 @@ async def get_table_state(call: Call, sent: StateQuery) -> TableState:
     top_level = world.chapter(player.reach.chapter).max_level
     opponents = [name for name in residents[None] if not brief or npcs[name].level <= top_level]
     places = _places(world, campaign, player.reach, here, residents, brief)
-    held = await ledger.holdings(call.tx, player_account(player.id))
+    held = player.held
     gear = best_gear(world, rules, player.reach.level, held)
     consumables = _as_bonuses({k: n for k, n in rules.bonuses.consumables.items() if k in held})
     # In a world with no places, every shop is at hand.
