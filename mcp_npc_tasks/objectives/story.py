@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 from mcp_npc_tasks.objectives.reach import Reach, is_unlocked
+from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World, per_world
-from mcp_npc_tasks.world.story.model import Secret
+from mcp_npc_tasks.world.story.model import Ending, Secret
 
 
-def has_ended(world: World, reach: Reach) -> bool:
-    ending = world.story and world.story.ending
-    return bool(ending and reach.cleared.issuperset(ending.after))
+def _standing(reach: Reach, affinity: int = 0, quests_done: int = 0) -> Standing:
+    return Standing(reach.chapter, reach.level, reach.cleared, affinity, quests_done)
+
+
+def ending_of(world: World, reach: Reach) -> Ending | None:
+    return world.story.ending_for(_standing(reach)) if world.story else None
 
 
 def newly_told(world: World, before: Reach, after: Reach) -> str | None:
@@ -17,8 +21,8 @@ def newly_told(world: World, before: Reach, after: Reach) -> str | None:
     if (story := world.story) is None:
         return None
     passages = [story.openings.get(n) for n in range(before.chapter + 1, after.chapter + 1)]
-    if story.ending and has_ended(world, after) and not has_ended(world, before):
-        passages.append(story.ending.text)
+    if (ending := ending_of(world, after)) and not ending_of(world, before):
+        passages.append(ending.text)
     return "\n\n".join(filter(None, passages)) or None
 
 
@@ -26,16 +30,15 @@ def last_told(world: World, reach: Reach) -> str | None:
     """The ending, or else the latest opening that the player has reached."""
     if (story := world.story) is None:
         return None
-    if story.ending and has_ended(world, reach):
-        return story.ending.text
+    if ending := ending_of(world, reach):
+        return ending.text
     return next(filter(None, map(story.openings.get, range(reach.chapter, 0, -1))), None)
 
 
 def gates_ahead(world: World, reach: Reach) -> list[str]:
     """The stages still to clear for the next chapter or, in the last one, for the ending."""
-    ending = world.story and world.story.ending
     following = world.chapters[reach.chapter : reach.chapter + 1]
-    wanted = following[0].after if following else ending.after if ending else ()
+    wanted = following[0].after if following else world.story.last_stages if world.story else ()
     return [name for name in wanted if name not in reach.cleared and world.stages.get(name)]
 
 
@@ -59,7 +62,7 @@ def leaning(world: World, reach: Reach, seed: int) -> Sequence[str]:
 
 def goal(world: World, reach: Reach) -> str | None:
     """The author's words for this chapter, and what moves the story on."""
-    say, ended = world.say, has_ended(world, reach)
+    say, ended = world.say, ending_of(world, reach)
     if ended and reach.chapter == len(world.chapters):
         return say("The story is over. The world is still open.", "故事已经结束，世界依然开放。")
     own = world.story.goals.get(reach.chapter) if world.story and not ended else None
@@ -86,12 +89,7 @@ def _needs(world: World, reach: Reach) -> str | None:
 
 
 def is_open(secret: Secret, reach: Reach, affinity: int, quests_done: int) -> bool:
-    return (
-        affinity >= secret.affinity
-        and reach.chapter >= secret.chapter
-        and quests_done >= secret.quests
-        and reach.cleared.issuperset(secret.after)
-    )
+    return secret.condition.holds(_standing(reach, affinity, quests_done))
 
 
 def cue(world: World, told: str | None) -> str:

@@ -15,6 +15,8 @@ from mcp_npc_tasks.world.pack import BUILTIN
 from mcp_npc_tasks.world.pack.reader import read_pack
 from mcp_npc_tasks.world.ruleset.reader import read_ruleset
 from mcp_npc_tasks.world.story.reader import read_story
+from mcp_npc_tasks.world.unread import unread_files
+from mcp_npc_tasks.world.written_reader import read_written
 
 T = TypeVar("T")
 
@@ -38,8 +40,15 @@ def with_guilds_and_ruleset(world: World) -> tuple[World, list[Fault]]:
             faults.extend(error.faults)
             return None
 
-    guilds, ruleset, story = part(read_guilds), part(read_ruleset), part(read_story)
-    return replace(world, guilds=guilds, ruleset=ruleset, story=story), faults
+    guilds, ruleset, written = part(read_guilds), part(read_ruleset), part(read_written)
+    return replace(
+        world,
+        guilds=guilds,
+        ruleset=ruleset,
+        story=part(lambda world: read_story(world, written)),
+        written=written or world.written,
+        warnings=(*world.warnings, *unread_files(world)),
+    ), faults
 
 
 def _content(folder: Path, language: Language | None) -> World:

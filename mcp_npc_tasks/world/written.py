@@ -148,6 +148,12 @@ class Written:
         return ((quest, e) for quest in self.quests.values() for e in quest.endings.values())
 
     @cached_property
+    def facts(self) -> list[str]:
+        """Every fact that the game or an ending sets."""
+        by_endings = (name for _, ending in self.endings() for name in ending.facts)
+        return list(dict.fromkeys([*self.game_facts, *by_endings]))
+
+    @cached_property
     def conditions(self) -> list[Condition]:
         return [
             *(quest.condition for quest in self.quests.values()),

@@ -54,10 +54,10 @@ async def test_a_game_that_reports_is_told_each_part_once(db):
         assert "story" not in await report(game, "废弃盐仓")
         assert "黑鱼水寨" in (await game.ok("get_journal"))["goal"]
         assert "story" not in await report(game, "鬼见愁险滩")
-        assert (await report(game, "黑鱼水寨", "adventure"))["story"] == story.ending.text
+        assert (await report(game, "黑鱼水寨", "adventure"))["story"] == story.endings[0].text
         again = stage("黑鱼水寨", "brutal")
         assert "story" not in await game.host.ok("report_progress", event_id="2", cleared=again)
-        assert (await game.ok("get_journal"))["story_so_far"] == story.ending.text
+        assert (await game.ok("get_journal"))["story_so_far"] == story.endings[0].text
 
 
 async def test_a_host_that_skips_chapters_gets_every_opening(sqlite_db):

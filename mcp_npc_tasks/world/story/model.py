@@ -18,28 +18,12 @@ class Secret:
         """The most finished quests that its condition has to count."""
         return max((clause.figure for clause in self.condition.clauses("quests")), default=0)
 
-    @property
-    def affinity(self) -> int:
-        return max((clause.figure for clause in self.condition.clauses("affinity")), default=0)
-
-    @property
-    def chapter(self) -> int:
-        return max((clause.figure for clause in self.condition.clauses("chapter")), default=0)
-
-    @property
-    def after(self) -> tuple[str, ...]:
-        return self.condition.stages
-
 
 @dataclass(frozen=True, slots=True)
 class Ending:
     id: str  # that of [ending] is "ending"
     text: str
     condition: Condition  # tests no affinity and no count of quests
-
-    @property
-    def after(self) -> tuple[str, ...]:
-        return self.condition.stages
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +52,3 @@ class Story:
     def conditions(self) -> list[Condition]:
         secrets = (secret for kept in self.secrets.values() for secret in kept)
         return [*(secret.condition for secret in secrets), *(e.condition for e in self.endings)]
-
-    @property
-    def ending(self) -> Ending | None:
-        return next(iter(self.endings), None)

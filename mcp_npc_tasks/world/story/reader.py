@@ -1,73 +1,79 @@
 """Reading story.toml."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import Field
 
-from mcp_npc_tasks.world.conditions import Clause, Condition
-from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.condition_reader import (
+    ClausesEntry,
+    Conditional,
+    ConditionReader,
+    Name,
+    Names,
+    Passage,
+    no_such_chapter,
+    words,
+)
+from mcp_npc_tasks.world.conditions import Condition
+from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 from mcp_npc_tasks.world.story.model import Ending, Secret, Story
 from mcp_npc_tasks.world.text_file import find_file
 from mcp_npc_tasks.world.toml_file import TomlFile, TomlTable
+from mcp_npc_tasks.world.written import Written
 
 FILE = "story.toml"
 MAX_SECRETS = 12  # of one NPC
-
-
-def _words(longest: int) -> Any:
-    return StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=longest, pattern="^[^\0]*$"
-    )
-
-
-Passage = Annotated[str, _words(2000), AfterValidator(lambda text: text.replace("\r\n", "\n"))]
-Name = Annotated[str, _words(MAX_NAME_LENGTH)]
-Stages = Annotated[
-    tuple[Name, ...],
-    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-    Field(max_length=20),
-]
+MAX_ENDINGS = 100
 
 
 class ChapterEntry(TomlTable):
     opening: Passage = ""
-    goal: Annotated[str, _words(300)] = ""
+    goal: Annotated[str, words(300)] = ""
 
 
-class EndingEntry(TomlTable):
+class EndingEntry(Conditional):
     text: Passage
-    after: Stages
+    after: Names = ()
 
 
-class SecretEntry(TomlTable):
+class SecretEntry(Conditional):
     npc: Name
-    text: Annotated[str, _words(600)]
+    text: Annotated[str, words(600)]
     affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] = 0
     chapter: Annotated[int, Field(ge=0)] = 0
     quests: Annotated[int, Field(ge=0, le=1000)] = 0
-    after: Stages = ()
+    after: Names = ()
 
 
 class Document(TomlTable):
     chapters: dict[str, ChapterEntry] = Field(default_factory=dict)
     ending: EndingEntry | None = None
+    endings: Annotated[dict[Name, EndingEntry], Field(max_length=MAX_ENDINGS)] = Field(
+        default_factory=dict
+    )
     secrets: list[SecretEntry] = Field(default_factory=list)
 
 
-def read_story(world: World) -> Story | None:
-    """The pack's story, if it has one, or raises WorldError."""
+def read_story(world: World, written: Written | None) -> Story | None:
+    """The pack's story, if it has one, or raises WorldError.
+
+    `written` is None where quests.toml is at fault, so that its names cannot be checked."""
     if world.format != "pack" or (path := find_file(world.folder, FILE)) is None:
         return None
     file = TomlFile(FILE, path)
     document = file.sections(Document, file.keys)
+    quests = written and {id: quest.endings for id, quest in written.quests.items()}
+    reader = ConditionReader(file, world, quests, written.facts if written else ())
     chapters = _chapters(file, world, document)
     story = Story(
         openings={number: entry.opening for number, entry in chapters.items() if entry.opening},
         goals={number: entry.goal for number, entry in chapters.items() if entry.goal},
-        secrets=_secrets(file, world, document),
-        endings=[_ending(file, world, document.ending)] if document.ending else [],
+        secrets=_secrets(reader, document),
+        endings=list(_endings(reader, document)),
     )
     file.raise_faults()
     return story
@@ -79,40 +85,47 @@ def _chapters(file: TomlFile, world: World, document: Document) -> dict[int, Cha
     found: dict[int, ChapterEntry] = {}
     for key, entry in document.chapters.items():
         if (number := numbers.get(fold(key))) is None:
-            file.fault(f"chapters.{key}", _no_such_chapter(world))
+            file.fault(f"chapters.{key}", no_such_chapter(world))
         elif found.setdefault(number, entry) is not entry:
             file.fault(f"chapters.{key}", f"chapter {number} has two sections; join them")
     return found
 
 
-def _no_such_chapter(world: World) -> str:
-    return f"there is no such chapter; use 1 to {len(world.chapters)}, or add it to world.toml"
+def _condition(reader: ConditionReader, entry: EndingEntry | SecretEntry, path: str) -> Condition:
+    """Some keys of `when` may also stand beside it."""
+    beside = {key: value for key, value in entry if key in ClausesEntry.model_fields}
+    condition = reader.read(entry, path, has_npc=isinstance(entry, SecretEntry))
+    more = reader.clauses(ClausesEntry.model_construct(None, **beside), path)
+    return replace(condition, when=condition.when + more)
 
 
-def _ending(file: TomlFile, world: World, entry: EndingEntry) -> Ending:
-    if not entry.after:
-        file.fault("ending.after", "name the stage whose clearing ends the story")
-    after = file.names("stage", world.stages, "ending.after", entry.after)
-    return Ending("ending", entry.text, Condition(tuple(Clause("after", name) for name in after)))
+def _is_empty(clauses: ClausesEntry) -> bool:
+    return not any(value for _, value in clauses)
 
 
-def _secrets(file: TomlFile, world: World, document: Document) -> dict[str, list[Secret]]:
-    kept: dict[str, list[Secret]] = {}
+def _endings(reader: ConditionReader, document: Document) -> Iterator[Ending]:
+    sections = {
+        "ending": [("ending", "ending", document.ending)] if document.ending else [],
+        "endings": [(id, f"endings.{id}", entry) for id, entry in document.endings.items()],
+    }
+    in_order = [each for key in reader.file.keys for each in sections.get(key, ())]
+    reader.file.distinct((path, [id]) for id, path, _ in in_order)
+    for id, path, entry in in_order:
+        if not entry.after and _is_empty(entry.when):
+            cause = "name the stage whose clearing ends the story, or add when"
+            reader.file.fault(f"{path}.after", cause)
+        yield Ending(id, entry.text, _condition(reader, entry, path))
+
+
+def _secrets(reader: ConditionReader, document: Document) -> dict[str, list[Secret]]:
+    file, kept = reader.file, dict[str, list[Secret]]()
     for number, entry in enumerate(document.secrets, 1):
         path = f"secrets.{number}"
-        if not (entry.affinity or entry.chapter or entry.quests or entry.after):
-            file.fault(path, "nothing keeps it secret; add affinity, chapter, quests or after")
-        if entry.chapter > len(world.chapters):
-            file.fault(f"{path}.chapter", _no_such_chapter(world))
-        after = file.names("stage", world.stages, f"{path}.after", entry.after)
-        if npc := file.name("NPC", world.npcs, f"{path}.npc", entry.npc):
-            when = (
-                Clause("affinity", figure=entry.affinity),
-                Clause("chapter", figure=entry.chapter),
-                Clause("quests", figure=entry.quests),
-                *(Clause("after", name) for name in after),
-            )
-            secret = Secret(entry.text, Condition(when))
+        is_guarded = entry.affinity or entry.chapter or entry.quests or entry.after
+        if not is_guarded and _is_empty(entry.when) and _is_empty(entry.unless):
+            file.fault(path, "nothing keeps it secret; add when, such as when = { quests = 1 }")
+        secret = Secret(entry.text, _condition(reader, entry, path))
+        if npc := file.name("NPC", reader.world.npcs, f"{path}.npc", entry.npc):
             kept.setdefault(npc, []).append(secret)
             if len(kept[npc]) == MAX_SECRETS + 1:
                 file.fault(path, f"{npc} has more than {MAX_SECRETS} secrets; join or remove some")
