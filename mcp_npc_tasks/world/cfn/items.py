@@ -8,7 +8,15 @@ from xml.etree.ElementTree import Element
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.cfn.figures import Figures
-from mcp_npc_tasks.world.cfn.folder import DataFolder, child, name_fault, prose, string, whole
+from mcp_npc_tasks.world.cfn.folder import (
+    DataFolder,
+    child,
+    name_fault,
+    prose,
+    string,
+    strings,
+    whole,
+)
 from mcp_npc_tasks.world.cfn.tasks import Task, most_used
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, Kind
@@ -39,7 +47,7 @@ def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> I
         found.setdefault(each.name, each)  # of two with one name, the game keeps the first
     _require_currencies(found, figures)
     used = most_used(tasks, {name for name in found if found[name].kind in EQUIPMENT})
-    crafted = {string(row.get("name")) for row in _rows(folder, "crafting", "list", ".json")}
+    recipes = _recipes(folder, {name for name in found if found[name].kind in CURRENCIES})
     k_shelves = {
         string(row.get("item")): string(row.get("type")) for row in _rows(folder, "kshop", "kshop")
     }
@@ -56,7 +64,8 @@ def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> I
             price=entry.price,
             max_count=min(max_count, entry.holding_cap or max_count),
             level=entry.level,
-            crafted=entry.name in crafted,
+            crafted=entry.name in recipes,
+            recipes=tuple(recipes.get(entry.name, ())),
             tags=" ".join(dict.fromkeys(filter(None, (*entry.tags, k_shelves.get(entry.name))))),
             description=entry.description,
             aliases=tuple(a for a in aliases if a != entry.name and not name_fault(a)),
@@ -141,6 +150,16 @@ def _mod_grades(folder: DataFolder) -> dict[str, str]:
             grade = PurePosixPath(file).stem.partition("_")[0]
             grades |= {child(mod, "name"): grade for mod in folder.xml(file).iter("mod")}
     return grades
+
+
+def _recipes(folder: DataFolder, currencies: set[str]) -> dict[str, list[tuple[str, ...]]]:
+    """For each product, the materials of each way to make it."""
+    recipes: dict[str, list[tuple[str, ...]]] = {}
+    for row in _rows(folder, "crafting", "list", ".json"):
+        names = (line.partition("#")[0].strip() for line in strings(row.get("materials")))
+        materials = tuple(name for name in names if name not in currencies)
+        recipes.setdefault(string(row.get("name")), []).append(materials)
+    return recipes
 
 
 def _rows(folder: DataFolder, directory: str, tag: str, suffix: str = "") -> list[dict[str, Any]]:

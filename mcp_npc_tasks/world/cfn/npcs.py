@@ -141,5 +141,7 @@ def _wares(folder: DataFolder, file: str, owner: str, catalog: object) -> list[s
     if not isinstance(catalog, dict):
         folder.warn(file, owner, "has no catalog of slots; skipped")
         return []
-    names = (entry.get("name") if isinstance(entry, dict) else entry for entry in catalog.values())
+    entries = (each if isinstance(each, dict) else {"name": each} for each in catalog.values())
+    # The game sells some wares only to a player who holds a piece of intel.
+    names = (each.get("name") for each in entries if not string(each.get("requiredInfo")))
     return list(filter(None, map(string, names)))

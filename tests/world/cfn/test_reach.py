@@ -137,3 +137,27 @@ def test_a_task_names_an_npc_as_the_games_scenes_do_and_not_as_its_map_does(fold
     export(folder, *(quest(name, get_npc=name, finish_npc=name) for name in found))
     written = [(task["get_npc"], task["finish_npc"]) for task in Game(folder).published]
     assert written == [(name, name) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("recipes", "is_asked_for"),
+    [
+        ([["晕船药#2", "金币#5"]], True),
+        ([["晕船药#2", "人鱼之泪#1"]], False),
+        ([["人鱼之泪#1"], ["晕船药"]], True),
+        ([["海鲜浓汤#1"]], False),
+    ],
+)
+async def test_a_crafted_item_is_asked_for_only_where_it_can_be_made(
+    db, folder, recipes, is_asked_for
+):
+    write(folder, "crafting/灶台.json", [{"name": "海鲜浓汤", "materials": r} for r in recipes])
+    async with play(db, read_cfn(folder), npc="老舵手") as game:
+        context = await game.ok("prepare_task_context", task_type="资源收集", reward_types={})
+    assert ("海鲜浓汤" in str(context)) == is_asked_for
+
+
+def test_a_ware_that_needs_intel_is_not_counted_on(folder):
+    catalog = {"0": "晕船药", "1": {"name": "人鱼之泪", "requiredInfo": "走私账本"}}
+    write(folder, "shops/npcs/Mara Quay.json", {"shopId": "Mara Quay", "catalog": catalog})
+    assert read_cfn(folder).npcs["Mara Quay"].shop == ("晕船药",)
