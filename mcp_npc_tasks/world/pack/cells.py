@@ -45,9 +45,13 @@ def says_nothing(cell: object) -> bool:
     return cell.strip(_PADDING).lower() in _NOTHING if isinstance(cell, str) else cell in (None, [])
 
 
+def is_error(cell: str) -> bool:
+    return cell[:1] == "#" and _FORMULA_ERROR.fullmatch(cell) is not None
+
+
 def text(cell: object) -> str:
     if isinstance(cell, str):
-        if cell[:1] == "#" and _FORMULA_ERROR.fullmatch(cell):
+        if is_error(cell):
             raise Unreadable(f"{cell} is a formula's error; repair the formula")
         if (macro := _UNREAL_TEXT.fullmatch(cell := cell.strip(_PADDING))) is None:
             return cell

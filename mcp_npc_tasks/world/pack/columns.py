@@ -1,7 +1,7 @@
 """The tables, their columns, and which column each heading means."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -145,7 +145,8 @@ class Headings:
     """The headings that a table answers to in one file.
 
     `own` are those that the world explains. With `exact`, the file was not written for us, so no
-    other heading is guessed at or remarked on. `given` columns need no heading."""
+    other heading is guessed at or remarked on. `given` columns need no heading. `select` gives a
+    record as its formulas are to see it, or None for one that is left out."""
 
     def __init__(
         self,
@@ -154,18 +155,33 @@ class Headings:
         forgiving: bool,
         exact: bool = False,
         given: Collection[str] = (),
+        select: Callable[[Mapping[str, object]], Mapping[str, object] | None] | None = None,
     ) -> None:
-        self.table, self._exact, self._given = table, exact, given
+        self.table, self.exact, self._given, self.select = table, exact, given, select
         self.forgiven = table.added if forgiving else ()
         self._own = {k: column for k, column in own.items() if column in (*table.columns, IGNORE)}
-        usual = {squash(c): c for c in table.columns if c not in (*own.values(), *given)}
-        self._columns = {
-            **(usual if exact else table.headings),
-            **{squash(heading): column for heading, column in self._own.items()},
-        }
+        own_names = {squash(c): c for c in table.columns if c not in own.values()}
+        self._usual = own_names if exact else table.headings
+        self._needed = {key for key, column in own_names.items() if column in table.required}
+        self._alike = {squash(heading): heading for heading in self._own}
 
-    def column(self, heading: object) -> str | None:
-        return self._columns.get(squash(heading)) if isinstance(heading, str) else None
+    def column(self, heading: object, beside: Container[str] = ()) -> str | None:
+        """The column that a heading means, in a header that has the headings `beside`."""
+        if not isinstance(heading, str):
+            return None
+        if heading in self._own:
+            return self._own[heading]
+        key = squash(heading)
+        alike = self._alike.get(key)
+        if alike is None or alike in beside:
+            return self._usual.get(key)
+        # What the world says of `*name` or `Name` in one file must not cost another its `name`.
+        is_marked = any(mark in alike and mark not in heading for mark in "*:")
+        if key in self._usual and (
+            is_marked or (key in self._needed and self._own[alike] == IGNORE)
+        ):
+            return self._usual[key]
+        return self._own[alike]
 
     def score(self, row: Iterable[object]) -> int:
         """How many of the table's columns a row names."""
@@ -193,11 +209,11 @@ class Headings:
         roots = {root for formula in formulas for root in formula.roots(dict.fromkeys(header))}
         positions: dict[str, int] = {}
         unknown = []
+        beside = set(header)
         for position, heading in enumerate(header):
-            column = self.column(heading)
+            column = self.column(heading, beside)
             if column in positions:
-                both = f"{quoted(header[positions[column]])} and {quoted(heading)}"
-                cause = f"{both} both mean {column}; remove one, or {_ignoring(heading)}"
+                cause = _twice(column, header[positions[column]], heading)
                 (report.warn if column in self.forgiven else report.fault)(file, entry, cause)
             elif column and column not in (IGNORE, *computed):
                 positions[column] = position
@@ -205,7 +221,7 @@ class Headings:
                 unknown.append(heading)
 
         present = {*positions, *computed, *self._given}
-        wanted = set() if self._exact else self._remark_on(unknown, present, file, entry, report)
+        wanted = set() if self.exact else self._remark_on(unknown, present, file, entry, report)
         missing = [column for column in self.table.required if column not in present]
         for column in missing:
             if column not in wanted:
@@ -252,6 +268,15 @@ class Headings:
         # "Price (gp)" is nearer to price_per than to price, and never means it.
         best = max((known for known in self.table.headings if known != "priceper"), key=likeness)
         return self.table.headings[best] if likeness(best) >= _NEARLY else None
+
+
+def _twice(column: str, first: str, second: str) -> str:
+    cause = f"{quoted(first)} and {quoted(second)} both mean {column}"
+    if first == second:
+        return f"{cause}; remove or rename one"
+    # [columns] holds for every table, so the plainer heading is the one to keep.
+    odd = max(second, first, key=lambda heading: (heading != column, fold(heading) != column))
+    return f"{cause}; remove one, or {_ignoring(odd)}"
 
 
 def _ignoring(heading: str) -> str:

@@ -66,8 +66,6 @@ def grid_rows(
         if first is None or _is_comment(first, line):
             continue
         own = {column: line[at] for column, at in positions.items() if at < len(line)}
-        if layout.formulas:
-            own |= computed(layout.formulas, dict(zip(header, line, strict=False)))
         row = TableRow(file, f"row {number}", own, report, headings.forgiven)
         if _repeats_header(row, headings):
             continue
@@ -76,15 +74,25 @@ def grid_rows(
         if _is_total(first, line):
             report.warn(file, row.entry, f"{quoted(first)} is taken for a sum and is not read")
             continue
-        if stray := [cell for cell in line[width:] if not cells.is_blank(cell)]:
+        record = dict(zip(header, line, strict=False)) if layout.formulas or headings.select else {}
+        if (selected := headings.select(record) if headings.select else record) is None:
+            continue
+        own |= computed(layout.formulas, selected)
+        stray = [cell for cell in line[width:] if not cells.is_blank(cell)]
+        is_split = _split_at_thousands(line, positions.get("price"))
+        # A cell under a blank heading is a note, where the row is no longer than the header.
+        if stray and (len(line) > len(header) or (is_split and len(stray) == 1)):
             cause = (
                 f"{quoted(stray[0])} stands past the last column; give its column a heading, "
                 "or put quotes around a cell that holds the separator"
             )
             report.fault(file, row.entry, cause)
-        elif len(line) > expected and _split_at_thousands(line, positions.get("price")):
+        elif len(line) > expected and is_split:
             cause = "an unquoted comma seems to have split it in two; write plain digits"
             row.fault("price", cause)
+        elif stray and not headings.exact and report.is_new((file, "no heading")):
+            cause = f"{quoted(stray[0])} is not read, as its column has no heading"
+            report.warn(file, row.entry, cause)
         expected = max(len(header), len(line))
         rows.append(row)
         check_rows(len(rows))
@@ -103,7 +111,8 @@ def _is_footnote(last: TableRow, others: Iterable[TableRow]) -> bool:
 
 def _split_at_thousands(line: Sequence[object], price_at: int | None) -> bool:
     halves = line[price_at : price_at + 2] if price_at is not None else ()
-    return bool(re.fullmatch(r"\d{1,3},\d{3}", ",".join(map(str, halves))))
+    written = ",".join(half for half in halves if isinstance(half, str))
+    return bool(re.fullmatch(r"\d{1,3},\d{3}", written))
 
 
 def _is_comment(first: object, line: Sequence[object]) -> bool:
@@ -151,7 +160,7 @@ def _is_total(first: object, line: Sequence[object]) -> bool:
 
 
 def read_delimited(
-    path: Path, encoding: str, headings: Headings, report: Report
+    path: Path, file: str, encoding: str, headings: Headings, report: Report
 ) -> list[TableRow] | None:
     text = read_table_text(path, encoding)
     if not text.strip():
@@ -165,7 +174,7 @@ def read_delimited(
     likeliest = "\t" if path.suffix.lower() == ".tsv" else ","
     separator = max(likeliest + _SEPARATORS, key=columns_named)
     _check_length(text, separator)
-    return grid_rows(_lines(text, separator), path.name, headings, report)
+    return grid_rows(_lines(text, separator), file, headings, report)
 
 
 def _check_length(text: str, separator: str) -> None:

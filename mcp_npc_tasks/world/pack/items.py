@@ -70,6 +70,9 @@ def read_items(
         namesake = reserved.get(fold(name))
         kind, own = row.one("kind", kinds) or ItemKind(namesake.kind if namesake else Kind.MATERIAL)
         item = _item(name, kind, own, row, numbers, aliases.of(name, row))
+        if row.listing and item.is_currency:
+            item = _as_a_game_lists_it(item, row, is_first=kind not in listed)
+            kind = item.kind
         if namesake and (namesake.own_currency or namesake.kind is not kind):
             cause = f"{quoted(name)} is a currency; rename the item, or the currency in {FILE}"
             row.fault("name", cause)
@@ -87,13 +90,27 @@ def read_items(
     return Index(_answering_to_their_kind([*currencies.values(), *goods], renames))
 
 
+def _as_a_game_lists_it(item: Item, row: TableRow, is_first: bool) -> Item:
+    """A game may give its gold no price, and file a purse of coins under money too."""
+    if is_first and item.kind not in REGULAR_REWARDS:
+        return item
+    if is_first and item.price <= 1:
+        return replace(item, price=1)
+    cause = f"{quoted(item.name)} cannot be the {item.kind} currency, so its kind is other"
+    row.report.warn(row.file, row.entry, cause)
+    return replace(item, kind=Kind.OTHER)
+
+
 def _item(
     name: str, kind: Kind, own_kind: str, row: TableRow, numbers: Numbers, aliases: tuple[str, ...]
 ) -> Item:
     if cells.says_nothing(row.cells.get("price")):
-        row.fault(
-            "price", f"{quoted(name)} has none; write one, or 0 for an item that is no reward"
+        way_out = (
+            "put defaults = { price = 0 } beside the file's path in world.toml"
+            if row.listing
+            else "write one, or 0 for an item that is no reward, or start a heading or note with #"
         )
+        row.fault("price", f"{quoted(name)} has none; {way_out}")
     usual_count = 1 if kind in _ONE_AT_A_TIME else _STACK
     return Item(
         name=name,
@@ -112,7 +129,7 @@ def _item(
 
 def _price_of_one(row: TableRow, numbers: Numbers) -> int:
     bundle = row.get("price_per", lambda cell: numbers.whole(cell, 1, MAX_COUNT), 1)
-    price, rest = divmod(row.get("price", numbers.price, bundle), bundle)
+    price, rest = divmod(row.get("price", numbers.price, 0 if row.listing else bundle), bundle)
     if rest:
         cause = f"price: one of the {bundle} costs a fraction, which is rounded up to {price + 1}"
         row.report.warn(row.file, row.entry, cause)

@@ -14,6 +14,8 @@ from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.pack import cells
 from mcp_npc_tasks.world.pack.columns import IGNORE, TABLES, squash
+from mcp_npc_tasks.world.pack.formulas import values_in
+from mcp_npc_tasks.world.pack.selection import Conditions
 from mcp_npc_tasks.world.settings import Positive, Section, Settings
 from mcp_npc_tasks.world.text_file import DEFAULT_ENCODING, find_file
 from mcp_npc_tasks.world.toml_file import TomlFile
@@ -21,7 +23,6 @@ from mcp_npc_tasks.world.toml_file import TomlFile
 FILE = "world.toml"
 MAX_CHAPTERS = 100
 MAX_DIFFICULTIES = 20
-MAX_FILES = 100
 _ID_LENGTH = 60
 
 
@@ -80,13 +81,48 @@ class OwnKind(Section):
     like: Kind = Kind.MATERIAL
 
 
-class Source(Section):
-    """A file of the game's own, read as a table or as a part of one."""
+def _conditions(written: object) -> object:
+    """TOML takes an unquoted `quantity.min` for a table, which is flattened again here."""
+    if not isinstance(written, dict):
+        raise Unreadable('name a field and its value, as in { type = "foe" }')
+    flat: dict[str, object] = {}
+    waiting = list(written.items())
+    for path, wanted in waiting:
+        if isinstance(wanted, dict):
+            waiting += [(f"{path}.{key}", inner) for key, inner in wanted.items()]
+        elif all(isinstance(one, int | float | str) for one in values_in(wanted)):
+            flat[path] = wanted
+        else:
+            raise Unreadable(f"{quoted(path)} takes text, a number, true, false or a list of those")
+    return flat
+
+
+def _path_alone(lookup: object) -> object:
+    return {"path": lookup} if isinstance(lookup, str) else lookup
+
+
+class Entries(Section):
+    """Those entries of some files that meet the conditions."""
+
+    path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
+    where: Annotated[Conditions, PlainValidator(_conditions)] = Field(default_factory=dict)
+    unless: Annotated[Conditions, PlainValidator(_conditions)] = Field(default_factory=dict)
+
+
+class Lookup(Entries):
+    """Where a field's ids are explained."""
+
+    key: Annotated[str, Field(min_length=1)] = "id"
+    each: str = ""  # the list inside an entry that stands for it
+
+
+class Source(Entries):
+    """Files of the game's own, read as a table or as a part of one."""
 
     table: Literal["items", "stages", "npcs", "targets"]
-    path: Annotated[str, Field(pattern=r"^[^\x00]+$")]
     columns: Columns = Field(default_factory=dict)
     defaults: Mapping[Column, Any] = {}
+    lookups: Mapping[str, Annotated[Lookup, BeforeValidator(_path_alone)]] = {}
 
     @model_validator(mode="after")
     def _fits_its_table(self) -> Self:
@@ -127,7 +163,7 @@ class Manifest(Section):
     thousands_separator: Literal[",", "."] | None = None
     price_units: Mapping[str, Positive] = {}
     columns: Columns = Field(default_factory=dict)
-    files: list[Source] = Field(default_factory=list, max_length=MAX_FILES)
+    files: list[Source] = Field(default_factory=list)
     difficulties: Annotated[Names, AfterValidator(_distinct)] = ()
     kinds: Mapping[Name, Annotated[str | OwnKind, PlainValidator(_word_alone)]] = {}
     currencies: Mapping[Name, Annotated[Currency, BeforeValidator(_name_alone)]] = {}

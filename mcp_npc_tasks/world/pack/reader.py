@@ -16,6 +16,7 @@ from mcp_npc_tasks.world.pack.columns import ITEMS
 from mcp_npc_tasks.world.pack.difficulties import with_its_difficulties
 from mcp_npc_tasks.world.pack.files import Tables, files_of
 from mcp_npc_tasks.world.pack.items import declared_currencies, read_items
+from mcp_npc_tasks.world.pack.listed import ListedFiles
 from mcp_npc_tasks.world.pack.manifest import FILE, id_from, name_from, read_manifest
 from mcp_npc_tasks.world.pack.npcs import read_npcs, stand_in
 from mcp_npc_tasks.world.pack.stages import read_stages
@@ -52,7 +53,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     units = dict.fromkeys((Kind.GOLD.value, gold.name, *gold.aliases), 1) | {**manifest.price_units}
     numbers = Numbers(manifest.thousands_separator, {fold(k): worth for k, worth in units.items()})
 
-    tables = Tables(folder, files, manifest, report)
+    tables = Tables(ListedFiles(folder, manifest, report), files, manifest, report)
     item_rows, stage_rows, npc_rows, target_rows = tables.read_all()
     kinds = choices.kinds(renames, manifest, report)
     items = read_items(item_rows or (), currencies, kinds, renames, numbers)
@@ -75,6 +76,7 @@ def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World,
     has_coins = any(worth > 1 for worth in manifest.price_units.values())
     world = World(
         id=manifest.id or id_from(folder),
+        has_own_id=manifest.id is not None,
         name=manifest.name or name_from(folder),
         format="pack",
         folder=folder,

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from mcp_npc_tasks.world.faults import NotTheTable, Report, Unreadable, quoted
 from mcp_npc_tasks.world.pack.columns import IGNORE, Headings, Table
-from mcp_npc_tasks.world.pack.formulas import computed
+from mcp_npc_tasks.world.pack.formulas import computed, values_in
 from mcp_npc_tasks.world.pack.rows import TableRow, check_rows
 from mcp_npc_tasks.world.text_file import read_table_text
 
 
 def read_records(
-    path: Path, encoding: str, headings: Headings, report: Report
+    path: Path, file: str, encoding: str, headings: Headings, report: Report
 ) -> list[TableRow] | None:
     records = _records(_parse(read_table_text(path, encoding)), headings)
     check_rows(len(records))
@@ -27,16 +27,18 @@ def read_records(
         return []
     # Each entry may spell its keys in its own way; a column is judged once.
     keys = dict.fromkeys(key for entry in entries.values() for key in entry)
-    columns = {key: headings.column(key) for key in keys}
+    columns = {key: headings.column(key, keys) for key in keys}
     header = list(
         {columns[key] if columns[key] not in (None, IGNORE) else key: key for key in keys}.values()
     )
-    if (layout := headings.match(header, path.name, "", report)) is None:
+    if (layout := headings.match(header, file, "", report)) is None:
         return None
     rows = []
     for number, entry in entries.items():
-        own = computed(layout.formulas, entry)
-        rows.append(row := TableRow(path.name, f"entry {number}", own, report, headings.forgiven))
+        if (selected := headings.select(entry) if headings.select else entry) is None:
+            continue
+        own = computed(layout.formulas, selected)
+        rows.append(row := TableRow(file, f"entry {number}", own, report, headings.forgiven))
         for key, cell in entry.items():
             if (column := columns[key] or "") not in layout.positions:
                 continue
@@ -44,6 +46,26 @@ def read_records(
                 row.fault(column, f"{quoted(key)} gives it a second time; remove one")
             own[column] = cell
     return rows
+
+
+def read_keyed(path: Path, encoding: str, key: str) -> list[tuple[object, object]]:
+    """The entries of a list, each after its field `key`, or those of an object after their keys."""
+    document = _parse(read_table_text(path, encoding))
+    if isinstance(document, dict):
+        lists = [value for value in document.values() if isinstance(value, list)]
+        is_wrapped = len(lists) == 1 and any(isinstance(x, dict) and key in x for x in lists[0])
+        if not is_wrapped and key not in document:
+            return [(_field(entry, key, name), entry) for name, entry in document.items()]
+        document = lists[0] if is_wrapped and key not in document else [document]
+    entries = values_in(document)
+    keyed = [(found, entry) for entry in entries if (found := _field(entry, key)) is not None]
+    if entries and not keyed:
+        raise Unreadable(f"no entry has {quoted(key)}; name the field with the ids as `key`")
+    return keyed
+
+
+def _field(entry: object, key: str, otherwise: object = None) -> object:
+    return entry.get(key, otherwise) if isinstance(entry, dict) else otherwise
 
 
 def _parse(text: str) -> object:

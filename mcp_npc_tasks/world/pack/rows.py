@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from mcp_npc_tasks.world.faults import Report, Unexplained, Unreadable, quoted
@@ -18,6 +18,21 @@ _FIGURE_FIRST = re.compile(r"(?P<figure>\d+)\s*(?:[×*]|x\s|\s)(?P<name>.+)", re
 _FIGURE_LAST = re.compile(r"(?P<name>.+?)[x×*:：=(（]\s*(?P<figure>\d+)[)）]?", re.I)
 _LONGEST_ENTRY = 200
 MAX_ROWS = 200_000
+_BAD_CELLS_SHOWN = 10  # of one column
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the rows of one `[[files]]` entry share. They are a game's own, so a bad cell cannot
+    be mended for our sake, and costs only itself."""
+
+    file: str
+    defaults: Mapping[str, object]
+    filled: Counter[str]  # how many cells of each column say something
+    bad: Counter[str] = field(default_factory=Counter)
+
+    def completed(self, row: Mapping[str, object]) -> dict[str, object]:
+        return {**row, **{k: v for k, v in self.defaults.items() if cells.says_nothing(row.get(k))}}
 
 
 @dataclass(slots=True)
@@ -28,12 +43,28 @@ class TableRow:
     report: Report
     forgiven: Collection[str] = ()  # columns in which a faulty cell is only passed over
     id: str = ""
+    listing: Listing | None = None
 
     def fault(self, column: str, cause: str) -> None:
         if column not in self.forgiven:
             self.report.fault(self.file, self.entry, f"{column}: {cause}")
         elif self.report.is_new((self.file, column)):
             self.report.warn(self.file, self.entry, f"{column} is not read where {cause}")
+
+    def reject(self, column: str, cause: str) -> None:
+        """Report a value that the entry can do without."""
+        listing = self.listing
+        if not listing:
+            self.fault(column, cause)
+        elif column in listing.defaults and self.cells[column] == listing.defaults[column]:
+            if self.report.is_new((listing.file, column, cause)):
+                self.report.fault(listing.file, "defaults", f"{column}: {cause}")
+        else:
+            listing.bad[column] += 1
+            if listing.bad[column] <= _BAD_CELLS_SHOWN:
+                self.report.warn(self.file, self.entry, f"{column} is not read where {cause}")
+            elif listing.bad[column] == _BAD_CELLS_SHOWN + 1:
+                self.report.warn(listing.file, "", f"more cells of {column} are not read")
 
     def place(self, seen_from: "TableRow") -> str:
         return self.entry if self.file == seen_from.file else f"{self.file} {self.entry}"
@@ -45,16 +76,36 @@ class TableRow:
             return default
         try:
             return read(cell)
-        except Unreadable as error:
-            if not isinstance(error, Unexplained) or self._is_first(column, error.lacking):
+        except Unexplained as error:
+            if self._is_first(column, error.lacking):
                 self.fault(column, str(error))
-            return default
+        except Unreadable as error:
+            self.reject(column, str(error))
+            self._check_column(column)
+            return self._with_default(column).get(column, read, default)
+        return default
+
+    def _check_column(self, column: str) -> None:
+        """Where no cell of many can be read, the wrong field was named."""
+        if self.listing and self.listing.bad[column] == self.listing.filled[column] > 3:
+            cause = f"no cell of {column} can be read; name another field for it in world.toml"
+            self.report.fault(self.listing.file, "", cause)
+
+    def _with_default(self, column: str) -> "TableRow":
+        """The row with its file's default in place of a bad cell, unless that was the default."""
+        stand_in = self.listing.defaults.get(column) if self.listing else None
+        return replace(self, cells={} if stand_in == self.cells[column] else {column: stand_in})
 
     def _is_first(self, column: str, lacking: str) -> bool:
-        return self.report.is_new((self.file, column, lacking))
+        return self.report.is_new(
+            (self.listing.file if self.listing else self.file, column, lacking)
+        )
 
     def one(self, column: str, among: Choices[T]) -> T | None:
-        return self.get(column, lambda cell: self._pick(column, among, cells.text(cell)), None)
+        if cells.says_nothing(self.cells.get(column)):
+            return None
+        found = self.get(column, lambda cell: self._pick(column, among, cells.text(cell)), None)
+        return self._with_default(column).one(column, among) if found is None else found
 
     def several(self, column: str, among: Choices[T]) -> tuple[T, ...]:
         parts = self.get(column, lambda cell: cells.parts(cell, among.has), list[str]())
@@ -71,7 +122,7 @@ class TableRow:
         for part in self.get(column, lambda cell: cells.parts(cell, is_known), list[str]()):
             name, figure = _split_figure(part, among)
             if figure is not None and not 1 <= figure <= highest:
-                self.fault(column, f"{quoted(part)} is out of range; use 1 to {highest:,}")
+                self.reject(column, f"{quoted(part)} is out of range; use 1 to {highest:,}")
             elif found := self._pick(column, among, name):
                 yield found, figure
 
@@ -79,7 +130,7 @@ class TableRow:
         found = among.find(name)
         if found is None and among.way_out and (not among.is_word or self._is_first(column, name)):
             cause = self.report.no_such(among.what, name, map(str, among.spellings.values()))
-            self.fault(column, f"{cause}; {among.way_out}")
+            self.reject(column, f"{cause}; {among.way_out}")
         return found
 
 
@@ -101,6 +152,24 @@ def check_rows(count: int) -> None:
         )
 
 
+def without_slots(rows: Iterable[TableRow], listed: bool) -> list[TableRow]:
+    """An editor with numbered slots saves the unused ones, and dividers such as "-----Swords"."""
+    kept = []
+    for row in rows:
+        name = row.cells.get("name")
+        if not cells.is_blank(name) and not str(name).startswith("--"):
+            kept.append(row)
+            continue
+        rest = (cell for column, cell in row.cells.items() if column not in ("name", "id", "kind"))
+        is_used = not all(cells.says_nothing(cell) or cell in (0, "0") for cell in rest)
+        if is_used and cells.is_blank(name):
+            if row.report.is_new((row.file, "no name")):
+                row.report.warn(row.file, row.entry, "an entry with no name is not read")
+        elif is_used and not listed:
+            kept.append(row)
+    return kept
+
+
 def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
     """The rows by name, each with its id. Rows that share a name are told apart by their ids."""
     written = []
@@ -109,7 +178,7 @@ def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
             name = cells.name("" if row.cells.get("name") is None else row.cells["name"])
             written.append((name, fold(name), row))
         except Unreadable as error:
-            row.fault("name", str(error))
+            row.reject("name", str(error))
     _read_ids([row for _, _, row in written])
     uses = Counter(key for _, key, _ in written)
     without_id = {key for _, key, row in written if not row.id}
@@ -123,7 +192,7 @@ def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
             cause = "rename or remove one, or give each an id"
             row.fault("name", f"{quoted(name)} is a duplicate of {earlier.place(row)}; {cause}")
         elif len(name) > MAX_NAME_LENGTH:
-            row.fault("name", f"with its id it is past {MAX_NAME_LENGTH} characters; shorten one")
+            row.reject("name", f"with its id it is past {MAX_NAME_LENGTH} characters; shorten one")
         else:
             entries[name] = row
     return entries
@@ -159,5 +228,5 @@ class Aliases:
             if owner == name:
                 kept.append(alias)
             else:
-                row.fault("aliases", f"{quoted(alias)} already means {quoted(owner)}; remove one")
+                row.reject("aliases", f"{quoted(alias)} already means {quoted(owner)}; remove one")
         return tuple(kept)

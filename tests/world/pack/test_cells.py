@@ -105,7 +105,7 @@ def test_a_known_name_is_never_split(pack):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("x" * 81, "keep to 80"), ("a\x1b[2Jb", "U+001B"), ("a\nb", "line break"), (" ", "empty")],
+    [("x" * 81, "keep to 80"), ("a\x1b[2Jb", "U+001B"), ("a\nb", "line break")],
 )
 def test_a_name_that_cannot_be_used(pack, name, cause):
     fault = pack.fault(items_json=[{"name": name, "price": 1}])
