@@ -66,7 +66,7 @@ def read_story(world: World, written: Written | None) -> Story | None:
         return None
     file = TomlFile(FILE, path)
     document = file.sections(Document, file.keys)
-    quests = written and {id: quest.endings for id, quest in written.quests.items()}
+    quests = {id: quest.endings for id, quest in written.quests.items()} if written else None
     reader = ConditionReader(file, world, quests, written.facts if written else ())
     chapters = _chapters(file, world, document)
     story = Story(
