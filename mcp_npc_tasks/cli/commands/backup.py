@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from mcp_npc_tasks.cli.databases import locate
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store.backup import back_up
-from mcp_npc_tasks.store.connect import default_location, existing_sqlite_path, is_postgres
-from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.store.connect import existing_sqlite_path, is_postgres
 
 
 def command(
@@ -26,8 +26,8 @@ def command(
         raise UserError("backup copies SQLite files. For PostgreSQL, use its own pg_dump.")
     if to and is_postgres(to):
         raise UserError("backup writes a file. To move to PostgreSQL, use `db copy`.")
-    world_id = None if db and not world else load_world(world).id
-    source = existing_sqlite_path(db or default_location(world_id or ""))
+    db, world_id = locate(world, db)
+    source = existing_sqlite_path(db)
     target = Path(to).expanduser().absolute() if to else source.parent
     if target.is_dir() or (to or "").endswith(("/", "\\")):
         target /= f"{source.stem}-{datetime.now(UTC):%Y%m%dT%H%M%SZ}{source.suffix}"

@@ -9,9 +9,10 @@ import typer
 
 from mcp_npc_tasks.cli.options import DbOption, LangOption, WorldOption
 from mcp_npc_tasks.dashboard.app import Dashboard
+from mcp_npc_tasks.engine.games import game_location
 from mcp_npc_tasks.server.pages import serve_pages
 from mcp_npc_tasks.store import sqlite
-from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -31,7 +32,7 @@ def command(
 
 
 async def _serve(world: World, db: str | None, port: int) -> None:
-    location = db or default_location(world.id)
+    location = db or game_location(world)
     async with open_database(location, world.id, read_only=True):
         # What there is to say of the file has been said, and every page opens it again.
         sqlite.logger.setLevel(logging.ERROR)

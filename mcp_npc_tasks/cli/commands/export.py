@@ -7,9 +7,10 @@ import anyio
 import typer
 
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
+from mcp_npc_tasks.engine.games import game_location
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.export import ExportReport, export_quests
-from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -34,6 +35,6 @@ def command(
 
 
 async def _export(world: World, db: str | None, to: Path | None) -> ExportReport:
-    location = db or default_location(world.id)
+    location = db or game_location(world)
     async with open_database(location, world.id, create=False) as database:
         return await export_quests(database, world, to)
