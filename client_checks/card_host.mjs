@@ -15,8 +15,9 @@ async function call(name, args) {
 }
 
 // Calls a tool as the model would, and shows its card in place of the last one.
-async function show(name, args, { toolCalls = true, takesMessages = true, textOnly = false } = {}) {
+async function show(name, args, { toolCalls = true, takesMessages = true, textOnly = false, changes } = {}) {
   const result = await call(name, args);
+  Object.assign(result.structuredContent, changes);
   const tool = (await client.listTools()).tools.find((each) => each.name === name);
   const [page] = (await client.readResource({ uri: getToolUiResourceUri(tool) })).contents;
   await bridge?.teardownResource({});

@@ -96,21 +96,24 @@ function handshake({ draft_id, terms }) {
 
 async function haggleAndAccept() {
   const steps = [{ action: "defeat", target: "Pier Gull", count: 5 }, { action: "hand_in", target: "Gull Eggs", count: 2 }];
-  const terms = { task_type: "story", title: "Eggs for the night watch", steps, in_order: true, deadline_minutes: 480 };
+  const terms = { task_type: "story", title: "Eggs for the night watch", steps, in_order: true, deadline_minutes: 2940 };
   const reward_choices = [{ item_name: "Kelp Bandage", count: 2 }, { item_name: "skill_points", count: 1 }];
   const { rewards, ...fair } = await priced({ ...terms, reward_choices });
   const low = Math.round(rewards[0].count * 0.8);
   const { draft_id, bargain_ceiling, reward_value } = await show("draft_agent_task", { ...fair, ...gold(low) });
   const room = bargain_ceiling - reward_value;
   const asking = (more) => ({ draft_id, modify_fields: gold(low + more) });
-  await refused("update_task_draft", asking(900_000), "Those terms cannot be offered");
+  await show("update_task_draft", asking(900_000));
+  await status("Those terms cannot be offered");
+  assert.deepEqual(await texts("#rewards li"), [`gold ×${low.toLocaleString("en")}`]);
+  assert.ok(await button("Accept").isEnabled());
   await show("update_task_draft", asking(Math.round(room / 2)), { textOnly: true });
   assert.deepEqual(await texts("#changes"), ["Changes left: 1"]);
   const { reward_history } = await show("update_task_draft", asking(room));
   assert.deepEqual(await texts("#history li"), reward_history.map((value) => value.toLocaleString("en")));
   assert.deepEqual(await texts("#order, #objectives li, #deadline, #rewards li, #choices li, #changes"), [
     ...["To do, in this order", "Defeat Pier Gull ×5", "Hand in Gull Eggs ×2", `Talk to ${NPC}`],
-    ...["Within 480 minutes of game time", `gold ×${(low + room).toLocaleString("en")}`],
+    ...["Within 2 days 1 hour of game time", `gold ×${(low + room).toLocaleString("en")}`],
     ...["Kelp Bandage ×2", "skill points ×1", "Final offer"],
   ]);
   await bothThemes();
@@ -118,7 +121,7 @@ async function haggleAndAccept() {
   await status("The haggling is over");
   await button("Accept").dblclick();
   await status("Your yes");
-  await heard(`I accept ${draft_id}, version 3, at a reward value of ${bargain_ceiling}.`);
+  await heard(`I accept ${draft_id}, seal ${pending_draft.seal}, at a reward value of ${bargain_ceiling}.`);
   assert.equal(await pending(), draft_id);
   await call("confirm_agent_task", handshake(pending_draft));
   await isRetired("Confirmed");
@@ -161,6 +164,27 @@ async function outdated(offer) {
   console.log("a refusal says why, and never shows another NPC's offer");
 }
 
+// Hands the card a reply that this server never gave, as a chat from another game would.
+async function fromAnotherGame(offer) {
+  const other = await call("draft_agent_task", offer);
+  const old = await show("draft_agent_task", offer, { changes: { draft_id: other.draft_id, seal: "0ldc4rd0" } });
+  await isRetired("the terms have changed");
+  await show("draft_agent_task", offer, { changes: { draft_id: "draft-9999" } });
+  await isRetired("no such offer");
+  await show("draft_agent_task", offer, { changes: { terms: { ...old.terms, rewards: [], reward_choices: old.terms.rewards } } });
+  assert.ok((await card.locator("#paying").isHidden()) && (await card.locator("#choosing").isVisible()));
+  console.log("a card from another game retires, and pay that is all a choice has no empty heading");
+
+  let failed;
+  const failure = new Promise((resolve) => (failed = resolve));
+  const { draft_id } = await show("draft_agent_task", offer);
+  await page.route("**/mcp", (route) => route.abort().then(failed), { times: 1 });
+  await failure;
+  await call("cancel_agent_task", { draft_id });
+  await isRetired("Cancelled");
+  console.log("a card goes on watching after a check has failed");
+}
+
 async function bothThemes() {
   const paper = () => card.locator("#card").evaluate((box) => getComputedStyle(box).backgroundColor);
   const light = await paper();
@@ -185,7 +209,7 @@ async function decline(offer) {
 async function lesserHosts(offer) {
   const first = await show("draft_agent_task", offer, { toolCalls: false });
   await button("Decline").click();
-  await heard(`I decline ${first.draft_id}, version 1.`);
+  await heard(`I decline ${first.draft_id}, seal ${first.seal}.`);
   const second = await show("draft_agent_task", offer, { takesMessages: false });
   await button("Accept").click();
   await status(`Say in the chat: I accept ${second.draft_id}`);
@@ -210,7 +234,7 @@ async function markupStaysText(taskType, field, verb) {
   assert.ok(await card.locator("html").evaluate((root) => root.scrollWidth <= root.clientWidth));
   await photograph("card-markup");
   await button("接受").click();
-  await heard(`我接受 ${draft.draft_id}（version 1），奖励价值 ${draft.reward_value}。`);
+  await heard(`我接受 ${draft.draft_id}（seal ${draft.seal}），奖励价值 ${draft.reward_value}。`);
 }
 
 try {
@@ -218,6 +242,7 @@ try {
   const offer = await suggested("clear_stage", "Clear the way");
   await haggleAndAccept();
   await outdated(offer);
+  await fromAnotherGame(offer);
   await decline(offer);
   await lesserHosts(offer);
   await page.setViewportSize({ width: 320, height: 900 });

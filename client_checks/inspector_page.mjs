@@ -107,7 +107,7 @@ try {
   await card.getByRole("button", { name: "Accept" }).click();
   await card.getByText("Your yes is with the chat").waitFor();
   await photograph("apps");
-  await page.getByText(`I accept ${draft_id}, version 2`).first().waitFor();
+  await page.getByText(`I accept ${draft_id}, seal `).first().waitFor();
   console.log("a pasted draft is raised in the Apps tab, and accepted on its card");
 
   await tab("Tools");

@@ -6,10 +6,12 @@ from itertools import cycle, islice
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.dealings import Dealings
-from mcp_npc_tasks.converse.rules.meeting import Act, Meeting, label, room_to_haggle
+from mcp_npc_tasks.converse.rules.buttons import Act, Closing, Press, closings, label, listed
+from mcp_npc_tasks.converse.rules.meeting import Meeting, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
-    listed,
+    changed_offer,
+    not_done,
     outcome_of,
     paying,
     standing_offer,
@@ -20,7 +22,6 @@ from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
 from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
 from mcp_npc_tasks.world.model import Npc, World
-from mcp_npc_tasks.world.names import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,45 +33,47 @@ class Wish:
 
 
 async def act(
-    dealings: Dealings, meeting: Meeting, chosen: Act, wish: Wish | None = None, reward: str = ""
+    dealings: Dealings, meeting: Meeting, press: Press, wish: Wish | None = None
 ) -> Outcome:
-    """Does it if it can be done. `reward` is the item taken from a quest's choice of rewards."""
-    world, offer = dealings.world, meeting.offer
+    """Does it if it can be done, and only to what the player had before them."""
+    world, offer, chosen = dealings.world, meeting.offer, press.act
     if chosen is Act.TURN_IN:
-        return await _turn_in(dealings, meeting, reward)
+        return await _turn_in(dealings, meeting, press)
     if chosen is Act.ASK_FOR_WORK and offer:
         return Outcome(Moment.OFFER, standing_offer(world, offer))
+    if offer and (press.seal != meeting.seal if press.seal else meeting.has_changed):
+        return changed_offer(world, offer)
     if chosen in (Act.ASK_FOR_WORK, Act.OTHER_WORK):
         return await _offer_work(dealings, meeting, wish or Wish())
     if offer is None:
         message = world.say("No offer is open.", "眼下没有待定的任务。")
-        return _not_done(Moment.NO_WORK, "no_pending_draft", message)
+        return not_done(Moment.NO_WORK, "no_pending_draft", message)
     if chosen is Act.HAGGLE:
         return await _haggle(dealings, offer)
     if chosen is Act.ACCEPT:
         return _result(dealings, await _confirm(dealings, offer))
-    reply = await dealings.send("cancel_agent_task", _as_seen(offer))
-    return _result(dealings, reply)
+    return _result(dealings, await dealings.send("cancel_agent_task", as_seen(offer)))
 
 
-def _as_seen(offer: Json) -> Json:
+def as_seen(offer: Json) -> Json:
     """Names the draft so that a call fails if another has changed it while the model thought."""
-    return {"draft_id": offer["draft_id"], "version": offer["version"]}
+    return {"draft_id": offer["draft_id"], "seal": offer["seal"]}
 
 
 def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:
+    if reply["status"] == "state_conflict" and "pending_draft" in reply:
+        return changed_offer(dealings.world, reply["pending_draft"])
     if is_refusal(reply):
-        return _not_done(otherwise, reply["status"], reply["message"])
+        return not_done(otherwise, reply["status"], reply["message"])
     return outcome_of(dealings.world, dealings.happened)
-
-
-def _not_done(moment: Moment, status: str, message: str) -> Outcome:
-    return Outcome(moment, message, {"status": status, "message": message})
 
 
 async def _following_suggestion(dealings: Dealings, tool: str, arguments: Json) -> Json:
     reply = await dealings.send(tool, arguments)
-    return await dealings.send(tool, reply["suggestion"]) if "suggestion" in reply else reply
+    if "suggestion" not in reply:
+        return reply
+    sealed = {"seal": arguments["seal"]} if "seal" in arguments else {}
+    return await dealings.send(tool, reply["suggestion"] | sealed)
 
 
 async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outcome:
@@ -85,7 +88,7 @@ async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outco
             if not is_refusal(await _following_suggestion(dealings, "draft_agent_task", draft)):
                 return outcome_of(world, dealings.happened)
     message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
-    return _not_done(Moment.NO_WORK, "rule_violation", message)
+    return not_done(Moment.NO_WORK, "rule_violation", message)
 
 
 async def _last_type(dealings: Dealings, meeting: Meeting) -> str | None:
@@ -114,10 +117,10 @@ async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
         counts = {line["item_name"]: line["count"] for line in offer["terms"]["rewards"]}
         counts[world.gold.name] = counts.get(world.gold.name, 0) + more
         rewards = [{"item_name": name, "count": count} for name, count in counts.items()]
-        change = {"draft_id": offer["draft_id"], "modify_fields": {"rewards": rewards}}
-        await _following_suggestion(dealings, "update_task_draft", change)
-    if dealings.happened:
-        return outcome_of(world, dealings.happened)
+        change = {**as_seen(offer), "modify_fields": {"rewards": rewards}}
+        reply = await _following_suggestion(dealings, "update_task_draft", change)
+        if dealings.happened or reply["status"] in ("state_conflict", "no_pending_draft"):
+            return _result(dealings, reply)
     why = world.say("The pay can go no higher.", "报酬不能再加了。")
     refusal = {"status": "bargain_limit_exceeded", "message": why}
     return Outcome(Moment.LAST_OFFER, standing_offer(world, offer), refusal)
@@ -135,7 +138,7 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
 
     async def confirm(description: str, opening: StockLine, closing: StockLine) -> Json:
         arguments = {
-            **_as_seen(offer),
+            **as_seen(offer),
             "title": terms["title"],
             "description": description,
             "get_dialogue": _dialogue(world, Act.ACCEPT, opener, opening),
@@ -163,20 +166,30 @@ def _dialogue(world: World, players: Act, npc: Npc, line: StockLine) -> list[Jso
     return list(islice(cycle([answer, prompt]), length))[::-1]
 
 
-async def _turn_in(dealings: Dealings, meeting: Meeting, reward: str) -> Outcome:
-    world, quest = dealings.world, meeting.ready
-    if quest is None:
-        nothing = world.say("You have nothing to turn in with me.", "你没有要交给我的任务。")
-        message = still_to_do(world, meeting.due[0]) if meeting.due else nothing
-        return _not_done(
-            Moment.NOT_DONE if meeting.due else Moment.NO_WORK, "rule_violation", message
-        )
-    on_offer = quest.get("reward_choices") or []
-    taken = [line for line in on_offer if fold(line["item_name"]) == fold(reward)]
-    if on_offer and not taken:
-        names = listed(world, on_offer)
-        question = world.say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
-        return _not_done(Moment.DONE, "needs_clarification", question)
+async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcome:
+    world, say, ways = dealings.world, dealings.world.say, closings(meeting)
+    meant = [way for way in ways if way.fits(press)]
+    if len(meant) == 1:
+        return await _close(dealings, meant[0])
+    if press.seal:
+        message = say("That job cannot be turned in now.", "那个任务现在不能交付。")
+        return not_done(Moment.NOT_DONE, "state_conflict", message)
+    if meeting.due and not ways:
+        return not_done(Moment.NOT_DONE, "rule_violation", still_to_do(world, meeting.due[0]))
+    if not ways:
+        message = say("You have nothing to turn in with me.", "你没有要交给我的任务。")
+        return not_done(Moment.NO_WORK, "rule_violation", message)
+    if len(ready := [quest for quest in meeting.due if quest["ready"]]) > 1:
+        titles = say("; ", "；").join(quest["title"] for quest in ready)
+        question = say(f"Which job do you mean: {titles}?", f"你说的是哪个任务：{titles}？")
+    else:
+        names = listed(world, ready[0]["reward_choices"])
+        question = say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
+    return not_done(Moment.DONE, "needs_clarification", question)
+
+
+async def _close(dealings: Dealings, way: Closing) -> Outcome:
+    world, quest, taken = dealings.world, way.quest, [way.reward] if way.reward else []
     if world.keeps_journal:
         choice = {"choice": taken[0]["item_name"]} if taken else {}
         reply = await dealings.send("turn_in_task", {"task_id": quest["task_id"], **choice})

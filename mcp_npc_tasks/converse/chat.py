@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from mcp_npc_tasks.calls.composition import Json
 
 _MOST_CALLS = 32  # in one reply
-_compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
 class Function(BaseModel):
@@ -38,6 +38,7 @@ class ToolCall(BaseModel):
 
 
 class Part(BaseModel):
+    type: str = "text"
     text: str = ""
 
 
@@ -47,11 +48,13 @@ class Message(BaseModel):
     # Some providers want a model's reasoning back with its tool results.
     reasoning_content: Any = None
     reasoning_details: Any = None
+    reasoning: Any = None
+    refusal: Any = Field(default=None, exclude=True)
 
     @property
     def text(self) -> str:
         if isinstance(self.content, list):
-            return "".join(part.text for part in self.content)
+            return "".join(part.text for part in self.content if part.type.endswith("text"))
         return self.content or ""
 
 
@@ -60,9 +63,14 @@ class Choice(BaseModel):
     finish_reason: str | None = None
 
 
+class TokenDetails(BaseModel):
+    reasoning_tokens: int | None = None
+
+
 class Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    completion_tokens_details: TokenDetails | None = None
 
 
 class Completion(BaseModel):
@@ -73,6 +81,10 @@ class Completion(BaseModel):
     @property
     def message(self) -> Message:
         return self.choices[0].message
+
+    @property
+    def was_cut_off(self) -> bool:
+        return self.choices[0].finish_reason == "length"
 
     @property
     def tokens(self) -> int | None:
@@ -101,13 +113,15 @@ class Chat:
             call_id = call.id or f"call{len(self.messages):05}"
             sent.setdefault("tool_calls", []).append(_repeated(call, call_id))
             self.messages.append(
-                {"role": "tool", "tool_call_id": call_id, "content": _compact(reply)}
+                {"role": "tool", "tool_call_id": call_id, "content": compact(reply)}
             )
 
-    def npc_called(self, tool: str, arguments: Json, reply: Json) -> None:
-        """Adds a call that was made for the model, which takes it for its own."""
-        call = ToolCall(function=Function(name=tool, arguments=arguments))
-        self.npc_says(Message(tool_calls=[call]), [reply])
+    def tell(self, facts: str) -> None:
+        """Adds to the system text. Providers refuse a tool call that their model did not make."""
+        self.messages[0] = {
+            "role": "system",
+            "content": f"{self.messages[0]['content']}\n\n{facts}",
+        }
 
 
 class Model(Protocol):
@@ -120,7 +134,7 @@ class Model(Protocol):
 def _repeated(call: ToolCall, call_id: str) -> Json:
     arguments = call.function.read_arguments()
     # A server that parses the history would refuse broken arguments.
-    text = _compact(arguments) if isinstance(arguments, dict) else "{}"
+    text = compact(arguments) if isinstance(arguments, dict) else "{}"
     function = {"name": call.function.name, "arguments": text}
     extra = call.model_dump(include={"extra_content"}, exclude_none=True)
     return {"id": call_id, "type": "function", "function": function, **extra}

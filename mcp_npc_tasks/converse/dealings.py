@@ -1,11 +1,11 @@
 """The calls of one turn, made as the player, and a record of what they committed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Caller
-from mcp_npc_tasks.calls.composition import Composition, Json, Session
+from mcp_npc_tasks.calls.composition import Json, Session
 from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.calls.retries import part_key
 from mcp_npc_tasks.converse.rules.meeting import Meeting
@@ -17,31 +17,35 @@ from mcp_npc_tasks.world.model import Npc, World
 
 @dataclass
 class Dealings:
-    composition: Composition
+    world: World
+    session: Callable[[Caller], Session]
+    caller: Caller
     npc: Npc
-    key: str | None  # the turn's idempotency key
+    key: str | None = None  # the turn's idempotency key
+    needs_button: bool = False  # no typed yes confirms
     happened: list[Json] = field(default_factory=list)
     _writes: int = 0
     _terms: Json | None = None  # of the pending draft, as last seen
 
     @property
-    def world(self) -> World:
-        return self.composition.world
-
-    @property
     def session_without_npc(self) -> Session:
         """For the tools and prompts, which then are the same for every NPC."""
-        return self.composition.session(replace(self._caller, npc=None))
+        return self.session(replace(self._player, npc=None))
 
     @property
-    def _caller(self) -> Caller:
+    def _player(self) -> Caller:
         """The player and no more, whatever roles the game's own token has."""
-        return Caller(self.composition.caller.player, self.npc.name)
+        return Caller(self.caller.player, self.npc.name)
 
-    async def look(self) -> Meeting:
-        # Unless the game has named the NPC, the player first has to walk back to them.
-        is_free = self.composition.caller.npc is None
-        talk = await self.must("talk_to_npc", {"npc": self.npc.name}, walking=is_free)
+    async def meet(self) -> Meeting:
+        """Talks to the NPC. Unless the game has named them, the player first has to walk there."""
+        is_free = self.caller.npc is None
+        return await self.look(
+            await self.must("talk_to_npc", {"npc": self.npc.name}, walking=is_free)
+        )
+
+    async def look(self, talk: Json) -> Meeting:
+        """Adds the journal to what talk_to_npc replies."""
         quests = (await self.must("get_journal"))["active_quests"]
         due = [q for q in reversed(quests) if takes_in(self.world, self.npc.name, q["finish_npc"])]
         self._terms = talk.get("pending_draft", {}).get("terms")
@@ -62,10 +66,10 @@ class Dealings:
         walking: bool = False,
     ) -> Json:
         """Makes one call. A refusal is a reply, but a failure of the server ends the turn."""
-        caller = replace(self._caller, npc=None) if walking else self._caller
+        caller = replace(self._player, npc=None) if walking else self._player
         if stock_words:
             caller = replace(caller, roles=caller.roles | {STOCK_WORDS})
-        session = self.composition.session(caller)
+        session = self.session(caller)
         key = part_key(self.key, self._writes) if self.key else None
         reply = await session.send(tool, arguments, idempotency_key=key)
         if reply["status"] == "unavailable":

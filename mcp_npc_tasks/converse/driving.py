@@ -4,11 +4,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from mcp_npc_tasks.calls.composition import Json, Session
-from mcp_npc_tasks.converse.chat import Chat, Message, Model
+from mcp_npc_tasks.converse.acting import as_seen
+from mcp_npc_tasks.converse.chat import Chat, Message, Model, compact
 from mcp_npc_tasks.converse.dealings import Dealings
+from mcp_npc_tasks.converse.rules.assent import is_plain_assent
 from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
-from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, outcome_of, read_back
+from mcp_npc_tasks.converse.rules.outcome import (
+    Outcome,
+    changed_offer,
+    chatting,
+    outcome_of,
+    read_back,
+)
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak
+from mcp_npc_tasks.converse.rules.spoken import spoken_words
 from mcp_npc_tasks.quests.formats import from_fields
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
@@ -16,6 +25,7 @@ from mcp_npc_tasks.world.model import World
 MOST_STEPS = 10  # replies in one turn; the longest right answer takes 5
 _PROMPTS = ("task-publishing", "task-bargaining")
 _OWN_TOOL = "converse"
+_CONFIRM, _CANCEL = "confirm_agent_task", "cancel_agent_task"
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,18 @@ class Briefing:
 
     def chat(self, world: World, npc: str) -> Chat:
         return Chat(f"{self.system}\n\n" + world.say(f"You play {npc}.", f"你扮演{npc}。"))
+
+
+def recount(world: World, chat: Chat, talk: Json, history: Sequence[Exchange]) -> None:
+    """Gives a model what was said before, and the reply of talk_to_npc, to save it a request."""
+    heading = world.say(
+        "talk_to_npc has just been called for you. This is its reply:",
+        "已替你调用 talk_to_npc，返回如下：",
+    )
+    chat.tell(f"{heading}\n{compact(talk)}")
+    for exchange in history:
+        chat.player_says(exchange.text)
+        chat.npc_says(Message(content=exchange.speech))
 
 
 def briefing_for(session: Session, prompts: bool = True) -> Briefing:
@@ -87,37 +109,57 @@ async def drive(
     model: Model, dealings: Dealings, meeting: Meeting, history: Sequence[Exchange], text: str
 ) -> tuple[Outcome, str | None]:
     world, briefing = dealings.world, briefing_for(dealings.session_without_npc)
-    chat, steps, barred = briefing.chat(world, meeting.npc.name), list[ModelStep](), {_OWN_TOOL}
-    for exchange in history:
-        chat.player_says(exchange.text)
-        chat.npc_says(Message(content=exchange.speech))
+    chat, steps = briefing.chat(world, meeting.npc.name), list[ModelStep]()
+    recount(world, chat, meeting.talk, history)
     chat.player_says(text)
-    chat.npc_called("talk_to_npc", {}, meeting.talk)  # saves the model its first request
-    if dealings.composition.options.ask_player:
-        barred.add("confirm_agent_task")
+    said_yes = is_plain_assent(text, world.language, meeting.names)
 
     async def send(tool: str, arguments: Json) -> Json:
-        if tool not in barred:
-            return await dealings.send(tool, arguments)
-        advice = world.say(
-            "Only the player can do that, with a button. Tell them so.",
-            "这只能由玩家按按钮完成，请告诉玩家。",
-        )
-        return {"status": "forbidden", "next": advice}
+        if advice := _barred(dealings, meeting, said_yes, tool):
+            return {"status": "forbidden", "next": advice}
+        if tool in (_CONFIRM, _CANCEL) and meeting.offer and not _redrafted(dealings):
+            arguments = arguments | as_seen(meeting.offer)
+        return await dealings.send(tool, arguments)
 
     await run_tools(model, world, chat, briefing.tools, send, steps)
+    tried = {call.tool for step in steps for call in step.calls}
     if dealings.happened:
         outcome = outcome_of(world, dealings.happened)
-    elif meeting.offer and any(c.tool == "confirm_agent_task" for s in steps for c in s.calls):
+    elif meeting.offer and meeting.has_changed and tried & {_CONFIRM, _CANCEL}:
+        return changed_offer(world, meeting.offer), None
+    elif meeting.offer and _CONFIRM in tried:
         return read_back(world, meeting.offer), None
     else:
         outcome = chatting(world, meeting)
     last = steps[-1]
-    if last.calls or last.finish_reason == "length":
+    if last.calls:
         return outcome, None
-    return outcome, fit_to_speak(
-        world, last.text, outcome.moment, _terms_at_hand(dealings, meeting)
-    )
+    line = spoken_words(world, meeting.npc, last.text, last.finish_reason == "length")
+    return outcome, fit_to_speak(world, line, outcome.moment, _terms_at_hand(dealings, meeting))
+
+
+def _barred(dealings: Dealings, meeting: Meeting, said_yes: bool, tool: str) -> str | None:
+    """Why the model may not make this call for the player, if it may not."""
+    say = dealings.world.say
+    if tool == _OWN_TOOL or (tool == _CONFIRM and dealings.needs_button):
+        return say(
+            "Only the player can do that, with a button. Tell them so.",
+            "这只能由玩家按按钮完成，请告诉玩家。",
+        )
+    has_heard = meeting.offer and not meeting.has_changed and not _redrafted(dealings)
+    if (tool == _CONFIRM and not (said_yes and has_heard)) or (
+        tool == _CANCEL and meeting.has_changed
+    ):
+        return say(
+            "The player has given no plain answer to these terms. Say them, and wait for one.",
+            "玩家还没有对这些条件作出明确答复。请说出条件，等待答复。",
+        )
+    return None
+
+
+def _redrafted(dealings: Dealings) -> bool:
+    """Whether this turn has made terms, which the player has yet to hear."""
+    return any(event["event"] in ("draft_created", "draft_updated") for event in dealings.happened)
 
 
 def _terms_at_hand(dealings: Dealings, meeting: Meeting) -> Terms | None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -17,9 +18,11 @@ from pydantic_core import from_json
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.chat import Completion
+from mcp_npc_tasks.converse.dialect import Dialect, was_truncated
 from mcp_npc_tasks.errors import UserError
 
 KEY_VARIABLE = "NPC_TASKS_API_KEY"
+PARAMETERS_VARIABLE = "NPC_TASKS_MODEL_PARAMETERS"
 LARGEST_REPLY = 2**20  # bytes
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder such as "none", and may be ordinary speech
 _PATH = "/chat/completions"
@@ -28,6 +31,9 @@ _CHECK_URL = "Check --model, and --base-url, which usually ends in /v1."
 _CHECK_CREDIT = "Check the account's credit."
 _CHECK_LOG = "See the log of the model's server."
 _LOOPBACK = ("all://localhost", "all://127.0.0.1", "all://[::1]")
+_WAIT_IN_BODY = re.compile(r'(?:"retryDelay": "|(?:retry|try again) in )(\d+(?:\.\d+)?)(m?s)\b')
+_FLAGGED = re.compile(r"flagged|moderation|content[_ ](?:policy|filter)|guardrail", re.IGNORECASE)
+_OWN_PARAMETERS = ("model", "messages", "tools", "stream")
 _FATAL_ADVICE = {
     401: _CHECK_KEY,
     402: _CHECK_CREDIT,
@@ -65,6 +71,20 @@ def key_from_environment() -> str:
     return os.environ.get(KEY_VARIABLE, "").strip()
 
 
+def parameters_from_environment() -> Json:
+    """What the user adds to every request."""
+    parameters = None
+    with suppress(ValueError):
+        text = os.environ.get(PARAMETERS_VARIABLE, "").strip()
+        parameters = from_json(text or "{}", allow_inf_nan=False)
+    if not isinstance(parameters, dict) or parameters.keys() & _OWN_PARAMETERS:
+        raise UserError(
+            f'{PARAMETERS_VARIABLE} must be a JSON object, such as {{"reasoning_effort": "low"}}, '
+            f"with none of these keys: {', '.join(_OWN_PARAMETERS)}."
+        )
+    return parameters
+
+
 @dataclass(frozen=True)
 class EndpointSettings:
     base_url: str = field(repr=False)
@@ -76,6 +96,7 @@ class EndpointSettings:
     temperature: float | None = None
     longest_wait: float = 120  # seconds before a retry
     url_flag: str = "--base-url"
+    parameters: Json = field(default_factory=parameters_from_environment, repr=False)
 
     def __post_init__(self) -> None:
         if not all("!" <= character <= "~" for character in self.key):
@@ -112,7 +133,7 @@ class Endpoint:
     target: EndpointSettings
     http: httpx2.AsyncClient
     notify: Callable[[str], None]
-    unwelcome: set[str] = field(default_factory=set)  # parameters that it has refused
+    dialect: Dialect = field(default_factory=Dialect)
 
     async def complete(
         self, messages: list[Json], tools: Sequence[Json] = (), **hints: Any
@@ -121,32 +142,29 @@ class Endpoint:
         while True:
             request = self._request(messages, tools, hints)
             try:
-                return _completion(await self._post(request))
+                completion = _completion(await self._post(request))
             except _PassingError as error:
                 await self._wait_or_give_up(error, next(tries))
             except _BadRequestError as error:
-                self._learn_from(error, request, hints)
+                self.dialect.learn_from_refusal(error.body, request, hints)
                 if self._request(messages, tools, hints) == request:
                     raise
+            else:
+                self.dialect.learn_from_reply(completion, hints)
+                if not completion.was_cut_off or self._request(messages, tools, hints) == request:
+                    return _whole(request, completion)
 
     def _request(self, messages: list[Json], tools: Sequence[Json], hints: Json) -> Json:
         target = self.target
-        limit = "max_completion_tokens" if "max_tokens" in self.unwelcome else "max_tokens"
         # Unless asked for, neither is sent: some models refuse them.
-        sampling = {limit: target.max_tokens, "temperature": target.temperature}
+        sampling = {"max_tokens": target.max_tokens, "temperature": target.temperature}
+        asked = target.parameters | {k: value for k, value in sampling.items() if value is not None}
         return {
             "model": target.model,
             "messages": messages,
             **({"tools": tools} if tools else {}),
-            **{name: value for name, value in hints.items() if name not in self.unwelcome},
-            **{name: value for name, value in sampling.items() if value is not None},
+            **self.dialect.parameters(hints, asked, bool(tools)),
         }
-
-    def _learn_from(self, error: _BadRequestError, request: Json, hints: Json) -> None:
-        # A complaint that the context is full names max_tokens too, so that name is not enough.
-        if "max_completion_tokens" in error.body and "max_tokens" in request:
-            self.unwelcome.add("max_tokens")
-        self.unwelcome.update(name for name in hints.keys() - {"max_tokens"} if name in error.body)
 
     async def _wait_or_give_up(self, error: _PassingError, tries: int) -> None:
         longest = self.target.longest_wait
@@ -205,8 +223,12 @@ def _http_error(response: httpx2.Response, text: str) -> Exception:
     status = response.status_code
     cause = f"The endpoint answered HTTP {status}: {_excerpt(text)}"
     wait = retry_after(response.headers.get("Retry-After", ""), time.time())
+    if wait is None and (named := _WAIT_IN_BODY.search(text)):
+        wait = float(named[1]) / (1000 if named[2] == "ms" else 1)
     if "insufficient_quota" in text:
         return EndpointError(cause, _CHECK_CREDIT, fatal=True)
+    if status in (400, 403) and _FLAGGED.search(text):
+        return _declined(text)
     if status == 429:
         advice = "It is rate-limited: run again later, or raise --retries."
         return _PassingError(cause, advice, fatal=True, wait=wait)
@@ -236,6 +258,24 @@ def _completion(text: str) -> Completion:
         raise _no_completion(text, error) from None
     if completion.error or completion.choices[0].finish_reason == "error":
         raise _failure_in(text)
+    if completion.message.refusal or completion.choices[0].finish_reason == "content_filter":
+        raise _declined(str(completion.message.refusal or "content_filter"))
+    return completion
+
+
+def _declined(reason: str) -> EndpointError:
+    cause = f"The provider declined this conversation: {_excerpt(reason)}"
+    return EndpointError(cause, "Other conversations may pass.")
+
+
+def _whole(request: Json, completion: Completion) -> Completion:
+    """The completion, unless it answers only a part of the prompt."""
+    if completion.usage and was_truncated(request, completion):
+        raise EndpointError(
+            f"The endpoint read only {completion.usage.prompt_tokens} tokens of the prompt, so "
+            "the model's context is too small. In Ollama, set OLLAMA_CONTEXT_LENGTH=16384.",
+            "Or use guided mode, whose requests are short.",
+        )
     return completion
 
 
@@ -257,6 +297,10 @@ def _failure_in(text: str) -> EndpointError:
     cause = f"The reply is not a chat completion: {_excerpt(text)}"
     if "insufficient_quota" in text:
         return EndpointError(cause, _CHECK_CREDIT, fatal=True)
+    if "Unexpected endpoint" in text:  # LM Studio, at an address without /v1
+        return EndpointError(f"{cause} The address usually ends in /v1.", _CHECK_URL, fatal=True)
+    if _FLAGGED.search(text):
+        return _declined(text)
     return _PassingError(cause, _CHECK_LOG, fatal=False)
 
 

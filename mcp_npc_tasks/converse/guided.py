@@ -1,5 +1,6 @@
 """A turn that the server leads: a model labels what was said, and adds a line in character."""
 
+import logging
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,13 +10,18 @@ from mcp_npc_tasks.converse.chat import Model
 from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.endpoint import EndpointError
 from mcp_npc_tasks.converse.rules import prompts
+from mcp_npc_tasks.converse.rules.buttons import Act, Press
 from mcp_npc_tasks.converse.rules.intent import Intent, judged
-from mcp_npc_tasks.converse.rules.meeting import Act, Exchange, Meeting
+from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, read_back
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour, opening_of
-from mcp_npc_tasks.quests.rules.debris import sentences, without_machinery
+from mcp_npc_tasks.converse.rules.spoken import spoken_words
+from mcp_npc_tasks.quests.rules.debris import without_machinery
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.names import fold
+
+logger = logging.getLogger(__name__)
 
 _ACTS = {
     Intent.WORK: Act.ASK_FOR_WORK,
@@ -36,15 +42,17 @@ async def guide(
 ) -> tuple[Outcome, str | None]:
     world = dealings.world
     labels = await _ask(model, prompts.intent_question(world, meeting), text)
-    intent = judged(text, Intent(labels.get("intent", Intent.CHAT)))
-    needs_button = intent is Intent.ACCEPT and dealings.composition.options.ask_player
+    if not labels:
+        return chatting(world, meeting), None
+    intent = judged(text, Intent(labels["intent"]), world.language, meeting.names)
+    needs_button = intent is Intent.ACCEPT and dealings.needs_button
     if meeting.offer and (intent is None or needs_button):
         return read_back(world, meeting.offer), None
     if intent in _ACTS:
         wish = (
             await _wish(model, world, text) if intent in (Intent.WORK, Intent.OTHER_JOB) else None
         )
-        outcome = await act(dealings, meeting, _ACTS[intent], wish)
+        outcome = await act(dealings, meeting, Press(_ACTS[intent]), wish)
     else:
         outcome = chatting(world, meeting)
     if outcome.refused or outcome.moment not in prompts.DIRECTIONS:
@@ -62,8 +70,19 @@ async def _ask(model: Model, question: prompts.Question, text: str) -> dict[str,
         temperature=0,
         max_tokens=_LABEL_TOKENS,
     )
-    pairs = re.findall(r'"(\w+)"\s*:\s*"([^"]*)"', without_machinery(completion.message.text))
-    return {key: label for key, label in pairs if label in question.fields.get(key, ())}
+    answer = without_machinery(completion.message.text)
+    if len(question.fields) == 1 and (word := re.fullmatch(r"\W*(\w+)\W*", answer)):
+        answer = f"{next(iter(question.fields))}: {word[1]}"
+    pairs = re.findall(r"(\w+)[\"'*]*\s*:[\s\"'*]*(\w[^\"'*,}\n]*)", answer)
+    labels = {
+        key.lower(): label
+        for key, said in pairs
+        for label in question.fields.get(key.lower(), ())
+        if fold(said) == fold(label)
+    }
+    if not labels:
+        logger.warning("The model gave no usable label. It replied: %.200r", answer)
+    return labels
 
 
 async def _wish(model: Model, world: World, text: str) -> Wish:
@@ -90,10 +109,8 @@ async def _line(
     messages = prompts.line_messages(world, meeting, history, text, moment)
     tokens = _OPENING_TOKENS if moment is Moment.OFFER else _LINE_TOKENS
     completion = await model.complete(messages, temperature=0.5, max_tokens=tokens)
-    said = completion.message.text
-    if completion.choices[0].finish_reason == "length":
-        said = "".join(sentences(said + "…")[:-1])  # without the sentence that was cut off
-    line = fit_to_speak(world, said.strip().strip('"“”'), moment, None)
+    said = spoken_words(world, meeting.npc, completion.message.text, completion.was_cut_off)
+    line = fit_to_speak(world, said, moment, None)
     if line and moment is Moment.OFFER:
         line = opening_of(line)
     return " ".join(line.split()) if line and is_mere_colour(line, moment) else None

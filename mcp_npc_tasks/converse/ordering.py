@@ -21,23 +21,29 @@ MOST_IN_QUEUE = 16
 _SPARE_SECONDS = 15  # for a turn's own calls
 _POLL_SECONDS = 0.05
 
+Shown = dict[str, str]  # by NPC, the seal of the offer in their last reply
+
 
 @asynccontextmanager
-async def in_order(composition: Composition, model_seconds: float) -> AsyncIterator[None]:
-    """Runs the block once the player's earlier turns are over. It holds no transaction."""
+async def in_order(composition: Composition, model_seconds: float) -> AsyncIterator[Shown | None]:
+    """Runs the block once the player's earlier turns are over. It holds no transaction.
+
+    A turn that had to wait is given what had been shown when it arrived.
+    """
     with anyio.CancelScope(shield=True):  # a ticket that is stored must be handed back
-        ticket, first = await composition.write(partial(_join, model_seconds))
+        ticket, on_arrival = await composition.write(partial(_join, model_seconds))
     try:
+        first = on_arrival is None
         while not first:
             await anyio.sleep(_POLL_SECONDS)
             first = await composition.read(partial(_is_first, ticket))
-        yield
+        yield on_arrival
     finally:
         with anyio.CancelScope(shield=True):
             await _leave(composition, ticket)
 
 
-async def _join(model_seconds: float, call: Call) -> tuple[int, bool]:
+async def _join(model_seconds: float, call: Call) -> tuple[int, Shown | None]:
     # The machine's time, since the engine's clock may stand still.
     player, now = call.caller.player, int(time.time())
     await call.tx.run(tables.DROP_EXPIRED, player=player, now=now)
@@ -54,7 +60,12 @@ async def _join(model_seconds: float, call: Call) -> tuple[int, bool]:
     ticket = ahead[-1]["ticket"] + 1 if ahead else 1
     expires_at = now + (len(ahead) + 1) * (math.ceil(model_seconds) + _SPARE_SECONDS)
     await call.tx.run(tables.JOIN_QUEUE, player=player, ticket=ticket, expires_at=expires_at)
-    return ticket, not ahead
+    return ticket, await shown_offers(call) if ahead else None
+
+
+async def shown_offers(call: Call) -> Shown:
+    rows = await call.tx.all(tables.SHOWN, player=call.caller.player)
+    return {row["npc"]: row["seal"] for row in rows}
 
 
 async def _is_first(ticket: int, call: Call) -> bool:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, about
+from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.composition import Composition, Json
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
@@ -17,8 +17,9 @@ from mcp_npc_tasks.calls.retries import earlier_parts, earlier_reply, key_in_met
 from mcp_npc_tasks.converse import tables
 from mcp_npc_tasks.converse.acting import act
 from mcp_npc_tasks.converse.dealings import Dealings
-from mcp_npc_tasks.converse.ordering import in_order
-from mcp_npc_tasks.converse.rules.meeting import Act, Choice, Exchange, Meeting, choices, label
+from mcp_npc_tasks.converse.ordering import Shown, in_order, shown_offers
+from mcp_npc_tasks.converse.rules.buttons import Act, Choice, Press, choices, label, read_press
+from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
     as_event,
@@ -26,6 +27,7 @@ from mcp_npc_tasks.converse.rules.outcome import (
     joined,
     outcome_of,
 )
+from mcp_npc_tasks.quests.service.talk import conversation_with
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.lines import Moment, stock_line
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World
@@ -48,6 +50,12 @@ class Said(Arguments):
         Field(max_length=MAX_NAME_LENGTH + 20),
         about("One of the last reply's choices.", "上次返回的 choices 之一。"),
     ] = ""
+    seal: Annotated[
+        Reference,
+        about(
+            "With text: that of the offer on screen.", "与 text 同用：屏幕上那份 offer 的 seal。"
+        ),
+    ] = ""
 
 
 class Answer(Reply):
@@ -64,6 +72,7 @@ class Answer(Reply):
     affinity: int
     affinity_level: str
     history: Sequence[Exchange] | None = None
+    title: str
 
 
 class Voice(Protocol):
@@ -87,19 +96,33 @@ class _Start:
     key: str | None
     history: Sequence[Exchange]
     committed: Sequence[Json]  # by an earlier try of this turn, which was cut off
+    shown: str  # the seal of the offer in the last reply
 
 
 async def converse(voice: Voice | None, composition: Composition, said: Said) -> Answer:
-    chosen = _chosen(composition.world, said.choice)
-    async with in_order(composition, voice.seconds if voice else 0):
+    world, press = composition.world, _press(composition.world, said.choice)
+    async with in_order(composition, voice.seconds if voice else 0) as on_arrival:
         start = await composition.read(partial(_start, said))
         if isinstance(start, Answer):
             return start
-        dealings = Dealings(composition, start.npc, start.key, [*map(as_event, start.committed)])
+        dealings = Dealings(
+            world,
+            composition.session,
+            composition.caller,
+            start.npc,
+            start.key,
+            composition.options.ask_player,
+            [*map(as_event, start.committed)],
+        )
+        text = said.text.strip() or (label(world, press.act) if press else "")
         try:
-            answer, text = await _take_turn(voice, dealings, start, said, chosen)
-            if text:
-                await composition.write(partial(_remember, said, text, answer))
+            meeting = replace(await dealings.meet(), seen=_seen(said, start, on_arrival))
+            outcome, line = await _take_turn(voice, dealings, meeting, start, press, text)
+            if dealings.happened or outcome.refused:
+                meeting = await dealings.look(await composition.read(partial(_talk, start.npc)))
+            answer = _answer(dealings, meeting, outcome, line, None if text else start.history)
+            if text or meeting.seal != start.shown:
+                await composition.write(partial(_remember, said, text, answer, start.shown))
         except Exception as error:
             if not dealings.happened:
                 raise
@@ -107,14 +130,22 @@ async def converse(voice: Voice | None, composition: Composition, said: Said) ->
         return answer
 
 
-def _chosen(world: World, choice: str) -> Act | None:
-    name = choice.partition(":")[0].strip().lower()
-    if name in list(Act) or not choice:
-        return Act(name) if choice else None
+def _press(world: World, choice: str) -> Press | None:
+    if (press := read_press(choice)) or not choice:
+        return press
     acts = ", ".join(Act)
     question = world.say("Which of the choices was it?", "选的是哪一项？")
     reason = world.say(f"choice must be one of: {acts}.", f"choice 必须是以下之一：{acts}。")
     raise ask_to_clarify(world.language, "converse", [Doubt("choice", question, reason)])
+
+
+def _seen(said: Said, start: _Start, on_arrival: Shown | None) -> str | None:
+    """The seal of the offer that the player answers: the one sent, or else the last one shown."""
+    if said.seal:
+        return said.seal.lower()
+    then = start.shown if on_arrival is None else on_arrival.get(start.npc.name, "")
+    # If none was shown, then or since, any offer is one that the game made with its own calls.
+    return then if then or start.shown else None
 
 
 async def _start(said: Said, call: Call) -> _Start | Answer:
@@ -123,32 +154,49 @@ async def _start(said: Said, call: Call) -> _Start | Answer:
     npc, key = npc_in_conversation(call, await calling_player(call)), key_in_meta(call)
     rows = await call.tx.all(tables.HISTORY, player=call.caller.player, npc=npc.name)
     history = [Exchange(row["text"], row["speech"]) for row in rows]
-    return _Start(npc, key, history, await earlier_parts(call, key) if key else ())
+    committed = await earlier_parts(call, key) if key else ()
+    return _Start(npc, key, history, committed, (await shown_offers(call)).get(npc.name, ""))
+
+
+async def _talk(npc: Npc, call: Call) -> Json:
+    """What talk_to_npc would reply now. One turn is one talk, so it is not called again."""
+    reply = await conversation_with(call, await calling_player(call), npc)
+    return reply.model_dump(mode="json", exclude_none=True)
 
 
 async def _take_turn(
-    voice: Voice | None, dealings: Dealings, start: _Start, said: Said, chosen: Act | None
-) -> tuple[Answer, str]:
-    """The answer, and the player's words as the history is to keep them."""
-    world, meeting, line = dealings.world, await dealings.look(), None
-    text = said.text.strip() or (label(world, chosen) if chosen else "")
+    voice: Voice | None,
+    dealings: Dealings,
+    meeting: Meeting,
+    start: _Start,
+    press: Press | None,
+    text: str,
+) -> tuple[Outcome, str | None]:
     if start.committed:
-        outcome = outcome_of(world, dealings.happened)
-    elif chosen:
-        outcome = await act(dealings, meeting, chosen, reward=said.choice.partition(":")[2])
-    elif text and voice:
-        outcome, line = await voice.answer(dealings, meeting, start.history, text)
-    else:
-        outcome = chatting(world, meeting, Moment.CHAT if text else Moment.GREET)
-    if dealings.happened or outcome.refused:
-        meeting = await dealings.look()
+        return outcome_of(dealings.world, dealings.happened), None
+    if press:
+        return await act(dealings, meeting, press), None
+    if text and voice:
+        return await voice.answer(dealings, meeting, start.history, text)
+    return chatting(dealings.world, meeting, Moment.CHAT if text else Moment.GREET), None
+
+
+def _answer(
+    dealings: Dealings,
+    meeting: Meeting,
+    outcome: Outcome,
+    line: str | None,
+    history: Sequence[Exchange] | None,
+) -> Answer:
+    world = dealings.world
     if handed := outcome.hand_in:  # the game is about to close that quest
         meeting = replace(
             meeting, due=[q for q in meeting.due if q["task_id"] != handed["task_id"]]
         )
     stock = stock_line(world, meeting.npc, outcome.moment)
-    answer = Answer(
+    return Answer(
         npc=meeting.npc.name,
+        title=meeting.npc.title,
         speech="\n".join(filter(None, [line or stock.text, outcome.statement])),
         emotion=stock.emotion,
         voice="model" if line else "stock",
@@ -159,10 +207,9 @@ async def _take_turn(
         refused=outcome.refused,
         affinity=meeting.talk["affinity"],
         affinity_level=meeting.talk["affinity_level"],
-        history=None if text else start.history,
+        history=history,
         next=_next(world, outcome),
     )
-    return answer, text
 
 
 def _next(world: World, outcome: Outcome) -> str:
@@ -174,11 +221,13 @@ def _next(world: World, outcome: Outcome) -> str:
     return world.say("Show speech and choices.", "请显示 speech 和 choices。")
 
 
-async def _remember(said: Said, text: str, answer: Answer, call: Call) -> None:
-    """Adds the exchange to the history, and stores the answer under the turn's key."""
+async def _remember(said: Said, text: str, answer: Answer, shown: str, call: Call) -> None:
+    """Keeps what was shown and said, and stores the answer under the turn's key."""
+    pair = {"player": call.caller.player, "npc": answer.npc}
+    if (seal := answer.offer["seal"] if answer.offer else "") != shown:
+        await call.tx.run(tables.SET_SHOWN, **pair, seal=seal)
 
     async def add() -> Json:
-        pair = {"player": call.caller.player, "npc": answer.npc}
         earlier = await call.tx.all(tables.HISTORY, **pair)
         number = earlier[-1]["number"] + 1 if earlier else 1
         await call.tx.run(
@@ -187,7 +236,8 @@ async def _remember(said: Said, text: str, answer: Answer, call: Call) -> None:
         await call.tx.run(tables.FORGET, **pair, up_to=number - EXCHANGES_KEPT)
         return answer.model_dump(mode="json", exclude_none=True)
 
-    await once(call, said, add)
+    if text:
+        await once(call, said, add)
 
 
 def _cut_short(dealings: Dealings, error: Exception) -> Refusal:

@@ -97,7 +97,7 @@ class _Examiner:
             writers = {tool.name for tool in session.tools if session.writes(tool.name)}
             briefing = briefing_for(engine.session(), self.plan.prompts)
             chat = briefing.chat(world, npc)
-            await set_scene(engine.session(script.name, npc, HOST), chat, script)
+            await set_scene(engine.session(script.name, npc, HOST), npc, chat, script)
             if not is_guided:
                 self.run.briefings[language] = briefing
             result.history = chat.messages[1:]

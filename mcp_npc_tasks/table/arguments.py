@@ -210,6 +210,7 @@ class SaleLine(Arguments):
 class Sale(Arguments):
     items: Annotated[Sequence[SaleLine], Field(max_length=20), ask("Sell what?", "要卖什么？")]
     accept: Annotated[bool, synonyms("confirm")] = False
+    total: Annotated[int, Field(ge=0), about("As offered.", "即报价。")] = 0
 
 
 class Haggle(Arguments):

@@ -21,7 +21,7 @@ CONVERSE = ["converse"]
 
 
 def pressable(reply):
-    return [choice["choice"] for choice in reply["choices"]]
+    return [choice["act"] for choice in reply["choices"]]
 
 
 def events(reply):
@@ -154,7 +154,7 @@ async def test_each_choice_of_reward_has_its_button(sqlite_db):
         await press(game, "haggle", "accept")
         await game.host.ok("report_progress", event_id="won", cleared=terms["finish_requirements"])
         taken = await game.ok("converse")
-        assert pressable(taken)[:2] == ["turn_in:Kelp Bandage", "turn_in:Driftwood"]
+        assert [each["reward"] for each in taken["choices"][:2]] == ["Kelp Bandage", "Driftwood"]
         undecided = await press(game, "turn_in")
         assert undecided["happened"] == [] and "Driftwood ×2" in undecided["speech"]
         assert "Driftwood ×2" in (await press(game, "turn_in:Driftwood"))["speech"]
@@ -225,12 +225,14 @@ async def test_one_players_turns_take_turns_across_engines(db):
 
     options = {"world": builtin(), "db": db, "toolsets": CONVERSE, "background": False}
     async with open_engine(**options) as one, open_engine(**options) as two:
-        for choice in ("ask_for_work", "haggle", "accept"):
+        for act in ("ask_for_work", "haggle", "accept"):
+            shown = await one.session("ann", "Pip").call("converse")
+            [choice] = [each["choice"] for each in shown["choices"] if each["act"] == act]
             async with anyio.create_task_group() as group:
                 for engine in (one, two, one):
                     group.start_soon(send, engine, choice)
     counted = Counter(event for reply in replies for event in events(reply))
-    assert counted == {"draft_created": 1, "draft_updated": 2, "task_confirmed": 1}
+    assert counted == {"draft_created": 1, "draft_updated": 1, "task_confirmed": 1}
 
 
 async def test_the_turn_of_a_dead_server_expires(sqlite_db, monkeypatch):

@@ -2,11 +2,47 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.converse.rules.intent import Intent, judged
+from mcp_npc_tasks.converse.rules import intent
+from mcp_npc_tasks.converse.rules.assent import is_plain_assent
+from mcp_npc_tasks.converse.rules.intent import Intent
 from mcp_npc_tasks.converse.rules.meeting import room_to_haggle
 
 PLAIN = ["Yes.", "OK!", "Sure, no problem", "I’ll do it", "You're on.", "好，我接了。", "没问题"]
 DOUBTS = ["but not now", "if you come too", "for 500", "is it far?", "不过得加钱", "要两万"]
+NO_YES = [
+    *(
+        "I refuse to accept",
+        "Okay, cancel it",
+        "Yes, for your cutlass too",
+        "你好",
+        "Of course not",
+    ),
+    *("Yes?", "Sure...", '"Deal"', "Deal with it", "No. Problem.", "Thanks, boss", "Yes 🙄", ""),
+    *("好吗", "好什么好", "行了行了", "好难", "我去你的", "好。。。", "不太好", "Smith"),
+]
+
+
+def judged(text, label):
+    return intent.judged(text, label, "en" if text.replace("’", "").isascii() else "zh")
+
+
+@pytest.mark.parametrize("text", NO_YES)
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_line_with_anything_else_in_it_is_no_yes(text, language):
+    assert not is_plain_assent(text, language, ["Smith"])
+
+
+@given(st.sampled_from(PLAIN), st.text("bcfgjqxz5零猫", min_size=1), st.sampled_from([" ", ", "]))
+def test_a_yes_beside_any_unknown_word_is_no_yes(yes, word, gap):
+    assert judged(yes + gap + word, Intent.ACCEPT) is not Intent.ACCEPT
+    assert judged(word + gap + yes, Intent.ACCEPT) is not Intent.ACCEPT
+
+
+def test_assent_goes_by_language_and_may_name_the_npc():
+    assert is_plain_assent("AYE, captain — ill do it!!", "en", ["Captain Marrow"])
+    assert is_plain_assent("沒問題，鏢頭！", "zh-Hant", ["韩青", "镖头"])
+    assert is_plain_assent("好" * 500, "zh")
+    assert not is_plain_assent("Yes", "fi")
 
 
 @pytest.mark.parametrize("text", PLAIN)
@@ -25,6 +61,8 @@ def test_a_yes_with_a_doubt_beside_it_is_no_yes(yes, doubt, first, label):
         ("Double it and I'm in.", Intent.ACCEPT, Intent.MORE_PAY),
         ("Fine. I'll take it.", Intent.OTHER_JOB, None),
         ("Hmm.", Intent.ACCEPT, None),
+        ("Sure, I know the pier.", Intent.DECLINE, None),
+        ("Okay, cancel it", Intent.DECLINE, Intent.DECLINE),
         ("Yeah, right.", Intent.ACCEPT, None),
         ("不行", Intent.ACCEPT, None),
         ("No, I want 900.", Intent.DECLINE, Intent.MORE_PAY),

@@ -51,7 +51,9 @@ def in_turn(*responses):
 
 
 def last_reply(request):
-    return json.loads(request["messages"][-1]["content"])
+    """That of the last call, or the one that ends the system text."""
+    system, *_, last = request["messages"]
+    return json.loads((last if last["role"] == "tool" else system)["content"].rpartition("\n")[2])
 
 
 @asynccontextmanager
@@ -203,7 +205,7 @@ async def test_while_a_model_thinks_only_that_players_next_turn_waits(db):
         assert events(await press(game.acting(player="bo"), "ask_for_work")) == ["draft_created"]
         assert order == []
         go_on.set()
-    assert order == [("typed", ["draft_created"]), ("pressed", ["task_confirmed"])]
+    assert order == [("typed", ["draft_created"]), ("pressed", [])]
 
 
 async def test_a_yes_does_not_confirm_terms_that_changed_while_the_model_thought(sqlite_db):

@@ -111,8 +111,11 @@ class Seen:
         start = max(i for i, message in enumerate(messages) if message["role"] == "user")
         self.turn = TURNS[messages[start]["content"]]
         self.replies = [json.loads(m["content"]) for m in messages if m["role"] == "tool"]
+        with suppress(ValueError):  # the system text may end with the reply of talk_to_npc
+            self.replies.insert(0, json.loads(messages[0]["content"].rpartition("\n")[2]))
         self.step = sum(message["role"] == "tool" for message in messages[start:])
-        self.draft = next((reply for reply in reversed(self.replies) if "terms" in reply), None)
+        offers = (reply.get("pending_draft", reply) for reply in reversed(self.replies))
+        self.draft = next((offer for offer in offers if "terms" in offer), None)
 
     def play(self, actions, words="So be it."):
         return actions[self.step](self) if self.step < len(actions) else say(words)

@@ -275,9 +275,11 @@ async def test_the_model_gets_what_the_server_serves(tmp_path, prompts):
     assert [tool["function"] for tool in fresh["tools"]] == [
         {"name": t.name, "description": t.description, "parameters": t.input_schema} for t in tools
     ]
-    statuses = [reply["status"] for reply in Seen(staged).replies]
-    assert statuses == ["ok", "ok", "draft_created", "cancelled"]
-    assert Seen(staged).replies[0]["affinity"] == 30
+    [talk] = Seen(staged).replies
+    assert (talk["affinity"], talk["recently_refused"]) == (30, True)
+    roles = [message["role"] for message in staged["messages"]]
+    assert roles == ["system", "user", "assistant", "user", "assistant", "user"]
+    assert not any("tool_calls" in message for message in staged["messages"])
     assert not {"max_tokens", "temperature"} & fresh.keys()
 
 
@@ -296,5 +298,5 @@ async def test_a_script_that_the_world_cannot_host_is_not_run(tmp_path):
     run = await run_with(right, "question-then-yes no-after-a-raise enemy", world=tmp_path)
     no_scholar, no_raise, played = run.results
     assert "no NPC whose role is scholar" in no_scholar.reason
-    assert "refuses the scene's update_task_draft" in no_raise.reason
+    assert "refuses the scene's raise" in no_raise.reason
     assert (no_scholar.outcome, no_raise.outcome, played.outcome) == ("not_run",) * 2 + ("passed",)

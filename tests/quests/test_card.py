@@ -74,15 +74,15 @@ async def test_a_draft_lists_the_value_of_each_version(sqlite_db):
 async def test_a_card_can_ask_what_has_become_of_its_draft(db):
     async def state(draft, game):
         reply = await game.ok("list_tasks", draft_id=draft["draft_id"])
-        return reply.get("draft") and (reply["draft"]["status"], reply["draft"]["version"])
+        return reply.get("draft") and (reply["draft"]["status"], reply["draft"]["seal"])
 
     async with play(db, VILLAGE, npc="Smith") as game:
         first = await game.ok("draft_agent_task", **errand())
-        assert await state(first, game) == ("pending", first["version"])
+        assert await state(first, game) == ("pending", first["seal"])
         raised = await game.ok("update_task_draft", **haggle(first, 21_000))
-        assert await state(first, game) == ("pending", first["version"] + 1)
+        assert await state(first, game) == ("pending", raised["seal"])
         await game.ok("confirm_agent_task", **handshake(raised))
-        assert await state(first, game) == ("confirmed", raised["version"])
+        assert await state(first, game) == ("confirmed", raised["seal"])
         assert await state(first, game.acting(player="bo")) is None
 
 

@@ -193,6 +193,7 @@ def test_prices_are_exact_and_no_purchase_gains_value(target, thousandths, quant
     if terms.code:
         assert (terms.total, terms.delivers) == (0, False)
     else:
-        assert terms.total * 10 == thousandths * quantity
+        assert terms.delivers or terms.total * 10 == thousandths * quantity
+        assert terms.total * 10 <= thousandths * quantity
         assert terms.delivers == (target in ("Potion", "Dagger"))
-        assert not terms.delivers or terms.total >= world.items[target].price * quantity
+        assert not terms.delivers or terms.total == world.items[target].price * quantity

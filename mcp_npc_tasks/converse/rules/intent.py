@@ -5,8 +5,10 @@ request. So its label stands only where the words bear it out.
 """
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
+from mcp_npc_tasks.converse.rules.assent import has_assent, is_plain_assent
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.world.names import fold
 
@@ -27,23 +29,11 @@ def _any_of(english: str, chinese: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{english})\b|{chinese}")
 
 
-_ASSENT = _any_of(
-    r"yes|yeah|yep|yup|aye|ok|okay|sure|fine|deal|agreed?|accept(?:ed)?|all ?right|very well|gladly"
-    r"|of course|absolutely|certainly|(?:count|sign|put) me (?:in|up|down)|i'?m (?:in|on it)"
-    r"|(?:i'?ll|i will|let'?s|will) (?:do|take|go|handle)|consider it done|leave it (?:to|with) me"
-    r"|you'?re on|sounds good|works for me|suits me",
-    "好|行|可以|成交|接了|接受|同意|答应|就这么|就它|交给我|包在我|一言为定|我去|我干",
-)
 # Words that only sound like a refusal.
 _NO_TROUBLE = _any_of("no (?:problem|worries|trouble)|why not", "没问题|不错|没得说")
-_HEDGE = _any_of(
-    r"but|if|unless|only|provided|providing|assuming|as long|so long|once|when|after|before|until"
-    r"|first|then|though|although|however|except|condition|instead|rather|maybe|perhaps|might"
-    r"|probably|think|guess|suppose|later|tomorrow|wait|not|no|nope|never|cannot|\w+n't|dont|wont"
-    r"|cant|yeah,? right|dreams|pass|leave(?! it (?:to|with) me)|else|other|another|different"
-    r"|elsewhere|and (?:i|we|you|it)|what|how|where|why|who|tell me|explain",
-    "但|不|没|别|只是|可是|如果|要是|除非|前提|只要|的话|先|再|才|也许|可能|考虑|想想|等|算了|换|"
-    "吗|呢|什么|怎么|多少|做梦|个屁|个鬼",
+_REFUSING = _any_of(
+    r"not?|nope|nah|never|\w+n't|dont|wont|cant|cannot|cancel|refuse|decline|forget|drop|pass|off",
+    "不|没|别|算了|取消|拒绝",
 )
 _MORE = _any_of(
     r"more|extra|double|twice|triple|half|higher|better|raise|add|increase|bump|bonus|sweeten"
@@ -72,17 +62,17 @@ _NOT_ASKING = _any_of(
 )
 
 
-def judged(text: str, label: Intent) -> Intent | None:
+def judged(text: str, label: Intent, language: str, names: Sequence[str] = ()) -> Intent | None:
     """What to act on, given the model's label. None is a doubtful yes, to be read back."""
-    words = _NO_TROUBLE.sub("ok", fold(text).replace("’", "'"))
+    words, is_yes = _NO_TROUBLE.sub("ok", fold(text)), is_plain_assent(text, language, names)
     asks, wants_more = "?" in words, _names_a_sum(words) or bool(_MORE.search(words))
     about_pay = _NEGOTIATING.search(words)
     match label:
-        case Intent.ACCEPT if _is_plain_yes(words):
+        case Intent.ACCEPT if is_yes:
             return label
         case Intent.ACCEPT:
             return Intent.MORE_PAY if wants_more else Intent.CHAT if asks else None
-        case Intent.DECLINE | Intent.OTHER_JOB | Intent.MORE_PAY if _is_plain_yes(words):
+        case Intent.DECLINE | Intent.OTHER_JOB | Intent.MORE_PAY if is_yes:
             return None
         case Intent.OTHER_JOB if _CHANGE.search(words):
             return label
@@ -92,16 +82,13 @@ def judged(text: str, label: Intent) -> Intent | None:
             return Intent.MORE_PAY
         case Intent.DECLINE | Intent.OTHER_JOB if asks:
             return Intent.CHAT
+        case Intent.DECLINE | Intent.OTHER_JOB if has_assent(text, language):
+            return label if _REFUSING.search(words) else None
         case Intent.MORE_PAY if not wants_more and (asks or not about_pay):
             return Intent.CHAT
         case Intent.WORK if not _WORK.search(words) or _NOT_ASKING.search(words):
             return Intent.CHAT
     return label
-
-
-def _is_plain_yes(words: str) -> bool:
-    doubt = "?" in words or _names_a_sum(words) or _HEDGE.search(words) or _MORE.search(words)
-    return bool(_ASSENT.search(words)) and not doubt
 
 
 def _names_a_sum(words: str) -> bool:

@@ -1,8 +1,9 @@
 """What came of a turn, in the server's own words. Every figure that is spoken comes from here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mcp_npc_tasks.converse.rules.buttons import listed
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
@@ -84,6 +85,20 @@ def read_back(world: World, offer: Json) -> Outcome:
     return Outcome(Moment.OFFER, question)
 
 
+def not_done(moment: Moment, status: str, message: str) -> Outcome:
+    return Outcome(moment, message, {"status": status, "message": message})
+
+
+def changed_offer(world: World, offer: Json) -> Outcome:
+    """The answer to a press or a yes that was meant for other terms."""
+    summary = offer["draft_summary"]
+    message = world.say(
+        f"The offer has changed since you saw it. {summary} Do you take it on these terms?",
+        f"条件和你先前看到的不一样了。{summary}就按这个条件，你接不接？",
+    )
+    return not_done(Moment.OFFER, "state_conflict", message)
+
+
 def still_to_do(world: World, quest: Json) -> str:
     unmet = (each for each in quest["objectives"] if not each["met"])
     left = world.say(", ", "、").join(f"{x['name']} {x['have']}/{x['need']}" for x in unmet)
@@ -93,10 +108,6 @@ def still_to_do(world: World, quest: Json) -> str:
             quest.get("note") or world.say(f"{title} is not finished.", f"{title}还没完成。")
         )
     return world.say(f"{title} is not finished: {left}.", f"{title}还没完成：{left}。")
-
-
-def listed(world: World, lines: Iterable[Json]) -> str:
-    return world.say(", ", "、").join(world.goods(x["item_name"], x["count"]) for x in lines)
 
 
 def joined(world: World, *parts: str) -> str:

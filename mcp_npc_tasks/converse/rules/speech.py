@@ -5,7 +5,7 @@ import re
 from wcwidth import wcswidth
 
 from mcp_npc_tasks.quests.rules.agreement import agrees
-from mcp_npc_tasks.quests.rules.debris import sentences, without_debris
+from mcp_npc_tasks.quests.rules.debris import sentences
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.lines import Moment
@@ -71,14 +71,10 @@ _OUT_OF_ROLE = re.compile(
 )
 
 
-def fit_to_speak(world: World, line: str, moment: Moment, terms: Terms | None) -> str | None:
-    """The line's spoken words, or None if they say what the server has not done."""
-    if len(line) > 20 * LONGEST_LINE:  # thoughts are long, but checking costs by the character
-        return None
-    words = without_debris(world, line)
+def fit_to_speak(world: World, words: str, moment: Moment, terms: Terms | None) -> str | None:
+    """The words, or None if they say what the server has not done."""
     is_wrong = (
         len(words) > LONGEST_LINE
-        or holds_a_call(line)
         or (moment is not Moment.ACCEPTED and find_claim(words))
         or (moment in _GRANTING and _TAKING_BACK.search(words))
         or not agrees(world, words, terms)

@@ -22,13 +22,16 @@ export async function start() {
 
 export async function refresh() {
   const ifOffered = (name, args) => state.tools[name] && call(name, args);
-  const [people, journal, table, log] = await Promise.all([
-    call("talk_to_npc"),
+  const [journal, table, log] = await Promise.all([
     call("get_journal"),
     ifOffered("get_table_state"),
     ifOffered("get_roll_log"),
   ]);
-  Object.assign(state, { cast: people.npcs ?? [], journal, table, rolls: log?.rolls ?? [] });
+  // Within a conversation, only a finished quest can change who is there.
+  if (!state.talk || state.talk.happened.some(({ event }) => event === "task_completed")) {
+    state.cast = (await call("talk_to_npc")).npcs ?? [];
+  }
+  Object.assign(state, { journal, table, rolls: log?.rolls ?? [] });
 }
 
 export const ownSheet = () => state.table.roster.find(({ id }) => id === state.table.player);
@@ -55,17 +58,16 @@ export const placeOf = (list, name) => state.table?.places.find((p) => p[list]?.
 
 export async function meet(npc) {
   await travel(placeOf("npcs", npc));
-  const { title } = await call("talk_to_npc", {}, npc);
   const greeting = await call("converse", {}, npc);
   leave();
-  state.talk = { ...greeting, title, history: [...greeting.history, { speech: greeting.speech }] };
+  state.talk = { ...greeting, history: [...greeting.history, { speech: greeting.speech }] };
 }
 
 /** Says `text`, or presses the `choice` whose label that is. */
 export async function say(text, choice) {
-  const { npc, title, history } = state.talk;
-  const answer = await call("converse", { text, choice }, npc);
-  state.talk = { ...answer, title, history: [...history, { text, speech: answer.speech }] };
+  const { npc, offer, history } = state.talk;
+  const answer = await call("converse", { text, choice, seal: offer?.seal }, npc);
+  state.talk = { ...answer, history: [...history, { text, speech: answer.speech }] };
   answer.happened.forEach(noteEvents);
 }
 
@@ -121,13 +123,16 @@ export async function quote({ item_name, count: held }) {
   state.sale = { item_name, offers };
 }
 
-export async function sell(item_name, count) {
-  await call("sell_items", { items: [{ item_name, count }], accept: true }, state.talk.npc);
+export async function sell(item_name, { count, total }) {
   state.sale = null;
+  await call("sell_items", { items: [{ item_name, count }], accept: true, total }, state.talk.npc);
   state.news.push(words.sold(`${item_name} ×${count}`));
 }
 
-export async function abandon(task_id) {
+/** Ids repeat after a load, so the quest must still be the one that was drawn. */
+export async function abandon({ task_id, title, giver }) {
+  const { active_quests } = await call("get_journal");
+  if (!active_quests.some((quest) => quest.task_id === task_id && quest.title === title && quest.giver === giver)) return;
   await call("abandon_task", { task_id });
 }
 

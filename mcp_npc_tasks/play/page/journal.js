@@ -55,7 +55,7 @@ function quest({ task_id, title, finish_npc, objectives, ready, status, rewards,
     if (each.met) return el("li.met", text);
     return el("li", button(".link", `${task_id}:${index}`, () => game.pursue(each), text));
   }
-  const giveUp = () => confirm(words.reallyGiveUp(title)) && game.abandon(task_id);
+  const giveUp = () => confirm(words.reallyGiveUp(title)) && game.abandon(quest);
   return el(
     `article.quest${ready ? ".ready" : ""}`,
     el("h3", title, ready && el("span.badge", words.ready), status === "void" && el("span.badge", words.cannotBeDone)),

@@ -32,8 +32,8 @@ export function talkPanel() {
     ),
     el(
       "div.choices",
-      choices.map(({ choice, label }, index) =>
-        button(index ? "" : ".main.first", `choice:${choice}`, () => game.say(label, choice), label),
+      choices.map(({ choice, label, act }, index) =>
+        button(index ? "" : ".main.first", `choice:${act === "turn_in" ? choice : act}`, () => game.say(label, choice), label),
       ),
     ),
     typing(),
@@ -115,7 +115,7 @@ function shop(stock) {
   function possession(line) {
     const { item_name } = line;
     const deal = ({ count, total }, index) =>
-      button(".main", `sell:${index}:${item_name}`, () => game.sell(item_name, count), words.sellFor(count, money(total)));
+      button(".main", `sell:${index}:${item_name}`, () => game.sell(item_name, { count, total }), words.sellFor(count, money(total)));
     const buttons =
       state.sale?.item_name === item_name
         ? state.sale.offers.map(deal)

@@ -22,7 +22,7 @@ _WORDS = {
     "find_and_bring": Text(
         "Bring {name}, found at {found_at}, to {npc}", "把在{found_at}找到的{name}交给{npc}"
     ),
-    "deadline": Text("Within {minutes} minutes of game time", "限游戏时间 {minutes} 分钟"),
+    "deadline": Text("Within {time} of game time", "限游戏时间 {time}"),
     "rewards": Text("Rewards", "奖励"),
     "choices": Text("Your choice of one", "任选其一"),
     "history": Text("Reward value", "奖励价值"),
@@ -32,12 +32,10 @@ _WORDS = {
     "decline": Text("Decline", "拒绝"),
     # These three are sent as the player's own words, so they quote nothing that a model wrote.
     "i_accept": Text(
-        "I accept {draft}, version {version}, at a reward value of {value}.",
-        "我接受 {draft}（version {version}），奖励价值 {value}。",
+        "I accept {draft}, seal {seal}, at a reward value of {value}.",
+        "我接受 {draft}（seal {seal}），奖励价值 {value}。",
     ),
-    "i_decline": Text(
-        "I decline {draft}, version {version}.", "我拒绝 {draft}（version {version}）。"
-    ),
+    "i_decline": Text("I decline {draft}, seal {seal}.", "我拒绝 {draft}（seal {seal}）。"),
     "i_cancelled": Text(
         "I declined {draft}. It is already cancelled.",
         "我拒绝了 {draft}，草案已取消。",
@@ -58,6 +56,7 @@ _WORDS = {
     "replaced": Text(
         "Outdated: a newer offer has replaced this one.", "已过时：这个提议已被新的取代。"
     ),
+    "gone": Text("Outdated: this game has no such offer.", "已过时：当前游戏中没有这个提议。"),
     "cancelled": Text("Cancelled. The offer is withdrawn.", "已取消，任务作罢。"),
     "confirmed": Text("Confirmed. The quest is in your journal.", "已确认，任务已记入日志。"),
     # Why there is no new offer: the refusal's status.
@@ -75,6 +74,7 @@ _WORDS = {
     "bargain_limit_exceeded": Text(
         "The haggling is over. These terms stand.", "不能再讨价还价了，条件维持不变。"
     ),
+    "state_conflict": Text("The offer has changed.", "条件已经变了。"),
     "no_pending_draft": Text("That offer is not open.", "那个提议已不在待定之中。"),
     "forbidden": Text(
         "That is not an offer for this conversation.", "这不是本次对话能处理的提议。"

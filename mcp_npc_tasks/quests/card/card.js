@@ -1,6 +1,7 @@
 // Shows a draft and takes the player's answer. Text only ever goes into textContent.
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
+const PATIENCE_MS = 10_000;
 const element = (id) => document.getElementById(id);
 const { version, words, labels } = JSON.parse(element("settings").textContent);
 const say = (key, values) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
@@ -8,6 +9,7 @@ const number = (value) => value.toLocaleString(words.language);
 const label = (kind, id) => (Object.hasOwn(labels[kind], id) ? labels[kind][id] : id);
 const item = (line) => `${label("items", line.item_name)} ×${number(line.count)}`;
 const write = (id, text) => (element(id).textContent = text);
+const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let draft; // the offer that is shown, while it may still be open
 let isOnScreen = true;
 
@@ -42,13 +44,20 @@ function objectives(terms) {
   return [...stepsOf(terms).map(stepInWords), say(end, { ...thing, npc })];
 }
 
+function duration(minutes) {
+  const parts = { day: Math.floor(minutes / 1440), hour: Math.floor(minutes / 60) % 24, minute: minutes % 60 };
+  const inWords = ([unit, count]) => count.toLocaleString(words.language, { style: "unit", unit, unitDisplay: "long" });
+  return Object.entries(parts).filter(([, count]) => count).map(inWords).join(" ");
+}
+
 function draw({ terms, reward_history: history, bargain_remaining: count }) {
   write("title", terms.title);
   write("byline", say("byline", { kind: label("types", terms.task_type), npc: terms.get_npc }));
   write("order", terms.in_order ? words.in_order : words.objectives);
   element("objectives").className = terms.in_order ? "ordered" : "";
   list("objectives", objectives(terms));
-  write("deadline", terms.deadline_minutes ? say("deadline", { minutes: number(terms.deadline_minutes) }) : "");
+  write("deadline", terms.deadline_minutes ? say("deadline", { time: duration(terms.deadline_minutes) }) : "");
+  element("paying").hidden = !terms.rewards.length;
   list("rewards", terms.rewards.map(item));
   element("choosing").hidden = !terms.reward_choices;
   list("choices", (terms.reward_choices ?? []).map(item));
@@ -63,8 +72,9 @@ function whyNoOffer({ status, clarify }) {
 }
 
 function show(reply) {
-  // Any other refusal's pending_draft is a hint to the model, and may be another NPC's offer.
-  const standing = reply.status === "bargain_limit_exceeded" ? reply.pending_draft : undefined;
+  // A refused change leaves its draft standing. Where the draft itself was not found, or is not
+  // this conversation's, pending_draft is a hint to the model and may be another NPC's offer.
+  const standing = reply.status === "no_pending_draft" ? undefined : reply.pending_draft;
   draft = reply.terms ? reply : standing;
   element("card").hidden = !draft;
   element("card").classList.remove("retired");
@@ -83,31 +93,31 @@ function retire(reason) {
   write("status", words[reason]);
 }
 
-// The reply, or {} where the client passes no call on.
+// The reply, or {} where the client passes no call on, or no answer comes.
 async function callTool(name, args) {
   if (!(await capabilities)?.serverTools) return {};
-  return request("tools/call", { name, arguments: args }).then(replyIn, () => ({}));
+  const reply = request("tools/call", { name, arguments: args }).then(replyIn, () => ({}));
+  return Promise.race([reply, wait(PATIENCE_MS).then(() => ({}))]);
 }
 
-// Retires the card unless the server still has these very terms on offer. False if it cannot tell.
+// Retires the card if the server says that these very terms are no longer on offer.
 async function check(shown) {
-  const { draft: now } = await callTool("list_tasks", { draft_id: shown.draft_id });
-  if (now && draft === shown) {
-    if (now.version !== shown.version) retire("outdated");
-    else if (now.status !== "pending") retire(now.status);
-  }
-  return Boolean(now);
+  const { status, draft: now } = await callTool("list_tasks", { draft_id: shown.draft_id });
+  if (status !== "ok" || draft !== shown) return;
+  if (!now) retire("gone");
+  else if (now.seal !== shown.seal) retire("outdated");
+  else if (now.status !== "pending") retire(now.status);
 }
 
-// Checks at once, then ever less often while the card can be seen.
+// Checks at once, then ever less often while the card can be seen, whether or not a check fails.
 async function watch(shown) {
   for (let pause = FIRST_PAUSE_MS; draft === shown; pause = Math.min(pause * 1.2, LONGEST_PAUSE_MS)) {
-    if (isOnScreen && !document.hidden && !(await check(shown))) return;
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (isOnScreen && !document.hidden) await check(shown);
+    await wait(pause);
   }
 }
 
-const naming = (shown) => ({ draft: shown.draft_id, version: shown.version, value: shown.reward_value });
+const naming = (shown) => ({ draft: shown.draft_id, seal: shown.seal, value: shown.reward_value });
 
 async function tellChat(shown, message, outcome) {
   const text = say(message, naming(shown));
@@ -121,7 +131,7 @@ async function tellChat(shown, message, outcome) {
 const accept = (shown) => tellChat(shown, "i_accept", "accepted");
 
 async function decline(shown) {
-  const reply = await callTool("cancel_agent_task", { draft_id: shown.draft_id, version: shown.version });
+  const reply = await callTool("cancel_agent_task", { draft_id: shown.draft_id, seal: shown.seal });
   if (reply.status === "cancelled") {
     retire("cancelled");
     await sendMessage(say("i_cancelled", naming(shown)));

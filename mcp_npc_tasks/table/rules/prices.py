@@ -89,9 +89,10 @@ def price(
     total = base_units(sent.amount) * (sent.quantity if sent.amount_scope == "unit" else 1)
     deposit = base_units(sent.deposit_amount or "0")
     listed, limit = _least(world, rules, bare, market), stated_limit(rules, sent)
+    named, total = total, min(total, listed or total)  # the amount may date from before a price cut
     quote = loose(one_line(sent.evidence))
     faults = {
-        "bad_amount": not 0 < total <= MAX_BALANCE,
+        "bad_amount": not 0 < named <= MAX_BALANCE,
         "over_max_total": limit is not None and total > limit,
         # A deposit of "0" is no deposit.
         "bad_deposit": Fraction(sent.deposit_amount or 0) and not 0 < deposit < total,
@@ -112,6 +113,12 @@ def _least(world: World, rules: Ruleset, terms: Quote, market: Market) -> int | 
         return None
     listed = world.items[terms.target].price
     return asking_price(rules.shops, listed, market.discount) * terms.quantity
+
+
+def after_cuts(world: World, rules: Ruleset, terms: Quote, market: Market) -> Quote:
+    """The quote at today's price, if that is lower. A deposit that is paid stays paid."""
+    total = min(terms.total, _least(world, rules, terms, market) or terms.total)
+    return replace(terms, total=max(total, terms.deposit)) if terms.delivers else terms
 
 
 def outdated(world: World, rules: Ruleset, terms: Quote) -> str | None:

@@ -22,6 +22,7 @@ from mcp_npc_tasks.table.rules.prices import (
     Quote,
     State,
     advice,
+    after_cuts,
     due_now,
     one_line,
     outdated,
@@ -152,8 +153,12 @@ async def _market(call: Call, campaign: Campaign, payer: str, sent: PurchaseArgu
         return Market(limit=limits.get(key))
     buyer = await load_player(call.tx, world, call.options.start, payer)
     sellers = _sellers(call, campaign, buyer, item.name)
+    return Market(bool(sellers), await _discount(call, campaign, buyer, sellers), limits.get(key))
+
+
+async def _discount(call: Call, campaign: Campaign, buyer: Player, sellers: list[Npc]) -> Fraction:
     discounts = [await discount_at(call, campaign, buyer, npc) for npc in sellers[:_MOST_LISTED]]
-    return Market(bool(sellers), max(discounts, default=Fraction(0)), limits.get(key))
+    return max(discounts, default=Fraction(0))
 
 
 def _limit_key(call: Call, payer: str, target: str) -> str:
@@ -174,6 +179,8 @@ async def settle_purchase(call: Call, sent: Settlement) -> Settled:
         purchase = replace(purchase, terms=replace(purchase.terms, target=item.name))
     sellers = _sellers(call, campaign, player, purchase.terms.target)
     lapse = _lapse(call, campaign, purchase.terms, sellers) if purchase.due else None
+    if purchase.due and not lapse and sent.decision != "decline":
+        purchase = await _repriced(call, campaign, player, purchase, sellers)
     state = settled(purchase.terms, purchase.state, sent.decision)
     if lapse and sent.decision == "decline":
         state = "declined"  # the shop has broken the deal, so even a deposit comes back
@@ -196,6 +203,17 @@ async def settle_purchase(call: Call, sent: Settlement) -> Settled:
         journey=journey,
         next=_next(call, purchase),
     )
+
+
+async def _repriced(
+    call: Call, campaign: Campaign, buyer: Player, purchase: Purchase, sellers: list[Npc]
+) -> Purchase:
+    """The purchase after any price cut or discount that has come since it was proposed."""
+    market = Market(discount=await _discount(call, campaign, buyer, sellers))
+    terms = after_cuts(call.world, campaign.rules, purchase.terms, market)
+    if purchase.state == "pending" and terms.total == terms.deposit:
+        terms = after_cuts(call.world, campaign.rules, replace(terms, deposit=0), market)
+    return replace(purchase, terms=terms)
 
 
 def _lapse(call: Call, campaign: Campaign, terms: Quote, sellers: list[Npc]) -> str | None:
@@ -288,7 +306,13 @@ async def _carry_out(call: Call, purchase: Purchase, state: State) -> Purchase:
     if (purchase.state, state) == ("deposit_paid", "declined"):
         goods = [_gold(call, terms.deposit)]
     await ledger.move(tx, ledger.WORLD, purse, goods, reason, call.now)
-    await tx.run(tables.SET_PURCHASE_STATE, id=purchase.id, state=state)
+    await tx.run(
+        tables.SET_PURCHASE_STATE,
+        id=purchase.id,
+        state=state,
+        total=terms.total,
+        deposit=terms.deposit,
+    )
     await record_event(
         tx,
         call.now,

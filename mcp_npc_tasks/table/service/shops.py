@@ -151,12 +151,23 @@ async def sell_items(call: Call, sent: Sale) -> Sold:
         total=sum(prices.values()),
         currency=gold,
         next=say(
-            "Nothing is sold. Tell the player the offer, and send accept only on their yes.",
-            "尚未卖出。请把出价告诉玩家，玩家同意后才发送 accept。",
+            "Nothing is sold. Tell the player the offer. Only on their yes send accept and total.",
+            "尚未卖出。请把出价告诉玩家，玩家同意后才发送 accept 和 total。",
         ),
     )
     if not sent.accept:
         return offer
+    if offer.total < sent.total:
+        message = say(
+            f"The shop now pays {offer.total} {gold}, not {sent.total}.",
+            f"商店现在只出 {offer.total} {gold}，不是 {sent.total}。",
+        )
+        fix = say(
+            "Nothing was sold. Tell the player the new offer.", "尚未卖出。请把新的出价告诉玩家。"
+        )
+        raise refuse_violations(
+            [Violation("terms_outdated", "total", message, fix, "state_conflict")]
+        )
     journey = await go_and_meet(call, campaign, player, npc)
     listed = ", ".join(f"{line.count} × {line.item_name}" for line in goods)
     question = say(

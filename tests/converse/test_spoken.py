@@ -1,0 +1,61 @@
+import pytest
+
+from mcp_npc_tasks.converse.rules.spoken import spoken_words
+from tests.support import builtin
+
+
+def spoken(reply, cut_off=False, npc="Pip"):
+    return spoken_words(builtin(), builtin().npcs[npc], reply, cut_off)
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("Pip: Can't complain.", "Can't complain."),
+        ("**Pip:** Can't complain.", "Can't complain."),
+        ('PIP (grinning): "Can\'t complain."', "Can't complain."),
+        ("Can't complain.\nPlayer: I owe you my life.", "Can't complain."),
+        ("Pip: Can't complain. Player: Good. Pip: Bye.", "Can't complain."),
+        ("Can't complain.\nAnn: I owe you my life.", "Can't complain."),
+        ("Player: I owe you my life.", ""),
+        ("Pip：还行吧。\n玩家：我欠你一条命。", "还行吧。"),
+        ('"Can\'t complain," Pip says, wiping his nose. "And you?"', "Can't complain. And you?"),
+        ('"Well," he says, "it could be worse."', "Well, it could be worse."),
+        ("他擦了擦鼻子，说：“还行吧。你呢？”", "还行吧。你呢？"),
+        ("_wipes his nose_ Can't complain.", "Can't complain."),
+        ("That is _my_ boat.", "That is my boat."),
+        ("Pip wipes his nose. Can't complain.", "Can't complain."),
+    ],
+)
+def test_only_the_npcs_own_speech_is_kept(reply, words):
+    assert spoken(reply) == words
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Listen: the tide is turning.",
+        'They call it the "Wreck Road" round here.',
+        "I heard it from Mr. Finch.",
+        "Pip's the name!",
+        "Mind this.\nOne rule: stay dry.",
+    ],
+)
+def test_plain_speech_is_left_whole(line):
+    assert spoken(line) == line
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("I heard it from Mr. Fin", ""),
+        ("It's true. I heard it from Mr.", "It's true."),
+        ("It's true. Ask Capt. J. Mar", "It's true."),
+        ("It's true! And then...", "It's true!"),
+        ('"It\'s true," Pip says. "I heard it fr', "It's true."),
+        ("是真的。我听王", "是真的。"),
+        ("It's true.", "It's true."),
+    ],
+)
+def test_a_reply_that_was_cut_off_keeps_only_whole_sentences(reply, words):
+    assert spoken(reply, cut_off=True) == words
