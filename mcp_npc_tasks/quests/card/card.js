@@ -22,15 +22,6 @@ function allowAnswer(allowed) {
   element("accept").disabled = element("decline").disabled = !allowed;
 }
 
-function stepsOf(terms) {
-  const goods = (action) => (line) => ({ action, target: line.item_name, count: line.count });
-  return terms.steps ?? [
-    ...terms.finish_requirements.map(({ stage_name: target, difficulty }) => ({ action: "clear", target, difficulty })),
-    ...terms.finish_submit_items.map(goods("hand_in")),
-    ...terms.finish_contain_items.map(goods("show")),
-  ];
-}
-
 function stepInWords({ action, target, count, difficulty }) {
   const isGoods = action === "hand_in" || action === "show";
   const what = isGoods || count > 1 ? item({ item_name: target, count }) : target;
@@ -41,7 +32,7 @@ function stepInWords({ action, target, count, difficulty }) {
 function objectives(terms) {
   const { finish_npc: npc, quest_object: thing } = terms;
   const end = thing ? (thing.found_at ? "find_and_bring" : "bring") : "report";
-  return [...stepsOf(terms).map(stepInWords), say(end, { ...thing, npc })];
+  return [...(terms.steps ?? []).map(stepInWords), say(end, { ...thing, npc })];
 }
 
 function duration(minutes) {
