@@ -72,7 +72,7 @@ listings = sa.Table(
     sa.Column("template", sa.Text, nullable=False),
     sa.Column("guild", sa.Text, nullable=False),
     sa.Column("rarity", sa.BigInteger, nullable=False),
-    info=shared(audience="account"),
+    info=shared(audience="account", guild="guild"),
 )
 
 owners = sa.Table(
@@ -97,6 +97,15 @@ postings = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("due_at", sa.BigInteger),  # NULL while it is on the board, or over for good
     info=shared(key="posting"),
+)
+
+# How a player's dealings divide among the games that were loaded into them. No load rewinds it.
+games = sa.Table(
+    "board_games",
+    metadata,
+    sa.Column("member", sa.Text, primary_key=True),
+    sa.Column("record", sa.Text, nullable=False),
+    info=shared(record="json"),
 )
 
 _now = sa.bindparam("now", type_=sa.BigInteger)
@@ -152,6 +161,7 @@ SET_PURSE = upsert(purses, "granted")
 POSTINGS = Statement(sa.select(postings))
 DUE_POSTINGS = Statement(sa.select(postings).where(postings.c.due_at <= _now))
 SET_POSTING = upsert(postings, "due_at")
+GAMES, SET_GAMES = select(games, "member"), upsert(games, "record")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""list_events: everything that happened, to every player, in one order."""
+"""list_events and list_payouts: all that happened, and what one player has earned, in order."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -11,6 +11,7 @@ from mcp_npc_tasks.calls.arguments import Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal, Reply
 from mcp_npc_tasks.players.events import number_events, read_events, sift_events
+from mcp_npc_tasks.players.payouts import payouts_after
 
 _PAGE = 100
 _PAGE_BYTES = 100_000
@@ -42,6 +43,38 @@ class Feed(Reply):
     has_more: bool
 
 
+class LastPaid(Arguments):
+    after: Annotated[
+        int,
+        Field(ge=0),
+        about("The id of the last payout applied. Default 0.", "已发放的最后一笔的 id。默认 0。"),
+    ] = 0
+
+
+class Payouts(Reply):
+    status: Literal["ok"] = "ok"
+    payouts: Sequence[dict[str, Any]]
+    has_more: bool
+
+
+async def list_payouts(call: Call, sent: LastPaid) -> Payouts:
+    found = await payouts_after(call.tx, call.caller.player, sent.after, _PAGE + 1)
+    page = _that_fit(found[:_PAGE])
+    return Payouts(
+        payouts=page,
+        has_more=len(page) < len(found),
+        next=call.say(
+            "Apply each in order, and keep its id with the inventory, to pass as after.",
+            "请按顺序发放，并把最后一笔的 id 与背包一同保存，下次作为 after。",
+        ),
+    )
+
+
+def _that_fit(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    sizes = accumulate(len(to_json(entry)) + 1 for entry in entries)
+    return entries[: max(1, sum(size <= _PAGE_BYTES for size in sizes))]
+
+
 async def list_events(call: Call, sent: Since) -> Feed:
     among = _SIFTED if sent.of_player or sent.types else _PAGE
     await number_events(call.tx, sent.after, among + 1)
@@ -52,8 +85,7 @@ async def list_events(call: Call, sent: Since) -> Feed:
     events, reached = await sift_events(
         call.tx, sent.after, among, _PAGE, sent.of_player, sent.types
     )
-    sizes = accumulate(len(to_json(event)) + 1 for event in events)
-    page = events[: max(1, sum(size <= _PAGE_BYTES for size in sizes))]
+    page = _that_fit(events)
     if len(page) < len(events):
         reached = page[-1]["id"]
     edge = await read_events(call.tx, reached - 1, 2) if reached else []

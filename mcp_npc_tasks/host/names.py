@@ -38,7 +38,7 @@ async def leftovers_among(call: Call, lines: ItemLines) -> dict[str, str]:
     held = await ledger.holdings(call.tx, player_account(call.caller.player))
     names = {
         fold(spelling): thing.name
-        for thing in await known_things(call.tx) or ()
+        for thing in await known_things(call.tx)
         if thing.kind == "item" and thing.name in held and thing.name not in call.world.items
         for spelling in (thing.id or thing.name, thing.name)
     }

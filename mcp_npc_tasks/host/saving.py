@@ -1,34 +1,36 @@
 """save_player and load_player: one player's whole state, for a game's own save file."""
 
-from collections import Counter
+import secrets
 from typing import Literal
 
 from pydantic import ConfigDict
 
 from mcp_npc_tasks.board.rules.task import FINAL
 from mcp_npc_tasks.board.service import stakes
-from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.service.records import Board
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
+from mcp_npc_tasks.players.edition import DATABASE_ID, read_about
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.naming import Rename
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.quests.records import DRAFT
 from mcp_npc_tasks.quests.rules.terms import QUEST
-from mcp_npc_tasks.saves import document, players
-from mcp_npc_tasks.saves.document import FORMAT, MAX_SAVE, MAX_UNPACKED, Content, Save
+from mcp_npc_tasks.saves import document, older, players
+from mcp_npc_tasks.saves.document import FORMAT, MAX_SAVE, MAX_UNPACKED, MAX_VALUES, Content, Save
 from mcp_npc_tasks.saves.edits import known_things, remember
+from mcp_npc_tasks.saves.purse import game_to_save, load_purse
 from mcp_npc_tasks.saves.rows import names_in
-from mcp_npc_tasks.saves.things import match_saved, renaming
+from mcp_npc_tasks.saves.things import Key, Thing, match_saved, renaming, unrecorded
 from mcp_npc_tasks.saves.void import void_changes, void_or_restore
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.table.service.campaign import lock_campaign, own_campaign
 from mcp_npc_tasks.table.service.purchases import PURCHASE
-from mcp_npc_tasks.world.model import ItemLine
 
 
 class NoArguments(Arguments):
@@ -53,23 +55,30 @@ class Loaded(Reply):
     proposal_ids: dict[str, str] | None
 
 
-async def save_player(call: Call, sent: NoArguments) -> Saved:
-    tx, player, account = call.tx, call.caller.player, player_account(call.caller.player)
-    state, purse = await players.read_state(tx, player), await ledger.holdings(tx, account)
+async def read_content(tx: Transaction, world_id: str, player: str) -> Content:
+    """The player's state in the names that the database has, whichever edition it is in."""
+    account, database = player_account(player), await read_about(tx, DATABASE_ID) or ""
     tasks = await stakes.tasks_of(tx, account)
-    board = {stored.id: stakes.gains(stored.task, account) for stored in tasks}
-    named = {("item", name) for lines in (purse, *board.values()) for name in lines}
-    for table, rows in state.items():
-        named.update(*(names_in(metadata.tables[table], row) for row in rows))
+    game, dealings = await game_to_save(tx, database, player, tasks)
     content = Content(
-        world=call.world.id,
+        world=world_id,
         player=player,
-        things=[thing for thing in await known_things(tx) or () if thing.key in named],
-        purse=purse,
-        board={number: dict(gains) for number, gains in board.items() if gains},
+        database=database,
+        game=game,
+        purse=await ledger.holdings(tx, account),
+        dealings=dealings,
         held=[s.id for s in tasks if s.task.state not in FINAL and account in s.task.takers],
-        tables={table: rows for table, rows in state.items() if rows},
+        tables={
+            name: rows for name, rows in (await players.read_state(tx, player)).items() if rows
+        },
     )
+    named = _names_in(content)
+    things = [thing for thing in await known_things(tx) if thing.key in named]
+    return content.model_copy(update={"things": things})
+
+
+async def save_player(call: Call, sent: NoArguments) -> Saved:
+    content = await read_content(call.tx, call.world.id, call.caller.player)
     try:
         save = document.pack(content)
     except document.TooLargeError:
@@ -86,11 +95,14 @@ async def save_player(call: Call, sent: NoArguments) -> Saved:
 async def load_player(call: Call, sent: Load) -> Loaded:
     tx, world, player = call.tx, call.world, call.caller.player
     content = _opened(call, sent.save)
-    is_own = content.player == player
     rename = await _renaming(call, content)
     await lock_campaign(call, own_campaign(player))
     tasks = await stakes.tasks_of(tx, player_account(player))
-    await _load_purse(call, content, rename, tasks)
+    database = await read_about(tx, DATABASE_ID) or ""
+    if not content.database:
+        content = older.placed(content, database, await players.read_state(tx, player), tasks)
+    is_own = (content.database, content.player) == (database, player)
+    await load_purse(call, database, content, rename, tasks)
     new_ids = await players.replace_state(tx, player, content.tables, rename, keep_ids=is_own)
     as_loaded = await calling_player(call)
     for stored in tasks:
@@ -109,8 +121,9 @@ async def load_player(call: Call, sent: Load) -> Loaded:
 
 
 def blank_save(world_id: str) -> Save:
-    """The save of nobody, before any play. Loading it resets a player."""
-    return document.pack(Content(world=world_id, player=""))
+    """The save of a new game, before any play. Loading it resets a player."""
+    game = secrets.token_hex(8)
+    return document.pack(Content(world=world_id, player="", database="?", game=game))
 
 
 def _opened(call: Call, save: Save) -> Content:
@@ -139,55 +152,25 @@ def _opened(call: Call, save: Save) -> Content:
 def _too_large(call: Call) -> str:
     packed, plain = MAX_SAVE // 10**6, MAX_UNPACKED // 10**6
     return call.say(
-        f"A save is at most {packed} MB, and {plain} MB unpacked.",
-        f"存档最大 {packed} MB，解压后最大 {plain} MB。",
+        f"A save is at most {packed} MB, and {plain} MB or {MAX_VALUES:,} values unpacked.",
+        f"存档最大 {packed} MB，解压后最大 {plain} MB、{MAX_VALUES:,} 个值。",
     )
 
 
 async def _renaming(call: Call, content: Content) -> Rename:
     """From the save's names to today's. The database learns of those that the world lacks."""
     await call.tx.lock("names")
-    matching = match_saved(content.things, await known_things(call.tx) or (), call.world)
+    more = () if content.database else unrecorded(content.things, _names_in(content), call.world)
+    things = [*content.things, *(Thing(*key) for key in more)]
+    matching = match_saved(things, await known_things(call.tx), call.world)
     if matching.missing:
         await remember(call.tx, matching.things)
     return renaming({**matching.new_names, ("player", content.player): call.caller.player})
 
 
-async def _load_purse(call: Call, content: Content, rename: Rename, tasks: list[Stored]) -> None:
-    """Sets the purse to the saved one, corrected for the board, which is not rewound."""
-    tx, account, gold = call.tx, player_account(call.caller.player), call.world.gold.name
-    escrows = [s for s in tasks if s.task.publisher == account and s.task.state not in FINAL]
-    is_own = content.player == call.caller.player
-    wanted: Counter[str] = Counter()
-    for name, count in content.purse.items():
-        wanted[rename("item", name)] += count
-    for stored in tasks if is_own else escrows:
-        wanted.update(stakes.gains(stored.task, account))
-        for name, count in content.board.get(stored.id, {}).items() if is_own else ():
-            wanted[rename("item", name)] -= count
-    for stored in escrows[::-1]:
-        if wanted[gold] < 0 and await stakes.take_down(Board(tx, call.world), stored, call.now):
-            wanted[gold] += stored.task.terms.reward
-            escrows.remove(stored)
-    if wanted[gold] < 0 and escrows:
-        raise _escrow_uncovered(call, [stored.reference for stored in escrows])
-    held = Counter(await ledger.holdings(tx, account))
-    lost = [ItemLine(*line) for line in (held - +wanted).items()]
-    gained = [ItemLine(*line) for line in (wanted - held).items()]
-    await ledger.move(tx, account, ledger.WORLD, lost, call.tool, call.now)
-    await ledger.move(tx, ledger.WORLD, account, gained, call.tool, call.now)
-
-
-def _escrow_uncovered(call: Call, task_ids: list[str]) -> Refusal:
-    listed = ", ".join(task_ids[:10])
-    return Refusal(
-        "state_conflict",
-        call.say(
-            f"Others are working on {listed}, and the saved purse cannot cover the reward.",
-            f"其他人正在做 {listed}，而存档中的钱包不足以支付赏金。",
-        ),
-        call.say(
-            "Nothing changed. Load a later save, or load this one once that work has ended.",
-            "没有任何改动。请读取较新的存档，或等这些任务结束后再读档。",
-        ),
-    )
+def _names_in(content: Content) -> set[Key]:
+    dealt = (each.item_name for dealings in content.dealings.values() for each in dealings)
+    named = {("item", name) for name in (*content.purse, *dealt)}
+    for table, rows in content.tables.items():
+        named.update(*(names_in(metadata.tables[table], row) for row in rows))
+    return named

@@ -46,6 +46,17 @@ TOOLSET = Toolset(
             effect="reads",
         ),
         Tool(
+            "list_payouts",
+            Text(
+                "For the game: what to take and give for each of the player's finished quests.",
+                "供游戏调用：该玩家每个已完成的任务应收走和发放的东西。",
+            ),
+            feed.LastPaid,
+            feed.Payouts,
+            feed.list_payouts,
+            effect="reads",
+        ),
+        Tool(
             "save_player",
             Text(
                 "For the game: all of the player's state, as one object to keep in a save file.",

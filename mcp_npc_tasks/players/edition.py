@@ -12,7 +12,9 @@ from mcp_npc_tasks.store.schema import about
 from mcp_npc_tasks.store.statements import Statement, select, upsert
 from mcp_npc_tasks.world.model import World, per_world
 
-EDITION = "edition"
+# Keys of `about`: the digest below, every entry that the database has met, and its own random id.
+EDITION, NAMES, DATABASE_ID = "edition", "names", "id"
+_EDITION_FORMAT = "2:"  # rises when stored state gains a kind of name
 _READ, _WRITE = select(about, "key"), upsert(about, "value")
 # Every transaction of an engine reads this table, so the lock waits for them all, and they for it.
 LOCK_OUT_CALLS = Statement(
@@ -44,9 +46,14 @@ def edition_of(world: World) -> str:
         [list(stage.levels) for stage in world.stages.values()],
         [target.actions for target in world.targets.values()],
         world.guilds is not None,
-        world.has_stories,
     ]
-    return hashlib.sha256(to_json(facts)).hexdigest()
+    return _EDITION_FORMAT + hashlib.sha256(to_json(facts)).hexdigest()
+
+
+async def stored_edition(tx: Transaction) -> str | None:
+    """The edition that the database is in, unless this release has yet to open it."""
+    edition = await read_about(tx, EDITION) or ""
+    return edition if edition.startswith(_EDITION_FORMAT) else None
 
 
 async def read_about(tx: Transaction, key: str) -> str | None:

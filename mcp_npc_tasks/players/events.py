@@ -9,13 +9,15 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import to_json, to_jsonable_python
 
-from mcp_npc_tasks.players.edition import WorldTransaction
-from mcp_npc_tasks.players.naming import has_ids, with_ids
+from mcp_npc_tasks.players.edition import NAMES, WorldTransaction, read_about
+from mcp_npc_tasks.players.naming import has_ids, tables_of, with_ids
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import per_player, shared
 from mcp_npc_tasks.store.schema import SERIAL, metadata
-from mcp_npc_tasks.store.statements import LIMIT, Statement, insert, matching
+from mcp_npc_tasks.store.statements import LIMIT, Statement, insert, literal, matching
+
+COMPLETED, UNDONE = "task_completed", "task_undone"
 
 # `id` is drawn before the commit, so a reader who followed it could pass a slower transaction by.
 # `position` is given afterwards, by the first reader to see the event, and so never has a gap.
@@ -42,6 +44,27 @@ notices = sa.Table(
     info=per_player("audience", audience="account", about="task"),
 )
 
+# A load empties the rows that its save lacks, which is how the feed knows them for undone.
+payouts = sa.Table(
+    "payouts",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("event", sa.BigInteger),  # its `events.id`, unless it was loaded from elsewhere
+    sa.Column("record", sa.Text),
+    sa.Column("at", sa.BigInteger),
+    info=per_player(
+        record="json", unsaved={"event": lambda row, old: old and old["event"]}, outlasts_load=True
+    ),
+)
+
+_is_undone = sa.exists().where(payouts.c.event == events.c.id, payouts.c.record.is_(None))
+_type_now = sa.case(
+    (events.c.type != literal(COMPLETED), events.c.type),
+    (_is_undone, literal(UNDONE)),
+    else_=events.c.type,
+)
+_shown = sa.select(events, _type_now.label("type_now"))
 _waiting = sa.select(events.c.id).where(events.c.position.is_(None)).order_by(events.c.id)
 _batch = _waiting.limit(LIMIT).subquery()
 _ranked = sa.select(
@@ -59,20 +82,16 @@ _NUMBER = Statement(
     .values(position=_ranked.c.rank + sa.bindparam("last", type_=sa.BigInteger))
 )
 _PAGE = Statement(
-    sa.select(events)
-    .where(events.c.position > sa.bindparam("after"))
-    .order_by(events.c.position)
-    .limit(LIMIT)
+    _shown.where(events.c.position > sa.bindparam("after")).order_by(events.c.position).limit(LIMIT)
 )
 _player, _types = (sa.bindparam(name, type_=sa.Text) for name in ("player", "types"))
 _SIFTED = Statement(
-    sa.select(events)
-    .where(
+    _shown.where(
         events.c.position > sa.bindparam("after"),
         events.c.position <= sa.bindparam("up_to"),
         sa.or_(_player == "", events.c.player == _player),
         # A Statement takes no list, so the types come as one text with spaces around each.
-        sa.or_(_types == "", sa.func.replace(_types, " " + events.c.type + " ", "") != _types),
+        sa.or_(_types == "", sa.func.replace(_types, " " + _type_now + " ", "") != _types),
     )
     .order_by(events.c.position)
     .limit(LIMIT)
@@ -95,12 +114,29 @@ class Notice:
 
 async def record_event(
     tx: Transaction, now: int, type: str, player: str | None, /, **data: object
-) -> None:
+) -> int:
     """Only the host reads the feed. `data` becomes fields of the event, with ids beside names."""
-    if isinstance(tx, WorldTransaction) and has_ids(tx.world):
-        data = with_ids(tx.world, to_jsonable_python(data, exclude_none=True))
-    stored = to_json(data, exclude_none=True).decode()
-    await tx.run(_RECORD, type=type, player=player, data=stored, at=now)
+    stored = to_json(await with_known_ids(tx, data), exclude_none=True).decode()
+    return int((await tx.one(_RECORD, type=type, player=player, data=stored, at=now))["id"])
+
+
+async def with_known_ids(tx: Transaction, data: Any) -> Any:
+    """The data with an id beside each name that has one, or had one before it left the world."""
+    if not (isinstance(tx, WorldTransaction) and has_ids(tx.world)):
+        return data
+    tables, plain = tables_of(tx.world), to_jsonable_python(data, exclude_none=True)
+    removed: dict[tuple[str, str], str] = {}
+
+    def id_of(kind: str, name: str) -> str:
+        entry = tables[kind].get(name)
+        return str(entry.id) if entry else removed.setdefault((kind, name), "")
+
+    result = with_ids(plain, id_of)
+    if not removed:
+        return result
+    known = json.loads(await read_about(tx, NAMES) or "[]")
+    removed |= {(thing["kind"], thing["name"]): thing.get("id", "") for thing in known}
+    return with_ids(plain, id_of)
 
 
 async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str, Any]]:
@@ -133,7 +169,7 @@ async def number_events(tx: Transaction, after: int, limit: int) -> None:
 def _event(row: Row) -> dict[str, Any]:
     data: dict[str, Any] = json.loads(row["data"])
     return (
-        {"id": row["position"], "at": iso_time(row["at"]), "type": row["type"]}
+        {"id": row["position"], "at": iso_time(row["at"]), "type": row["type_now"]}
         | ({"player": row["player"]} if row["player"] else {})
         | data
         | {"stamp": _stamp(row)}

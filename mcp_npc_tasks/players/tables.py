@@ -42,7 +42,7 @@ clears = sa.Table(
     sa.Column("stage", sa.Text, primary_key=True),
     sa.Column("difficulty", sa.Text, primary_key=True),
     sa.Column("mark", sa.BigInteger, nullable=False),
-    info=per_player(stage="stage"),
+    info=per_player(stage="stage", difficulty="difficulty"),
 )
 
 # Running totals. A task keeps the total at which each of its steps began to count.

@@ -12,8 +12,9 @@ from collections.abc import Mapping
 from typing import Annotated
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
+from pydantic import BaseModel, ConfigDict, FailFast, Field, StrictInt, StrictStr
 
+from mcp_npc_tasks.board.rules.games import Dealing
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.players.rules import MAX_BALANCE
 from mcp_npc_tasks.saves.players import parents, players_tables, saved_columns
@@ -21,9 +22,11 @@ from mcp_npc_tasks.saves.rows import key_columns, names_in
 from mcp_npc_tasks.saves.things import Thing
 from mcp_npc_tasks.store.declarations import Values, declared
 
-FORMAT = 1
+FORMAT = 2
 MAX_SAVE = 8_000_000  # characters of `data`
 MAX_UNPACKED = 64_000_000  # bytes
+MAX_VALUES = 3_000_000  # parsing one costs the same memory however short it is
+_CHUNK = 1 << 20
 
 
 class Save(Arguments):
@@ -33,6 +36,9 @@ class Save(Arguments):
     data: Annotated[str, Field(max_length=MAX_SAVE)]
 
 
+_Row = Annotated[dict[str, StrictInt | StrictStr | None], Field(min_length=1, max_length=100)]
+
+
 class Content(BaseModel):
     """A stored format: a new field needs a default, as does a new column of a saved table."""
 
@@ -40,11 +46,20 @@ class Content(BaseModel):
 
     world: str
     player: str
-    things: list[Thing] = []  # those that the rest names
-    purse: dict[str, Annotated[int, Field(ge=0, le=MAX_BALANCE)]] = {}
-    board: dict[int, dict[str, int]] = {}  # what each board task had given the player, or taken
-    held: list[int] = []  # the unfinished board tasks that the player had taken
-    tables: dict[str, list[dict[str, StrictInt | StrictStr | None]]] = {}
+    database: str = ""  # its id
+    game: str = ""  # the playthrough, which keeps this id wherever it is loaded
+    things: Annotated[list[Thing], FailFast()] = []  # those that the rest names
+    purse: Annotated[dict[str, Annotated[int, Field(ge=0, le=MAX_BALANCE)]], FailFast()] = {}
+    # What the purse has had from the board of each database. Format 1 has it by task, in `board`.
+    dealings: Annotated[dict[str, Annotated[tuple[Dealing, ...], FailFast()]], FailFast()] = {}
+    board: Annotated[dict[int, Annotated[dict[str, int], FailFast()]], FailFast()] = {}
+    held: Annotated[list[int], FailFast()] = []  # the unfinished board tasks that the player took
+    tables: Annotated[dict[str, Annotated[list[_Row], FailFast()]], FailFast()] = {}
+
+
+def first_game(database: str, player: str) -> str:
+    """The id of the game that a player has until another is loaded."""
+    return f"{database}/{player}"
 
 
 class TooLargeError(Exception):
@@ -58,16 +73,20 @@ class DamagedError(Exception):
 def pack(content: Content) -> Save:
     plain = content.model_dump_json(exclude_defaults=True).encode()
     data = base64.b64encode(gzip.compress(plain, compresslevel=6, mtime=0)).decode()
-    if len(plain) > MAX_UNPACKED or len(data) > MAX_SAVE:
+    if len(plain) > MAX_UNPACKED or len(data) > MAX_SAVE or _values_in(plain) > MAX_VALUES:
         raise TooLargeError
     return Save(format=FORMAT, world=content.world, player=content.player, data=data)
 
 
 def unpack(save: Save) -> Content:
     try:
+        plain, values = bytearray(), 0
         with gzip.open(io.BytesIO(base64.b64decode(save.data, validate=True))) as file:
-            if len(plain := file.read(MAX_UNPACKED + 1)) > MAX_UNPACKED:
-                raise TooLargeError
+            while chunk := file.read(_CHUNK):
+                plain += chunk
+                values += _values_in(chunk)
+                if len(plain) > MAX_UNPACKED or values > MAX_VALUES:
+                    raise TooLargeError
         content = Content.model_validate_json(plain)
         is_sound = (content.world, content.player) == (save.world, save.player) and _fits(content)
     except (ValueError, OSError, EOFError, zlib.error, RecursionError) as error:
@@ -75,6 +94,11 @@ def unpack(save: Save) -> Content:
     if not is_sound:
         raise DamagedError
     return content
+
+
+def _values_in(text: bytes) -> int:
+    """At least the number of values in some JSON, counted without parsing it."""
+    return sum(map(text.count, (b",", b"{", b"[")))
 
 
 def _fits(content: Content) -> bool:

@@ -22,7 +22,7 @@ from mcp_npc_tasks.saves.rows import (
     without_clashes,
 )
 from mcp_npc_tasks.saves.things import renaming
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import Values, declared
 from mcp_npc_tasks.store.statements import Statement, insert, literal
 
@@ -50,10 +50,26 @@ async def read_state(tx: Transaction, player: str) -> State:
         table.name: [
             {column.name: row[column.name] for column in saved_columns(table)}
             for row in await tx.all(_select(table), **_who(player))
+            if not (declared(table).outlasts_load and _is_blank(table, row))
         ]
         for table in players_tables()
         if declared(table).saved
     }
+
+
+def _is_blank(table: sa.Table, row: Row) -> bool:
+    return all(row[c.name] is None for c in saved_columns(table) if not c.primary_key)
+
+
+async def known_players(tx: Transaction) -> set[str]:
+    """Everyone who has any state."""
+    found = set()
+    for table in all_tables():
+        if owner := declared(table).owner:
+            prefix = player_account("") if _owner_parameter(table) == "account" else ""
+            rows = await tx.all(Statement(sa.select(table.c[owner]).distinct()))
+            found |= {r[owner].removeprefix(prefix) for r in rows if r[owner].startswith(prefix)}
+    return found
 
 
 async def replace_state(

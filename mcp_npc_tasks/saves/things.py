@@ -50,14 +50,31 @@ def things_of(world: World) -> Iterator[Thing]:
             yield Thing(kind, entry.name, entry.id, roles.get((kind, entry.name), ""))
 
 
+def unrecorded(known: Sequence[Thing], used: Iterable[Key], world: World) -> list[Key]:
+    """The names in use of the kinds that an earlier release kept no record of."""
+    kinds, used = tables_of(world).keys() - {thing.kind for thing in known}, sorted(used)
+    npcs = {*world.npcs, *(thing.name for thing in known if thing.kind == "npc")}
+    # A scene does not tell an opponent from an NPC, so each of its names is offered as both.
+    return [(k, name) for k, name in used if k in kinds and not (k == "opponent" and name in npcs)]
+
+
 def match(known: Sequence[Thing], world: World) -> Matching:
     """Follows each thing by its role, else its id, else its name, else a name that it once had."""
     today = {thing.key: thing for thing in things_of(world)}
     found = _by_identity(known, today.values())
     # A name that has passed to a thing with an identity of its own no longer means the old one.
     # Only an alias, which a designer wrote on purpose, merges two things.
-    for group in ([t for t in known if not t.lost_name], [t for t in known if t.lost_name]):
+    plain = [thing for thing in known if thing.kind != "posting"]
+    for group in ([t for t in plain if not t.lost_name], [t for t in plain if t.lost_name]):
         found |= _by_name([t for t in group if t.key not in found], world, {*found.values()})
+    npcs = {
+        name: found[npc.key][1]
+        for npc in known
+        if npc.kind == "npc" and npc.key in found
+        for name in npc.former
+    } | {old: new for (kind, old), (_, new) in found.items() if kind == "npc"}
+    postings = [t for t in known if t.kind == "posting" and t.key not in found]
+    found |= _by_name(postings, world, {*found.values()}, npcs)
     taken = {*found.values()}
     for thing in known:
         for earlier in ((thing.kind, name) for name in thing.former):
@@ -115,10 +132,16 @@ def _by_identity(things: Iterable[Thing], among: Iterable[Thing]) -> dict[Key, K
     }
 
 
-def _by_name(things: Iterable[Thing], world: World, taken: set[Key]) -> dict[Key, Key]:
+def _by_name(
+    things: Iterable[Thing], world: World, taken: set[Key], npcs: Mapping[str, str] | None = None
+) -> dict[Key, Key]:
+    """A posting's name begins with its NPC's, for which `npcs` has the new one."""
     tables, found = tables_of(world), {}
     for thing in things:
         name = thing.lost_name or thing.name
+        if npcs:
+            npc, _, title = name.partition("\n")
+            name = f"{npcs.get(npc, npc)}\n{title}"
         if entry := tables[thing.kind].find(name):
             key = thing.kind, entry.name
             if key not in taken or fold(name) in map(fold, entry.aliases):

@@ -8,7 +8,6 @@ from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.references import reference
 from mcp_npc_tasks.objectives.missing import impossible_targets
-from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.naming import Rename, renamed_row
 from mcp_npc_tasks.players.rules import player_account
@@ -47,8 +46,6 @@ async def void_changes(
     for row in await tx.all(_OPEN_OF_PLAYER if player else _OPEN, player=player):
         terms = load_terms(renamed_row({"terms": "json"}, {"terms": row["terms"]}, rename)["terms"])
         missing = impossible_targets(world, terms.steps)
-        if not world.has_stories and (terms.in_order or terms.steps_to(TALK.action)):
-            missing = missing or ["targets"]  # without that table, talk and order are not followed
         if bool(missing) != (row["status"] == "void"):
             yield VoidChange(row["id"], row["player"], terms.title, missing, row["tracking"])
 

@@ -5,24 +5,19 @@ Renames, saves, loads and resets walk these declarations, and know no table by n
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 
 Values = dict[str, Any]  # one row, by column
 
-Content = Literal[
-    "item",
-    "stage",
-    "npc",
-    "target",
-    "task",  # a reference, such as quest-7
-    "step",  # the target of the row's `action`
-    "account",  # such as npc:Pip or player:ann
-    "posting",  # its key
-    "stages",  # a JSON list of them
-    "json",  # with names under the keys that `players.naming` lists
-]
+# What a column holds: a name of a kind that `players.naming.tables_of` lists, such as "item", or
+#   task     a reference, such as quest-7
+#   step     the target of the row's `action`
+#   account  such as npc:Pip or player:ann
+#   stages   a JSON list of them
+#   json     with names under the keys that `players.naming` lists
+Content = str
 Holds = Content | Callable[[Values], Content | None]
 
 

@@ -51,7 +51,7 @@ seats = sa.Table(
     sa.Column("player", sa.Text, primary_key=True),
     sa.Column("campaign", sa.Text, nullable=False),
     sa.Column("sheet", sa.Text),  # only what the host has changed
-    info=per_player(unsaved={"campaign": _present_seat}, outlasts_load=True),
+    info=per_player(sheet="json", unsaved={"campaign": _present_seat}, outlasts_load=True),
 )
 
 rolls = sa.Table(

@@ -1,14 +1,13 @@
 """A member's stake in the board, which no load rewinds."""
 
-from collections import Counter
 from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL
 from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts
 from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
-from mcp_npc_tasks.objectives.steps import consumed, started
+from mcp_npc_tasks.objectives.steps import started
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.store.database import Transaction
@@ -23,16 +22,6 @@ async def tasks_of(tx: Transaction, member: str) -> list[Stored]:
     for number in unfinished:
         await tx.lock(f"{BOARD}:{number}")
     return [stored_from(row) for row in await tx.all(tables.OF_MEMBER, audience=member)]
-
-
-def gains(task: Task, member: str) -> Counter[str]:
-    """What a task has added to the member's holdings, or taken from them."""
-    to_winner = Counter({task.asset: task.terms.reward})
-    for line in consumed(task.steps) if task.winner else ():
-        to_winner[line.item_name] -= line.count
-    if member == task.publisher and task.state not in ("cancelled", "refunded"):
-        return Counter({name: -count for name, count in to_winner.items()})
-    return to_winner if member == task.winner else Counter()
 
 
 async def take_down(board: Board, stored: Stored, now: int) -> bool:

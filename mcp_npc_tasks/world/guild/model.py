@@ -90,10 +90,16 @@ class Posting:
     terms: Job
     span: int
     rest: int | None  # between one payout and the next posting; None: it is paid once
+    id: str = ""
+    aliases: tuple[str, ...] = ()  # titles that it has had
 
     @property
     def key(self) -> str:
         return f"{self.npc}\n{self.terms.title}"
+
+    @property
+    def former_keys(self) -> tuple[str, ...]:
+        return tuple(f"{self.npc}\n{title}" for title in self.aliases)
 
 
 @dataclass(frozen=True, slots=True)

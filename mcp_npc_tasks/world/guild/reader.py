@@ -99,6 +99,8 @@ class PostingEntry(TomlTable):
     reward: Annotated[Gold, Field(ge=1)]
     deadline_hours: Hours
     repeat_after_hours: Annotated[Rest | None, BeforeValidator(_switch)]
+    id: Name | None = None
+    aliases: tuple[Annotated[str, _text(model.MAX_TITLE)], ...] = ()
 
 
 def read_guilds(world: World) -> Guilds | None:
@@ -130,6 +132,8 @@ class _Reader:
         postings: dict[str, Posting] = {}
         for where, entry in self._each(PostingEntry, "posting", document.postings):
             posting = self._posting(where, entry, guilds, purses)
+            if posting.id and posting.id in (other.id for other in postings.values()):
+                self.file.fault(f"{where}.id", "another posting has this id; change one")
             if postings.setdefault(posting.key, posting) is not posting:
                 self.file.fault(f"{where}.title", "this NPC has another of this title; rename one")
         return Guilds(guilds, purses, postings)
@@ -195,6 +199,8 @@ class _Reader:
             Job(home, entry.template, entry.title, entry.brief, checklist, entry.reward),
             span=round(entry.deadline_hours * HOUR),
             rest=None if rest is None else round(rest * HOUR),
+            id=entry.id or "",
+            aliases=entry.aliases,
         )
 
     def _line(self, where: str, entry: LineEntry) -> Step | str:
