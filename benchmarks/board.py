@@ -79,7 +79,7 @@ def _tasks(world: World, count: int) -> Iterator[Task]:
     now, checklist = int(time.time()), ("It rhymes", "It is short")
     terms = Job(world.guilds.first.name, "piecework", "A song", "La " * 60, checklist, 1000)
     fresh = Task(terms, "player:ann", world.gold.name, 0, "open", now, now + 30 * DAY, now)
-    entry = Taker("player:bo", 0, now, (True, True))
+    entry = Taker("player:bo", now, (True, True))
     paid = replace(fresh, state="settled", entries=(entry,), winner=entry.member)
     return ((paid, fresh)[number % 2] for number in range(1, count + 1))
 

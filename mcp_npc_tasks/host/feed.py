@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from mcp_npc_tasks.calls.arguments import Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal, Reply
-from mcp_npc_tasks.players.events import number_events, read_events, sift_events
+from mcp_npc_tasks.players.events import number_events, read_events, sift_events, with_known_ids
 from mcp_npc_tasks.players.payouts import payouts_after
 
 _PAGE = 100
@@ -59,7 +59,7 @@ class Payouts(Reply):
 
 async def list_payouts(call: Call, sent: LastPaid) -> Payouts:
     found = await payouts_after(call.tx, call.caller.player, sent.after, _PAGE + 1)
-    page = _that_fit(found[:_PAGE])
+    page = _that_fit(await with_known_ids(call.tx, found[:_PAGE]))
     return Payouts(
         payouts=page,
         has_more=len(page) < len(found),

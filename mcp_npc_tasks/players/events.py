@@ -11,6 +11,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from mcp_npc_tasks.players.edition import NAMES, WorldTransaction, read_about
 from mcp_npc_tasks.players.naming import has_ids, tables_of, with_ids
+from mcp_npc_tasks.players.payouts import add_payout, payouts
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import per_player, shared
@@ -42,20 +43,6 @@ notices = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("at", sa.BigInteger, nullable=False),
     info=per_player("audience", audience="account", about="task"),
-)
-
-# A load empties the rows that its save lacks, which is how the feed knows them for undone.
-payouts = sa.Table(
-    "payouts",
-    metadata,
-    sa.Column("player", sa.Text, primary_key=True),
-    sa.Column("number", sa.BigInteger, primary_key=True),
-    sa.Column("event", sa.BigInteger),  # its `events.id`, unless it was loaded from elsewhere
-    sa.Column("record", sa.Text),
-    sa.Column("at", sa.BigInteger),
-    info=per_player(
-        record="json", unsaved={"event": lambda row, old: old and old["event"]}, outlasts_load=True
-    ),
 )
 
 _is_undone = sa.exists().where(payouts.c.event == events.c.id, payouts.c.record.is_(None))
@@ -114,10 +101,12 @@ class Notice:
 
 async def record_event(
     tx: Transaction, now: int, type: str, player: str | None, /, **data: object
-) -> int:
+) -> None:
     """Only the host reads the feed. `data` becomes fields of the event, with ids beside names."""
     stored = to_json(await with_known_ids(tx, data), exclude_none=True).decode()
-    return int((await tx.one(_RECORD, type=type, player=player, data=stored, at=now))["id"])
+    row = await tx.one(_RECORD, type=type, player=player, data=stored, at=now)
+    if type == COMPLETED and player:
+        await add_payout(tx, now, player, row["id"], to_json(data, exclude_none=True).decode())
 
 
 async def with_known_ids(tx: Transaction, data: Any) -> Any:

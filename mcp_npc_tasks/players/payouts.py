@@ -7,16 +7,31 @@ import json
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic_core import to_json
 
-from mcp_npc_tasks.players.events import COMPLETED, payouts, record_event, with_known_ids
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.declarations import per_player
+from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import LIMIT, Statement, matching
 
 # Numbers rise with the clock too, so that after a restore from a backup they still pass the last
 # one that the game has paid.
 _NUMBERS_A_SECOND = 100
+
+# A load empties the rows that its save lacks. So no number comes twice, and the feed knows them
+# for undone.
+payouts = sa.Table(
+    "payouts",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("event", sa.BigInteger),  # its `events.id`, unless it was loaded from elsewhere
+    sa.Column("record", sa.Text),
+    sa.Column("at", sa.BigInteger),
+    info=per_player(
+        record="json", unsaved={"event": lambda row, old: old and old["event"]}, outlasts_load=True
+    ),
+)
 
 _least = sa.bindparam("least", type_=sa.BigInteger)
 _next_number = sa.select(sa.func.coalesce(sa.func.max(payouts.c.number) + 1, _least)).where(
@@ -40,10 +55,8 @@ _AFTER = Statement(
 )
 
 
-async def record_payout(tx: Transaction, now: int, player: str, /, **data: object) -> None:
-    """Records a completed quest, as a payout and in the feed. Needs the player's lock."""
-    event = await record_event(tx, now, COMPLETED, player, **data)
-    record = to_json(data, exclude_none=True).decode()
+async def add_payout(tx: Transaction, now: int, player: str, event: int, record: str) -> None:
+    """The caller holds the player's lock."""
     least = now * _NUMBERS_A_SECOND
     await tx.run(_ADD, player=player, least=least, event=event, record=record, at=now)
 
@@ -53,5 +66,4 @@ async def payouts_after(
 ) -> list[dict[str, Any]]:
     """The player's payouts that follow the id `after`, in today's names."""
     rows = await tx.all(_AFTER, player=player, after=after, limit=limit)
-    found = [{"id": r["number"], "at": iso_time(r["at"])} | json.loads(r["record"]) for r in rows]
-    return list(await with_known_ids(tx, found))
+    return [{"id": r["number"], "at": iso_time(r["at"])} | json.loads(r["record"]) for r in rows]

@@ -113,7 +113,7 @@ def task_in(template, state):
         created_at=NOW - DAY,
         deadline=NOW,
         changed_at=NOW - 5,
-        entries=(Taker("player:worker", 0, **handed_in),) if taken else (),
+        entries=(Taker("player:worker", **handed_in),) if taken else (),
         offered_to="player:offeree" if state == "claimed" else None,
         waits_until=NOW,
         warn_at=NOW,
@@ -171,7 +171,7 @@ def test_a_transfer_needs_a_free_hand():
 
 
 def test_a_full_contest_takes_nobody_else():
-    entries = tuple(Taker(f"player:{number}", 0) for number in range(MOST_ENTRANTS))
+    entries = tuple(Taker(f"player:{number}") for number in range(MOST_ENTRANTS))
     task = replace(task_in("contest", "in_contest"), entries=entries)
     assert attempt(task, "enter", "stranger").code == "contest_full"
 

@@ -145,7 +145,8 @@ async def test_no_load_duplicates_or_loses_escrow(db):
         await act(game, taken, "accept", verdicts=[True, True])
         await load(game, before)
         assert (await purse(game), await purse(bo)) == (1000, 1000)
-        await load(game, broke)
+        await game.host.refused("state_conflict", "load_player", save=broke)  # bo has its gold
+        await load(game, blank_save(FIRST.id).model_dump())
         assert ((await look(game, untaken))["state"], await purse(game)) == ("cancelled", 0)
 
         await load(bo, before)

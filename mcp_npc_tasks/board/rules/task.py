@@ -63,10 +63,9 @@ class Taker:
     """The holder of piecework, or one entrant of a contest."""
 
     member: str
-    clear_mark: int  # only later clears count
     submitted_at: int | None = None
     met: tuple[bool, ...] = ()  # each checklist line, as the submission left it
-    starts: Starts = ()  # of each step, where the checklist counts deeds
+    starts: Starts = ()  # of each step: only later work counts
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,6 @@ class Facts:
     kin: frozenset[str] = frozenset()  # of an operator: the members with the same owner
     rarity_cap: int = 0
     tasks_claimed: int = 0
-    clear_mark: int = 0
     starts: Starts = ()  # for one who takes the task now
     objectives_met: frozenset[int] = frozenset()  # places in the checklist
 

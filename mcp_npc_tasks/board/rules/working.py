@@ -130,7 +130,7 @@ def _unfit_submission(turn: Turn) -> Violation | None:
 
 
 def _taker(turn: Turn) -> Taker:
-    return Taker(turn.actor.member, turn.facts.clear_mark, starts=turn.facts.starts)
+    return Taker(turn.actor.member, starts=turn.facts.starts)
 
 
 def _others(turn: Turn) -> tuple[Taker, ...]:

@@ -1,6 +1,5 @@
 """Who a call acts as, and the facts about them that the rules ask for."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.board import tables
@@ -41,31 +40,23 @@ class Member:
     def facts(self, stored: Stored) -> Facts:
         task, entry = stored.task, stored.task.entry_of(self.account)
         places = [n for n, line in enumerate(task.terms.checklist) if isinstance(line, Step)]
-        begun = (entry.starts or (entry.clear_mark,) * len(places)) if entry else ()
-        progress = progress_of(self.world, task.steps, begun, self.evidence)
+        progress = progress_of(self.world, task.steps, entry.starts if entry else (), self.evidence)
         met = [place for place, each in zip(places, progress, strict=True) if each.met]
         return Facts(
             shares_owner=bool({self.account, self.owner} & {task.publisher, stored.owner}),
             kin=self.kin,
             rarity_cap=self.rarity_cap,
             tasks_claimed=self.tasks_claimed,
-            clear_mark=self.evidence.mark,
-            starts=started(self.world, task.steps, (), self.evidence, in_order=False)
-            if _counts_deeds(task.steps)
-            else (),
+            starts=started(self.world, task.steps, (), self.evidence, in_order=False),
             objectives_met=frozenset(met),
         )
 
     async def knowing(self, tx: Transaction, *tasks: Stored) -> "Member":
         """The same member, with the deeds that these tasks count."""
         steps = [step for stored in tasks for step in stored.task.steps]
-        if not (self.player and _counts_deeds(steps)):
+        if not (self.player and any(kind_of(step.action).is_tallied for step in steps)):
             return self
         return replace(self, evidence=await load_evidence(tx, self.player, steps))
-
-
-def _counts_deeds(steps: Iterable[Step]) -> bool:
-    return any(kind_of(step.action).is_tallied for step in steps)
 
 
 async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:

@@ -42,9 +42,7 @@ async def count_from_now(board: Board, stored: Stored, player: Player, *, was_he
     if task.state in FINAL or not (own := task.entry_of(player_account(player.id))):
         return
     evidence = await load_evidence(board.tx, player, task.steps)
-    mark, starts = evidence.mark, started(board.world, task.steps, (), evidence, in_order=False)
-    if was_held:
-        mark, starts = min(own.clear_mark, mark), tuple(map(min, own.starts, starts))
-    new = replace(own, clear_mark=mark, starts=starts if own.starts else ())
+    starts = started(board.world, task.steps, (), evidence, in_order=False)
+    new = replace(own, starts=tuple(map(min, own.starts, starts)) if was_held else starts)
     task = replace(task, entries=tuple(new if entry == own else entry for entry in task.entries))
     await board.tx.run(tables.SET_TASK, id=stored.id, **columns(task))

@@ -1,78 +1,141 @@
 """Save, load or reset one player, with no game attached."""
 
 import json
+import os
+import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.options import DbOption, PlayerOption, WorldOption
+from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError, is_refusal
-from mcp_npc_tasks.host.saving import blank_save
+from mcp_npc_tasks.host.saving import blank_save, read_content
+from mcp_npc_tasks.saves import document
+from mcp_npc_tasks.saves.players import known_players
 from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.database import T, Transaction, Work
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
+
+_DEFAULT = "player"
+Whose = Annotated[
+    str | None,
+    typer.Option(help=f"Whose state. Default: `{_DEFAULT}`, where nobody else can be meant."),
+]
 
 
 def save(
     file: Annotated[Path | None, typer.Argument(help="Where to write. Default: stdout.")] = None,
-    player: PlayerOption = "player",
+    player: Whose = None,
     world: WorldOption = None,
     db: DbOption = None,
 ) -> None:
     """Write all of a player's state as one JSON object."""
-    text = json.dumps(_call(load_world(world), db, player, "save_player")["save"]) + "\n"
+    saved = _current(load_world(world), db, player)
+    text = saved.model_dump_json() + "\n"
     if file is None:
         print(text, end="")
         return
-    unfinished = file.with_name(f"{file.name}.part")  # so that a full disk spares an older save
+    if file.is_file() and file.stat().st_size:
+        old = _read(file, "Name another file, or delete this one.")
+        if (old["world"], old["player"]) != (saved.world, saved.player):
+            raise UserError(
+                f"{file} is the save of {old['player']} in {old['world']}, not of {saved.player} "
+                f"in {saved.world}. Name another file, or delete this one."
+            )
     try:
-        unfinished.write_text(text, encoding="utf-8")
-        unfinished.replace(file)
+        # Written beside it first, so that a full disk spares an older save. mkstemp's is private.
+        handle, unfinished = tempfile.mkstemp(".part", file.name, file.parent)
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8") as out:
+                out.write(text)
+            Path(unfinished).replace(file)
+        finally:
+            Path(unfinished).unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"{file} cannot be written: {error.strerror}.") from error
-    print(f"Saved {player} to {file}.")
+    print(f"Saved {saved.player} to {file}.")
 
 
 def load(
     file: Annotated[Path, typer.Argument(help="What `player save` wrote.")],
-    player: PlayerOption = "player",
+    player: Whose = None,
     world: WorldOption = None,
     db: DbOption = None,
 ) -> None:
     """Replace all of a player's state with a save."""
-    try:
-        saved = json.loads(file.read_bytes())
-    except OSError as error:
-        raise UserError(f"{file} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{file} is not a save. Name a file from `player save`.") from error
-    reply = _call(load_world(world), db, player, "load_player", create=True, save=saved)
-    print(f"Loaded {file} into {player}.")
+    saved = _read(file, "Name a file from `player save`.")
+    if not player and saved["player"] != _DEFAULT:
+        raise UserError(
+            f"{file} is the save of {saved['player']}. Say whose state it replaces, as in "
+            f"--player {saved['player']}."
+        )
+    reply = _load(load_world(world), db, player or _DEFAULT, saved)
+    print(f"Loaded {file} into {player or _DEFAULT}.")
     for old, new in reply["task_ids"].items():
         if old != new:
             print(f"{old} is {new}.")
 
 
-def reset(player: PlayerOption = "player", world: WorldOption = None, db: DbOption = None) -> None:
+def reset(player: Whose = None, world: WorldOption = None, db: DbOption = None) -> None:
     """Erase all of a player's state, so that they start anew."""
     loaded = load_world(world)
-    _call(loaded, db, player, "load_player", save=blank_save(loaded.id).model_dump())
+    player = _read_database(loaded, db, lambda tx: _meant(tx, player))
+    _load(loaded, db, player, blank_save(loaded.id).model_dump())
     print(f"Reset {player}.")
 
 
-def _call(
-    world: World, db: str | None, player: str, tool: str, *, create: bool = False, **arguments: Any
-) -> Json:
+async def _meant(tx: Transaction, player: str | None) -> str:
+    """The player named, who must have played. The default holds only where it is the only one."""
+    known = await known_players(tx)
+    if player in known or (not player and known == {_DEFAULT}):
+        return player or _DEFAULT
+    if not known:
+        raise UserError("Nobody has played in this database. Name the one that `serve` uses.")
+    likely = sorted(known, key=lambda name: (name.casefold() != (player or "").casefold(), name))
+    cause = f"This database has no player {player!r}." if player else "Say whose state is meant."
+    raise UserError(f"{cause} Give --player one of its players, such as {', '.join(likely[:10])}.")
+
+
+def _current(world: World, db: str | None, player: str | None) -> document.Save:
+    async def read(tx: Transaction) -> document.Content:
+        return await read_content(tx, world.id, await _meant(tx, player))
+
+    try:
+        return document.pack(_read_database(world, db, read))
+    except document.TooLargeError:
+        raise UserError("That is too much for one save. Back up the database instead.") from None
+
+
+def _read_database(world: World, db: str | None, work: Work[T]) -> T:
+    async def run() -> T:
+        location = db or default_location(world.id)
+        async with open_database(location, world.id, read_only=True) as database:
+            return await database.read(work)
+
+    return anyio.run(run)
+
+
+def _read(file: Path, way_out: str) -> dict[str, Any]:
+    try:
+        return document.Save.model_validate(json.loads(file.read_bytes())).model_dump()
+    except OSError as error:
+        raise UserError(f"{file} cannot be read: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{file} is not a save. {way_out}") from error
+
+
+def _load(world: World, db: str | None, player: str, saved: dict[str, Any]) -> Json:
     async def run() -> Json:
         async with (
-            open_database(db or default_location(world.id), world.id, create=create) as database,
+            open_database(db or default_location(world.id), world.id) as database,
             open_engine(world, database, toolsets=(), background=False) as engine,
         ):
-            return await engine.session(player, role="host").send(tool, arguments)
+            return await engine.session(player, role="host").send("load_player", {"save": saved})
 
     if is_refusal(reply := anyio.run(run)):
         raise UserError(f"{reply['message']} {reply['next']}")

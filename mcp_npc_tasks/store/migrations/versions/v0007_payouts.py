@@ -1,5 +1,7 @@
 """Payouts that a game collects, and what each of a player's games has had from the board."""
 
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -26,3 +28,17 @@ def upgrade() -> None:
         sa.Column("member", sa.Text, primary_key=True),
         sa.Column("record", sa.Text, nullable=False),
     )
+    _give_takers_starts()
+
+
+def _give_takers_starts() -> None:
+    """A taker of a board task had one mark for all steps, and now has a start for each."""
+    tasks = sa.table("board_tasks", sa.column("id", sa.BigInteger), sa.column("record", sa.Text))
+    for id, record in op.get_bind().execute(sa.select(tasks)).all():
+        task = json.loads(record)
+        steps = sum(not isinstance(line, str) for line in task["terms"].get("checklist", ()))
+        for entry in task.get("entries", ()):
+            entry.setdefault("starts", [entry.pop("clear_mark")] * steps)
+        if task.get("entries"):
+            record = json.dumps(task, ensure_ascii=False, separators=(",", ":"))
+            op.execute(sa.update(tasks).where(tasks.c.id == id).values(record=record))
