@@ -203,7 +203,8 @@ async def test_foreseeing_an_edit_changes_nothing(db):
         edit = await game.engine.database.read(lambda tx: foresee(tx, world))
         assert list(edit.lines()) == [
             "Carried over: item 'gold' to 'crowns'.",
-            "Stranded, and kept until the world has it again: stage 'Mine' (records: 3).",
+            "Stranded, and kept until the world has it again: stage 'Mine' (records: 3); "
+            "posting 'Smith: Ore wanted' (records: 2).",
             "Void quests: quest-1 of player (needs Mine).",
             "Refunded board tasks: board-1.",
         ]
