@@ -11,12 +11,13 @@ import typer
 
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
+from mcp_npc_tasks.engine.games import game_location
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.host.saving import blank_save, read_content
 from mcp_npc_tasks.saves import document
 from mcp_npc_tasks.saves.players import known_players
-from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import T, Transaction, Work
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -113,7 +114,7 @@ def _current(world: World, db: str | None, player: str | None) -> document.Save:
 
 def _read_database(world: World, db: str | None, work: Work[T]) -> T:
     async def run() -> T:
-        location = db or default_location(world.id)
+        location = db or game_location(world)
         async with open_database(location, world.id, read_only=True) as database:
             return await database.read(work)
 
@@ -132,7 +133,7 @@ def _read(file: Path, way_out: str) -> dict[str, Any]:
 def _load(world: World, db: str | None, player: str, saved: dict[str, Any]) -> Json:
     async def run() -> Json:
         async with (
-            open_database(db or default_location(world.id), world.id) as database,
+            open_database(db or game_location(world), world.id) as database,
             open_engine(world, database, toolsets=(), background=False) as engine,
         ):
             return await engine.session(player, role="host").send("load_player", {"save": saved})
