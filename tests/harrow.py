@@ -53,6 +53,8 @@ Hermit,ordinary,Waste,2,
 """,
 }
 TABLE = 'attributes = ["str"]\n[player]\nattributes = { str = 10 }\n[attempts]\nminutes = 60\n'
+# Work pays 200 to 600, and an errand up to 300, as often as asked.
+GENEROUS = 'pricing = "band"\nlow = 100\n[effort]\nerrand = 0.75\nerrands_a_day = 100\nrepeat = 1'
 _reports = count()
 
 
@@ -62,7 +64,7 @@ def harrow(table="", budget="", language=Language.EN):
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_text(
-                text.replace("low = 100", budget or "low = 100"), encoding="utf-8"
+                text.replace("low = 100", budget or GENEROUS), encoding="utf-8"
             )
         return load_world(Path(folder), language)
 

@@ -62,6 +62,12 @@ CHAPTERS = (
 NO_LIMITS = dict.fromkeys(
     ["active_quests", "daily_value", "daily_talk_quests", "daily_affinity"], False
 )
+# Round figures: a stage pays 20,000 to 60,000, and an errand up to 30,000, as often as asked.
+FIGURES = {
+    "npcs": {"hidden_factions": ["secret"]},
+    "budget": {"pricing": "band"},
+    "effort": {"errand": 0.75, "errands_a_day": 100, "repeat": 1},
+}
 
 
 def village(language=Language.EN, items=ITEMS, stages=STAGES, npcs=NPCS, **settings):
@@ -72,7 +78,7 @@ def village(language=Language.EN, items=ITEMS, stages=STAGES, npcs=NPCS, **setti
         folder=Path("village"),
         content_language=language,
         language=language,
-        settings=Settings.with_defaults({"npcs": {"hidden_factions": ["secret"]}} | settings),
+        settings=Settings.with_defaults(FIGURES | settings),
         items=Index(items),
         stages=Index(stages),
         npcs=Index(npcs),

@@ -125,6 +125,12 @@ OF_MEMBER = Statement(
     .where(matching(listings, "audience"))
     .order_by(tasks.c.id)
 )
+AT_WORK = Statement(
+    _stored.join(listings, listings.c.task_id == tasks.c.id).where(
+        matching(listings, "audience"),
+        listings.c.state.in_([literal(state) for state in ("claimed", "in_contest", "rework")]),
+    )
+)
 HOLDS = Statement(
     sa.select(tasks.c.id, tasks.c.due_at)
     .where(matching(tasks, "holder"), tasks.c.state == literal("claimed"))

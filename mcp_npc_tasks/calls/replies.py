@@ -1,6 +1,6 @@
 """The shapes that all replies share. A refusal is a reply too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,7 @@ class ObjectiveView(View):
     need: int
     met: bool
     difficulty: str | None = None
+    by_winning: Sequence[str] | None = None  # the stages at which a deed is done, at the table
 
 
 class QuestProgress(View):

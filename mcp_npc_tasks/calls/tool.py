@@ -10,8 +10,9 @@ from mcp_npc_tasks.calls.composition import Composition
 from mcp_npc_tasks.calls.recap import Recap
 from mcp_npc_tasks.calls.replies import Journey, QuestProgress, Reply
 from mcp_npc_tasks.calls.skills import Skill
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.step import Promise, Step
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.store.database import Database, Transaction
@@ -90,6 +91,10 @@ class Toolset:
     game_minutes: Callable[[Call], Awaitable[tuple[int, str]]] | None = None
     # Takes the player to the named NPC, for a toolset that keeps a map. None if they are there.
     visit: Callable[[Call, Player, str], Awaitable[Journey | None]] | None = None
+    # What NPCs have promised the player through it, which counts toward what a win may pay.
+    promises: Callable[[Call, Player], Awaitable[list[Promise]]] | None = None
+    # Why the player cannot take on one more such promise, for the toolset that prices work.
+    judge_promise: Callable[[Call, Player, Promise], Awaitable[Violation | None]] | None = None
     # Its part of the journal, given the latest notices to everyone.
     recap: Callable[[Call, Sequence[Notice]], Awaitable[Recap]] | None = None
     # Run by `verify`: a line for each stored thing that is not what it should be.

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -61,9 +61,3 @@ def model_arguments(
     if not url and model == os.environ.get("NPC_TASKS_MODEL"):
         return {}  # that variable may be there for `eval`
     return {"model_url": url, "model": model, "model_mode": mode, "model_timeout": timeout}
-
-
-PricingOption = Annotated[
-    Literal["band", "effort"] | None,
-    typer.Option(help="How quests are priced. Default: as the world says."),
-]

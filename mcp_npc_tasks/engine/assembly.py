@@ -24,7 +24,6 @@ from mcp_npc_tasks.store.connect import default_location, open_database
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
-from mcp_npc_tasks.world.settings import Pricing
 
 if TYPE_CHECKING:
     from mcp_npc_tasks.converse.chat import Model
@@ -51,7 +50,6 @@ async def open_engine(
     toolsets: Sequence[str] = DEFAULT_TOOLSETS,
     chapter: int = 1,
     level: int = 1,
-    pricing: Pricing | None = None,
     ask_player: bool = False,
     sync_game: bool = False,
     model_url: str | None = None,
@@ -64,7 +62,7 @@ async def open_engine(
     listeners: Sequence[Listener] = (),
 ) -> AsyncIterator[Engine]:
     """Opens a world on a database. docs/engine.md describes each argument."""
-    world = _loaded(world, lang).priced(pricing)
+    world = _loaded(world, lang)
     check_options(world, chapter, level, sync_game)
     options = Options(Start(chapter, level), ask_player)
     if seed is not None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, count_violations
 from mcp_npc_tasks.objectives.reach import Reach, playable_stages
 from mcp_npc_tasks.objectives.step import Step, Steps
@@ -16,6 +17,7 @@ from mcp_npc_tasks.world.model import Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index
 
 _LEVELS_ABOVE = 2  # a suggested target is at most this far above the player
+_STAGES_NAMED = 3
 
 
 class Deed(StepKind):
@@ -54,13 +56,18 @@ class Deed(StepKind):
                 f"The player has done {have} of {step.count}: {self.action} {step.target}.",
                 f"{step.target}只完成了 {have}/{step.count}。",
             ),
-            world.say(f"Still to do: {todo}.", f"还需要：{todo}。"),
+            world.say(f"Still to do: {todo}.", f"还需要：{todo}。")
+            + how_to_do(world, self.done_at(world, step)),
         )
 
+    def done_at(self, world: World, step: Step) -> Sequence[str]:
+        stages = stages_with(world, step) if world.ruleset and world.keeps_journal else ()
+        return [stage.name for stage in stages[:_STAGES_NAMED]]
+
     def worth(self, world: World, step: Step) -> Fraction:
-        target = world.targets[step.target]
-        by_level = world.worth_at(target.level) * world.settings.effort.deed
-        return step.count * Fraction(max(1, by_level if target.worth is None else target.worth))
+        """The deeds that one win does are together worth no more than its stage."""
+        fits = (_fit(world, stage.name) for stage in stages_with(world, step))
+        return _listed_worth(world, step) * min(fits, default=1)
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
         world, reach = ask.world, ask.reach
@@ -112,6 +119,44 @@ class Deed(StepKind):
 def deeds_of_clear(world: World, stage: Stage) -> list[Step]:
     """What one clear of this stage does besides, at the table."""
     return [Step(world.targets[name].actions[0], name, n) for name, n in stage.targets.items()]
+
+
+def stages_with(world: World, deed: Step) -> Sequence[Stage]:
+    """The stages whose clear does this deed, earliest first."""
+    return _stages_by_deed(world).get((deed.action, deed.target), ())
+
+
+def how_to_do(world: World, stages: Sequence[str]) -> str:
+    """A sentence to add to another, for a deed that is done at these stages."""
+    names = world.say(" or ", "或").join(stages)
+    words = world.say(
+        f" That is done by winning {names} with attempt_stage.",
+        f"用 attempt_stage 通关{names}即可完成。",
+    )
+    return words if stages else ""
+
+
+@per_world
+def _stages_by_deed(world: World) -> Mapping[tuple[str, str], Sequence[Stage]]:
+    found: dict[tuple[str, str], list[Stage]] = {}
+    for stage in sorted(world.stages.values(), key=lambda s: s.chapter or len(world.chapters) + 1):
+        for deed in deeds_of_clear(world, stage):
+            found.setdefault((deed.action, deed.target), []).append(stage)
+    return found
+
+
+def _listed_worth(world: World, deed: Step) -> Fraction:
+    target = world.targets[deed.target]
+    by_level = world.worth_at(target.level) * world.settings.effort.deed
+    return deed.count * Fraction(max(1, by_level if target.worth is None else target.worth))
+
+
+@per_world
+def _fit(world: World, stage: str) -> Fraction:
+    """The factor that brings a stage's deeds down to its own worth, where they come to more."""
+    deeds = sum(_listed_worth(world, deed) for deed in deeds_of_clear(world, world.stages[stage]))
+    clear = CLEAR.worth(world, CLEAR.resolved(world, Step(CLEAR.action, stage)))
+    return min(Fraction(1), clear / deeds)
 
 
 @per_world

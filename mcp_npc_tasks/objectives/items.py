@@ -65,16 +65,23 @@ class Bring(StepKind):
         return () if self.keeps else _lines([step])
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
+        """Never what the giver sells."""
         legal = wanted_items(ask.world, ask.task_type, ask.reach.chapter)
         if ask.rules.loot_only:
-            return legal.only(_loot(ask.world, others))
-        within_reach = _wanted_within_reach(ask.world, ask.task_type, ask.reach)
-        return within_reach if within_reach.names else legal.only(ask.held)
+            names: Iterable[str] = _loot(ask.world, others)
+        elif (
+            found := _wanted_within_reach(ask.world, ask.task_type, ask.reach, ask.giver.shop)
+        ).names:
+            return found
+        else:
+            names = ask.held
+        return legal.only(name for name in names if name not in ask.giver.shop)
 
     def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
         legal = wanted_items(ask.world, ask.task_type, ask.reach.chapter).names
         is_findable = not ask.only_at_the_table or _is_obtainable(ask, step, others)
-        return step.target in legal and is_findable and not ask.rules.loot_only
+        is_in_place = not ask.rules.loot_only or step.target in _loot(ask.world, others)
+        return step.target in legal and is_findable and is_in_place
 
     def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
         if _is_obtainable(ask, step, others):
@@ -91,6 +98,14 @@ class Bring(StepKind):
 
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, item = ask.world, ask.world.items[step.target]
+        if item.is_currency:
+            message = world.say(
+                f"{item.name} is a currency, and a quest cannot ask the player for one.",
+                f"{item.name}是货币，任务不能向玩家索要货币。",
+            )
+            fix = choose_from(world, self.pool(ask, others).ranked([], ask.seed))
+            yield Violation("wrong_item_kind", "target", message, fix)
+            return
         suits = _suits(ask.rules, item)
         if not suits or (ask.rules.loot_only and item.name not in _loot(world, others)):
             yield Violation(
@@ -120,13 +135,8 @@ class Bring(StepKind):
 
     def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
         """One clear's loot, or else enough to be worth the errand."""
-        item, (low, _) = ask.world.items[target], ask.world.band(ask.task_type, ask.reach.chapter)
-        by_effort = ask.world.settings.budget.pricing == "effort"
-        ample_value = (
-            floor(ask.world.worth_at(ask.world.chapter(ask.reach.chapter).min_level)) // 3
-            if by_effort
-            else low // 2
-        )
+        item, level = ask.world.items[target], ask.world.chapter(ask.reach.chapter).min_level
+        ample_value = floor(ask.world.worth_at(level)) // 3
         ample = 1 if item.kind is Kind.INTEL else ample_value // max(1, item.price)
         count = _loot(ask.world, others).get(target) or min(ample, 3 + ask.seed % 8)
         return Step(self.action, target, max(1, min(count, _most(ask, target))))
@@ -207,8 +217,9 @@ def item_keywords(world: World) -> KeywordIndex:
 
 
 @per_world
-def _wanted_within_reach(world: World, task_type: str, reach: Reach) -> Pool:
-    return wanted_items(world, task_type, reach.chapter).where(_sources(world, reach).__contains__)
+def _wanted_within_reach(world: World, task_type: str, reach: Reach, but: tuple[str, ...]) -> Pool:
+    found = _sources(world, reach).keys() - but
+    return wanted_items(world, task_type, reach.chapter).where(found.__contains__)
 
 
 @per_world

@@ -111,8 +111,12 @@ class StepKind(ABC):
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
         """What is still missing, and what to do about it."""
 
+    def done_at(self, world: World, step: Step) -> Sequence[str]:
+        """The stages whose win does it at the table, where its own name does not say so."""
+        return ()
+
     def worth(self, world: World, step: Step) -> Fraction:
-        """What it is worth under pricing by effort. Its target exists."""
+        """The effort or goods that it takes, in gold. Its target exists."""
         return Fraction(0)
 
     @property

@@ -23,6 +23,15 @@ LISTED_ACTIONS = frozenset({"clear", "hand_in", "show"})
 
 
 @dataclass(frozen=True, slots=True)
+class Promise:
+    """Gold that an NPC will pay for these steps, outside a quest."""
+
+    npc: str
+    steps: Steps
+    gold: int
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """What a player has done and holds."""
 

@@ -72,8 +72,7 @@ def xp_for_next_level(world: World, level: int) -> int | None:
     """The total experience at which this level ends. None at the top, or where the game decides."""
     if not world.keeps_journal or level >= world.chapters[-1].max_level:
         return None
-    own = world.settings.effort.xp_step if world.settings.budget.pricing == "effort" else None
-    return (own or world.settings.progression.xp_step) * level * (level + 1) // 2
+    return world.settings.xp_step * level * (level + 1) // 2
 
 
 def advanced(world: World, reach: Reach, xp: int) -> Reach:

@@ -3,12 +3,13 @@
 from math import floor
 
 from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, item_value_cap, sold_in_shops, value_of
+from mcp_npc_tasks.objectives.items import HAND_IN, item_value_cap
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.records import Version
-from mcp_npc_tasks.quests.rules.effort import Part, parts
-from mcp_npc_tasks.quests.rules.offers import room_left
+from mcp_npc_tasks.quests.rules.budget import xp_range
+from mcp_npc_tasks.quests.rules.effort import Part, has_work
+from mcp_npc_tasks.quests.rules.offers import room_left, shop_price
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
@@ -48,7 +49,8 @@ def rule_hint(situation: Situation, terms: Terms) -> str:
             "奖励总价值（数量 × 单价之和）须在 reward_budget 内。",
         ),
     ]
-    if situation.errand_room(terms) is not None:
+    pay = situation.pay(terms)
+    if not has_work(terms):
         sentences.append(say(f"Only a stage or a deed earns {xp}.", f"只有通关或行动才给{xp}。"))
     elif own.mostly_xp:
         share = rules.challenge_min_xp_share
@@ -56,17 +58,23 @@ def rule_hint(situation: Situation, terms: Terms) -> str:
     else:
         share = rules.max_xp_share
         sentences.append(say(f"{xp} is at most {share} of it.", f"{xp}至多占 {share}。"))
-    if situation.by_effort:
+    if (
+        pay.most_xp is not None
+        and pay.most_xp < xp_range(world, terms.task_type, pay.most)[1]
+        and has_work(terms)
+    ):
         sentences.append(
             say(
-                "That budget is for the suggested steps: more work raises it.",
-                "该预算对应建议的步骤：要求越多，预算越高。",
+                f"Whatever its share, {xp} stops at {pay.most_xp}: a win gives one level at most.",
+                f"无论占比如何，{xp}不超过 {pay.most_xp}：一次胜利最多升一级。",
             )
         )
-    elif {HAND_IN.action, SHOW.action} & {*own.actions}:
-        sentences.append(
-            say("The items asked for raise both bounds.", "所需物品会抬高预算的上下限。")
+    sentences.append(
+        say(
+            "That budget is for the suggested steps, and follows them.",
+            "该预算对应建议的步骤，步骤变了预算也会变。",
         )
+    )
     if (cap := item_value_cap(world, terms.task_type, situation.reach.chapter)) is not None:
         sentences.append(
             say(f"The items may be worth {cap} at most.", f"物品总价值不得超过 {cap}。")
@@ -76,8 +84,8 @@ def rule_hint(situation: Situation, terms: Terms) -> str:
     return say(" ", "").join([*sentences, *filter(None, [room_left(situation, terms)])])
 
 
-def pay_basis(situation: Situation, terms: Terms) -> str | None:
-    """What the pay is made of, where it follows the work."""
+def pay_basis(situation: Situation, terms: Terms) -> str:
+    """What the pay is made of."""
     world = situation.world
 
     def words(part: Part) -> str:
@@ -89,11 +97,7 @@ def pay_basis(situation: Situation, terms: Terms) -> str | None:
         worth = floor(part.worth)
         return f"{what}{world.say(': ', '：')}{world.money(worth) if world.coins else worth}{again}"
 
-    return (
-        world.say("; ", "；").join(map(words, parts(world, terms, situation.earnings)))
-        if situation.by_effort
-        else None
-    )
+    return world.say("; ", "；").join(map(words, situation.pay(terms).parts))
 
 
 def offer_warnings(situation: Situation, version: Version) -> list[str]:
@@ -103,13 +107,7 @@ def offer_warnings(situation: Situation, version: Version) -> list[str]:
         situation.asking(version.terms.task_type),
     )
     warnings = [*filter(None, (kind_of(step.action).warning(ask, step, steps) for step in steps))]
-    # By effort, goods that no shop sells are worth only a share of their price.
-    goods = (
-        x
-        for x in version.terms.handed_in
-        if not situation.by_effort or x.item_name in sold_in_shops(world)
-    )
-    if (handed_in := value_of(world, goods)) > version.reward_value:
+    if (handed_in := shop_price(world, version.terms)) > version.reward_value:
         warnings.append(
             world.say(
                 f"The player hands in {handed_in} in value, more than the reward.",

@@ -13,16 +13,15 @@ from mcp_npc_tasks.objectives.steps import progress_of, started
 from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
 from mcp_npc_tasks.quests.rules.dialogue import Script
-from mcp_npc_tasks.quests.rules.effort import Earnings
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms
 from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.world.model import World
 
 DRAFT = "draft"
+RULE_OF_PAY = "per win"  # stored with each draft, to tell it from those of earlier releases
 # Stored as JSON, so their field names are part of the database's format.
 SCRIPT = TypeAdapter(Script)
-EARNINGS = TypeAdapter(Earnings)
 TRACKING = TypeAdapter(Tracking)
 
 
@@ -42,7 +41,7 @@ class Draft:
     chapter: int
     affinity: int
     versions: tuple[Version, ...]
-    pricing: str
+    is_inherited: bool = False  # from a release with other rules of pay, whose price it keeps
 
     @property
     def reference(self) -> str:
@@ -84,7 +83,7 @@ def drafts_from(rows: Sequence[Row]) -> list[Draft]:
                 row["chapter"],
                 row["affinity"],
                 versions,
-                row["pricing"] or "band",
+                row["pricing"] != RULE_OF_PAY,
             )
         )
     return drafts
@@ -101,6 +100,7 @@ class Quest:
     stored_script: str
     tracking: Tracking
     outcome: str | None = None
+    confirmed_at: int = 0
 
     @property
     def reference(self) -> str:
@@ -139,4 +139,5 @@ def quest_from(row: Row) -> Quest:
         if row["tracking"]
         else Tracking((row["clear_mark"],) * len(terms.steps)),
         row["outcome"],
+        row["confirmed_at"],
     )

@@ -265,6 +265,7 @@ class Completed(Settlement, AffinityView, Reply):
     level_reached: int | None = None
     chapter_reached: int | None = None
     story: str | None = None
+    debt_repaid: int | None = None  # gold taken from the pay, for lost attempts
 
 
 class Abandoned(Reply):

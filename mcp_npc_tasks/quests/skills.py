@@ -9,10 +9,10 @@ from typing import Any
 from mcp_npc_tasks.calls.skills import Skill
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.objectives.items import item_value_cap
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.quests.formats import LISTS
-from mcp_npc_tasks.quests.rules.budget import budget
-from mcp_npc_tasks.quests.rules.effort import errand_fee
+from mcp_npc_tasks.quests.rules.effort import easiest_quest, errand_fee
 from mcp_npc_tasks.quests.rules.limits import daily_value
 from mcp_npc_tasks.quests.samples import sample_of
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
@@ -95,8 +95,7 @@ def _task_types(world: World) -> dict[str, Any]:
             "asks": world.say(*own.asks),
             "fields": _fields_of(own) or ["finish_npc"],
             "difficulties": world.difficulties.label_all(own.difficulties) if has_stage else [],
-            "weight": own.weight,
-            "value_cap": own.value_cap,
+            "value_cap": item_value_cap(world, task_type, 1),
         }
 
     return _common(world) | {"types": [row(task_type) for task_type in world.enabled_types]}
@@ -105,12 +104,7 @@ def _task_types(world: World) -> dict[str, Any]:
 def _reward_rules(world: World) -> dict[str, Any]:
     rewards = world.settings.rewards
     optional = world.optional_rewards
-    worked = None
-    if types := world.enabled_types:
-        worked = {
-            "type": world.task_types.label(types[0]),
-            "budget": budget(world, types[0], 1, 0, 0, 0),
-        }
+    low, high = easiest_quest(world, 1, world.stages.values())
     return _common(world) | {
         "regular": world.kinds.label_all(REGULAR_REWARDS),
         "optional": world.kinds.label_all(optional),
@@ -120,10 +114,9 @@ def _reward_rules(world: World) -> dict[str, Any]:
             for kind, chapter in rewards.from_chapter.items()
             if kind in optional
         },
-        "levels": _levels(world),
-        "worked": worked,
+        "low": floor(low),
+        "high": floor(high),
         "fee": floor(errand_fee(world)),
-        "unit": floor(world.worth_at(1)),
         "daily_value": daily_value(world, 1),
     }
 

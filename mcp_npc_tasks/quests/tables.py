@@ -24,7 +24,7 @@ drafts = sa.Table(
     sa.Column("chapter", sa.BigInteger, nullable=False),
     sa.Column("affinity", sa.BigInteger, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
-    sa.Column("pricing", sa.Text),  # NULL: band
+    sa.Column("pricing", sa.Text),  # the rule of pay that it was made under
     info=per_player(npc="npc", one_pending=OnePending(["player", "npc"], "status", "replaced")),
 )
 

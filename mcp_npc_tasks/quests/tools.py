@@ -12,6 +12,7 @@ from mcp_npc_tasks.quests.service import (
     following,
     journal,
     lore,
+    meeting,
     memory,
     prepare,
     talk,
@@ -23,6 +24,7 @@ TOOLSET = Toolset(
     instructions=INSTRUCTIONS,
     skills=SKILLS,
     follow=following.follow,
+    judge_promise=meeting.judge_promise,
     resources=[
         Resource(
             "npc-tasks://journal",

@@ -47,6 +47,7 @@ def objective_view(world: World, progress: Progress) -> ObjectiveView:
         need=step.count,
         met=progress.met,
         difficulty=difficulty_label(world, step),
+        by_winning=None if progress.met else kind_of(step.action).done_at(world, step) or None,
     )
 
 

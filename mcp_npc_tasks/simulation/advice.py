@@ -66,14 +66,8 @@ def _excess(found: Search) -> tuple[int, float]:
 
 
 def _changes(settings: Settings) -> Iterator[Change]:
-    if settings.budget.pricing == "effort":
-        usual = Settings.with_defaults({}).effort.errands_a_day
-        yield Change("effort", "errands_a_day", min(usual, settings.effort.errands_a_day / 2))
-        return
-    yield Change("budget", "pricing", "effort")
-    # Below 1, the limit would cut the pay for a single stage.
-    if (limit := settings.limits.daily_value) is None or limit > 1:
-        yield Change("limits", "daily_value", Fraction(1))
+    usual = Settings.with_defaults({}).effort.errands_a_day
+    yield Change("effort", "errands_a_day", min(usual, settings.effort.errands_a_day / 2))
 
 
 def _as_toml(value: str | Fraction | None) -> str:

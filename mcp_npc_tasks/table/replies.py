@@ -38,6 +38,7 @@ class RulingView(View):
     code: str | None = None
     at: str | None = None
     nearest: Sequence[str] | None = None
+    by_winning: Sequence[str] | None = None  # for a deed's target, the stages that have it
     minutes: int | None = None
 
 
@@ -84,6 +85,7 @@ class Attempted(Reply):
     check: RollView
     loot: Sequence[ItemLine] | None = None
     lost: Sequence[ItemLine] | None = None
+    debt: int | None = None  # gold still owed for lost attempts
     used: str | None = None
     quests: Sequence[QuestProgress] | None = None
     moved_to: str | None = None

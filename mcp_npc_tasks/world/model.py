@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from mcp_npc_tasks.world.guild.model import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
-from mcp_npc_tasks.world.settings import ANY_ACTION, Pricing, Settings, TaskType
+from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
 from mcp_npc_tasks.world.story.model import Story
 from mcp_npc_tasks.world.written import Written
 
@@ -166,21 +166,14 @@ class World:
         """A stored chapter may lie past the end of a world that has since been shortened."""
         return self.chapters[min(number, len(self.chapters)) - 1]
 
-    def priced(self, pricing: Pricing | None) -> "World":
-        """The same world under another pricing, if one is given."""
-        if pricing in (None, self.settings.budget.pricing):
-            return self
-        budget = self.settings.budget.model_copy(update={"pricing": pricing})
-        return replace(self, settings=self.settings.model_copy(update={"budget": budget}))
-
     def worth_at(self, level: int) -> Fraction:
-        """What one easy clear at this level is worth, under pricing by effort."""
+        """What one easy clear at this level is worth."""
         rules = self.settings.effort
         unit = rules.unit or self.settings.budget.low
         return unit * (level + rules.level_offset) / (1 + rules.level_offset)
 
     def band(self, task_type: str, chapter: int) -> tuple[int, int]:
-        """The bottom and top of a type's budget, before items and affinity."""
+        """The bottom and top of a type's band, which also scales the limits on goods and grants."""
         scale = chapter * self.settings.task_types[task_type].weight
         return self.settings.budget.low * scale, self.settings.budget.high * scale
 

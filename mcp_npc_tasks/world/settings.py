@@ -41,17 +41,22 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-Pricing = Literal["band", "effort"]
+# Earlier releases priced goods by these. A pack that sets them still opens.
+_RETIRED = ("handed_in_cap", "handed_in_markup", "shown_share")
 
 
 class Budget(Section):
-    pricing: Pricing
+    pricing: Literal["band", "effort"]
     low: Positive
     high: Positive
-    handed_in_cap: Exact
-    handed_in_markup: Annotated[Exact, Field(ge=1)]
-    shown_share: Share
     suggested_up_to: Share
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_retired_keys(cls, keys: Any) -> Any:
+        if not isinstance(keys, Mapping):
+            return keys
+        return {key: value for key, value in keys.items() if key not in _RETIRED}
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -194,6 +199,11 @@ class Settings(Section):
     progression: Progression
     npcs: Npcs
     names: Renames
+
+    @property
+    def xp_step(self) -> int:
+        """Packs of an earlier release may have it under [effort]."""
+        return self.effort.xp_step or self.progression.xp_step
 
     @field_validator("task_types", mode="before")
     @classmethod

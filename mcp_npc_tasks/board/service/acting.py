@@ -14,8 +14,10 @@ from mcp_npc_tasks.board.service.clock import advance, caught_up
 from mcp_npc_tasks.board.service.members import Member, calling_member, named_member
 from mcp_npc_tasks.board.service.reading import named_task
 from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.service.stakes import promise_of
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import known
+from mcp_npc_tasks.calls.pay import why_paid_twice
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.checklist import handing_in_fault, resolve_line
@@ -77,6 +79,10 @@ async def act_on_board_task(call: Call, sent: Act) -> OneTask:
     change = _decide(call, board, stored, member, _without_strays(call, sent))
     if isinstance(change, Violation):
         raise _refusal(call, board, stored, member, change)
+    is_taken = member.account in {*change.task.takers} - {*stored.task.takers}
+    promise, player = promise_of(stored.task), member.player
+    if is_taken and promise and player and (fault := await why_paid_twice(call, player, promise)):
+        raise _refusal(call, board, stored, member, replace(fault, field="task_id"))
     stored = await board.save(stored, change, sent.action, member.account, call.now)
     return await _reply(call, board, await caught_up(board, stored, call.now), member)
 

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
 from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts
 from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.objectives.step import Promise
 from mcp_npc_tasks.objectives.steps import started
-from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.players.rules import is_npc_account, player_account
 from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.store.database import Transaction
 
@@ -22,6 +24,18 @@ async def tasks_of(tx: Transaction, member: str) -> list[Stored]:
     for number in unfinished:
         await tx.lock(f"{BOARD}:{number}")
     return [stored_from(row) for row in await tx.all(tables.OF_MEMBER, audience=member)]
+
+
+def promise_of(task: Task) -> Promise | None:
+    """What an NPC's posting promises. A player's own escrow puts no new gold into the world."""
+    if not is_npc_account(task.publisher):
+        return None
+    return Promise(task.publisher.partition(":")[2], task.steps, task.terms.reward)
+
+
+async def promises(call: Call, player: Player) -> list[Promise]:
+    rows = await call.tx.all(tables.AT_WORK, audience=player_account(player.id))
+    return [promise for row in rows if (promise := promise_of(stored_from(row).task))]
 
 
 async def take_down(board: Board, stored: Stored, now: int) -> bool:

@@ -10,7 +10,7 @@ import anyio
 import typer
 
 from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.quests.rules.effort import errand_fee
+from mcp_npc_tasks.quests.rules.effort import easiest_quest, errand_fee
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.saves.edits import Edit, foresee
@@ -21,6 +21,7 @@ from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
 from mcp_npc_tasks.world.pack.budget import budget_faults
 from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack
+from mcp_npc_tasks.world.ruleset.reader import without_table
 
 _NAMES_SHOWN = 50
 
@@ -88,14 +89,12 @@ def _summary(world: World) -> Iterator[str]:
         "chapter": world.chapters,
     }
     counts = ", ".join(_counted(len(part), noun) for noun, part in parts.items())
-    budget = world.settings.budget
     yield f"{world.name} has no faults: {counts}."
-    if budget.pricing == "effort":
-        stage, fee = floor(world.worth_at(1)), floor(errand_fee(world))
-        yield f"Pay follows the work: a level 1 stage is worth {stage:,}, and an errand {fee:,}."
-    else:
-        yield f"Budget: {budget.low:,} to {budget.high:,}, times chapter and task weight."
-        yield 'So errands pay like work, and can be farmed. Set pricing = "effort" under [budget].'
+    low, high = map(floor, easiest_quest(world, 1, world.stages.values()))
+    fee = floor(errand_fee(world))
+    yield f"A quest for the easiest stage pays {low:,} to {high:,}, and an errand up to {fee:,}."
+    if note := without_table(world):
+        yield note
     if lacking := _without_source(world):
         more = f" and {len(lacking) - _NAMES_SHOWN:,} more" * (len(lacking) > _NAMES_SHOWN)
         names = ", ".join(lacking[:_NAMES_SHOWN]) + more

@@ -23,6 +23,7 @@ from mcp_npc_tasks.engine.assembly import check_options
 from mcp_npc_tasks.engine.identity import named_caller
 from mcp_npc_tasks.store.connect import sqlite_path
 from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.ruleset.reader import without_table
 
 _NAME = "npc-tasks"  # short, because some clients limit server and tool name together
 
@@ -99,6 +100,8 @@ def command(
     )
     print(_entry(client, server), flush=True)
     print(f"\n{_FORMATS[client].where}", file=sys.stderr)
+    if note := without_table(loaded):
+        print(f"\n{note}", file=sys.stderr)
     if loaded.format == "cfn" and not sync_game:
         print(
             "\nNo quest reaches the game until you run `export`, or add --sync-game.",

@@ -19,7 +19,6 @@ from mcp_npc_tasks.cli.options import (
     ModelUrlOption,
     NpcOption,
     PlayerOption,
-    PricingOption,
     SyncGameOption,
     WorldOption,
     model_arguments,
@@ -73,7 +72,6 @@ def command(
         bool, typer.Option("--log-calls", help="Log each call's player, tool and status.")
     ] = False,
     sync_game: SyncGameOption = False,
-    pricing: PricingOption = None,
     ask_player: Annotated[
         bool, typer.Option("--ask-player", help="Confirm only by a client's or converse's button.")
     ] = False,
@@ -87,7 +85,7 @@ def command(
     log_format = log_format or (LogFormat.JSON if for_collector else LogFormat.TEXT)
     names = tuple(toolsets.lower().replace(",", " ").split())
     options = {"db": db, "toolsets": names, "chapter": chapter, "level": level}
-    options |= {"ask_player": ask_player, "sync_game": sync_game, "pricing": pricing}
+    options |= {"ask_player": ask_player, "sync_game": sync_game}
     options |= model_arguments(model_url, model, model_mode, model_timeout)
     launch = Launch(world, lang, player, npc, log_format, log_calls, options)
     if transport is Transport.STDIO:

@@ -7,7 +7,7 @@ from typing import Annotated
 import anyio
 import typer
 
-from mcp_npc_tasks.cli.options import PricingOption, WorldOption
+from mcp_npc_tasks.cli.options import WorldOption
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.load import load_world
 
@@ -24,7 +24,6 @@ def command(
     report: Annotated[
         Path | None, typer.Option(help="The HTML file. Default: simulation-WORLD.html, here.")
     ] = None,
-    pricing: PricingOption = None,
 ) -> None:
     """Play a world with scripted NPCs and players, and write a report on its economy."""
     if find_spec("matplotlib") is None:
@@ -39,7 +38,7 @@ def command(
     from mcp_npc_tasks.simulation.records import Plan
     from mcp_npc_tasks.simulation.report import check_destination, render, save
 
-    loaded = load_world(world).priced(pricing)
+    loaded = load_world(world)
     plan = Plan(players, days, seed)
     path = (report or Path(f"simulation-{loaded.id}.html")).expanduser().absolute()
     check_destination(path)

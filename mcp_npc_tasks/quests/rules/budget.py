@@ -1,8 +1,7 @@
-"""Pricing by band, and what both pricings share. All arithmetic is exact."""
+"""The range of a quest's pay, and how far haggling can move it. All arithmetic is exact."""
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from math import ceil, floor
 
 from mcp_npc_tasks.world.model import World
@@ -22,20 +21,18 @@ class FirstOffer:
     final_max: int
 
 
-@lru_cache(maxsize=4096)  # fractions are slow, and most calls ask for the same few budgets
-def budget(
-    world: World, task_type: str, chapter: int, affinity: int, handed_in: int, shown: int
-) -> Budget:
-    rules = world.settings.budget
-    multiplier = world.settings.affinity.level_at(affinity).budget
+def work_range(
+    world: World, chapter: int, task_type: str, effort: Fraction
+) -> tuple[Fraction, Fraction]:
+    """The bottom and top of a first offer for stages and deeds that take this much effort.
 
-    def bound(start: int, markup: Fraction | int) -> int:
-        for_handed_in = markup * min(Fraction(handed_in), rules.handed_in_cap * start)
-        for_shown = rules.shown_share * min(shown, start)
-        return max(1, floor((start + for_handed_in + for_shown) * multiplier))
-
-    low, high = world.band(task_type, chapter)
-    return Budget(bound(low, 1), bound(high, rules.handed_in_markup))
+    This is the only place where a world's `pricing` matters.
+    """
+    if effort and world.settings.budget.pricing == "band":
+        low, high = world.band(task_type, chapter)
+        return Fraction(low), Fraction(high)
+    spread = world.settings.effort.spread
+    return (1 - spread) * effort, (1 + spread) * effort
 
 
 def ceiling(world: World, affinity: int, first: FirstOffer, now: Budget) -> int:
@@ -46,7 +43,7 @@ def ceiling(world: World, affinity: int, first: FirstOffer, now: Budget) -> int:
 
 
 def xp_range(world: World, task_type: str, value: int) -> tuple[int, int]:
-    """The least and most experience in a reward of this value."""
+    """The least and most experience in this much pay for work, before the cap of one level."""
     rules = world.settings.rewards
     if world.settings.task_types[task_type].mostly_xp:
         return ceil(value * rules.challenge_min_xp_share), value

@@ -14,7 +14,12 @@ from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.debris import visible
-from mcp_npc_tasks.quests.rules.offers import missing_actions, out_of_talk, room_left
+from mcp_npc_tasks.quests.rules.offers import (
+    missing_actions,
+    out_of_allowance,
+    out_of_talk,
+    room_left,
+)
 from mcp_npc_tasks.quests.rules.rewards import first_chapter, reward_names, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.stories import story_violations
@@ -32,8 +37,17 @@ def violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     yield from _step_violations(ask, terms)
     yield from story_violations(situation, terms)
     yield from _reward_violations(situation, terms)
-    yield from _value_violations(situation, terms)
-    yield from _xp_violations(situation, terms)
+    if situation.is_out_of_talk(terms):
+        yield out_of_talk(situation)
+    elif _can_be_priced(ask, terms):
+        yield from _value_violations(situation, terms)
+        yield from _xp_violations(situation, terms)
+
+
+def _can_be_priced(ask: Asking, terms: Terms) -> bool:
+    """Pay follows the steps, so no range can be told while one is missing or unknown."""
+    known = (step.target in kind_of(step.action).among(ask.world) for step in terms.steps)
+    return all(known) and not missing_actions(ask, terms.steps)
 
 
 def title_violations(world: World, title: str) -> Iterator[Violation]:
@@ -138,15 +152,22 @@ def _explain(situation: Situation, item: Item, code: str) -> str:
 
 def _instead(situation: Situation, terms: Terms, item: Item) -> str:
     world = situation.world
+    if item.kind is Kind.XP:
+        return world.say(
+            f"Move {item.name} to rewards, or leave it out.",
+            f"请把{item.name}移到 rewards 中，或去掉它。",
+        )
     alike = reward_names(situation, terms, item.reward_type or Kind.GOLD, [item.name], 4)
-    names = ", ".join(dict.fromkeys([*alike, world.gold.name]))
+    names = ", ".join(dict.fromkeys(n for n in [*alike, world.gold.name] if n != item.name))
+    if not names:
+        return world.say("Leave it out of the steps.", "请把它从步骤中去掉。")
     return world.say(f"Offer instead: {names}.", f"可改为：{names}。")
 
 
 def _value_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     say, value = situation.world.say, reward_value(situation.world, terms)
-    if situation.is_out_of_talk(terms):
-        yield out_of_talk(situation)
+    if not situation.pay(terms).is_enough:
+        yield out_of_allowance(situation, terms)
         return
     if value in (allowed := situation.value_range(terms)):
         return
@@ -157,7 +178,8 @@ def _value_violations(situation: Situation, terms: Terms) -> Iterator[Violation]
         code = "under_budget"
     else:
         code = "over_budget" if value > situation.ceiling_for(terms) else "daily_value_limit"
-    if high < situation.ceiling_for(terms):
+    pay = situation.pay(terms)
+    if pay.shared_win or pay.errand_room is not None or high < situation.ceiling_for(terms):
         message += say(" ", "") + (room_left(situation, terms) or "")
     if not allowed:
         fix = say(

@@ -8,12 +8,11 @@ from itertools import chain, islice
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import HAND_IN
+from mcp_npc_tasks.objectives.items import HAND_IN, sold_in_shops, value_of
 from mcp_npc_tasks.objectives.kind import Asking
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
-from mcp_npc_tasks.quests.rules.effort import parts
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, QuestObject, Terms
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
@@ -36,15 +35,14 @@ def why_impossible(situation: Situation, task_type: str) -> Violation | None:
     """Why no quest of this type can be drafted now, if none can."""
     if fault := type_violation(situation, task_type):
         return fault
-    is_unlimited = situation.allowance.value is None and situation.allowance.talk_quests != 0
-    if (is_unlimited and not situation.by_effort) or any(_payable(situation, task_type, ())):
+    if any(_payable(situation, task_type, ())):
         return None
     return type_out_of_allowance(situation, task_type)
 
 
 def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
     """For a type whose every option is beyond today's limits."""
-    terms = Terms(task_type, steps=next(_options(situation.asking(task_type), ()), ()))
+    terms = next(_drafts(situation.asking(task_type), ()), Terms(task_type))
     return (
         out_of_talk(situation)
         if situation.is_out_of_talk(terms)
@@ -62,19 +60,17 @@ def type_violation(situation: Situation, task_type: str) -> Violation | None:
 
 
 def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
+    """For terms whose pay other promises or today's limits leave too little of."""
     say, left, giver = situation.world.say, situation.allowance.value, situation.giver.name
-    if _is_short_of_errands(situation, terms):
+    pay, message = situation.pay(terms), room_left(situation, terms) or ""
+    if pay.shared_win:
+        return win_promised(situation.world, pay.shared_win)
+    if pay.errand_room is not None:
         fix = say(
             "Offer a quest with a stage or a deed, or wait a day.",
             "请改发需要通关或行动的任务，或等到明天。",
         )
-        return Violation(
-            "daily_value_limit",
-            "task_type",
-            room_left(situation, terms) or "",
-            fix,
-            "rule_violation",
-        )
+        return Violation("daily_value_limit", "task_type", message, fix, "rule_violation")
     return _limit(
         situation,
         "daily_value_limit",
@@ -83,29 +79,34 @@ def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
     )
 
 
-def room_left(situation: Situation, terms: Terms) -> str | None:
-    """A sentence on the daily limit that these terms would meet first, if there is one."""
-    say = situation.world.say
-    if _is_short_of_errands(situation, terms):
-        room = situation.errand_room(terms)
-        return say(
-            f"Quests with no stage or deed may earn this player {room} more today.",
-            f"不需通关或行动的任务，今日最多还能让该玩家赚 {room}。",
-        )
-    left = situation.allowance.value
-    return (
-        None
-        if left is None
-        else say(
-            f"This NPC may grant {left} more today, net of what is handed in.",
-            f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
-        )
+def win_promised(world: World, win: Step) -> Violation:
+    message = world.say(
+        f"A win is paid once, and the player already holds work that pays for {win.target}.",
+        f"一次胜利只付一份报酬，而玩家手上已有针对{win.target}的任务。",
     )
+    fix = world.say(
+        "Choose other work, or let the player finish that first.",
+        "请改选别的任务，或等玩家先完成那一个。",
+    )
+    return Violation("win_already_promised", "steps", message, fix, "rule_violation")
 
 
-def _is_short_of_errands(situation: Situation, terms: Terms) -> bool:
-    room, left = situation.errand_room(terms), situation.allowance.value
-    return room is not None and (left is None or room < left)
+def room_left(situation: Situation, terms: Terms) -> str | None:
+    """A sentence on what holds the pay for these terms down, or else on the NPC's daily limit."""
+    say, pay, left = situation.world.say, situation.pay(terms), situation.allowance.value
+    if pay.shared_win:
+        return win_promised(situation.world, pay.shared_win).message
+    if (room := pay.errand_room) is not None:
+        return say(
+            f"Errands and goods may earn this player {room} more today.",
+            f"跑腿和交货今日最多还能让该玩家赚 {room}。",
+        )
+    if left is None:
+        return None
+    return say(
+        f"This NPC may grant {left} more today, net of what is handed in.",
+        f"扣除上交物品后，该 NPC 今日还能发放 {left}。",
+    )
 
 
 def limit_reached(situation: Situation, task_type: str) -> Violation | None:
@@ -187,19 +188,27 @@ def missing_actions(ask: Asking, steps: Steps, keywords: Sequence[str] = ()) -> 
 def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
     """Legal terms that leave room for a reward, for a type with no `type_violation`."""
     payable = _payable(situation, task_type, keywords)
-    if (first := next(payable, None)) is None or keywords or not situation.by_effort:
+    if (first := next(payable, None)) is None or keywords:
         return first
 
     def pays_in_full(terms: Terms) -> bool:
-        priced = parts(situation.world, terms, situation.earnings)
-        is_fresh = not any(part.is_repeat for part in priced)
-        return is_fresh and situation.ceiling_for(terms) in situation.value_range(terms)
+        is_allowed = situation.ceiling_for(terms) in situation.value_range(terms)
+        return is_allowed and situation.pay(terms).is_full
 
     return next(filter(pays_in_full, chain([first], payable)), first)
 
 
+def shop_price(world: World, terms: Terms) -> int:
+    """What the wares that these terms take cost in the shops."""
+    return value_of(world, (x for x in terms.handed_in if x.item_name in sold_in_shops(world)))
+
+
 def _payable(situation: Situation, task_type: str, keywords: Sequence[str]) -> Iterator[Terms]:
-    return filter(situation.value_range, _drafts(situation.asking(task_type), keywords))
+    """Those that can pay at least what their wares cost."""
+    for terms in _drafts(situation.asking(task_type), keywords):
+        allowed = situation.value_range(terms)
+        if allowed and allowed[-1] >= shop_price(situation.world, terms):
+            yield terms
 
 
 def _drafts(ask: Asking, keywords: Sequence[str]) -> Iterator[Terms]:

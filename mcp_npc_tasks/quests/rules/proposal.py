@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import floor
+from fractions import Fraction
+from math import ceil, floor
 
 from mcp_npc_tasks.objectives.items import value_of
 from mcp_npc_tasks.quests.rules.effort import has_work
-from mcp_npc_tasks.quests.rules.offers import filled
+from mcp_npc_tasks.quests.rules.offers import filled, shop_price
 from mcp_npc_tasks.quests.rules.rewards import room_for_goods
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Lines, Terms, dearest_choice
@@ -36,11 +37,7 @@ def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Seque
     if room_for_goods(situation, objectives, target) < worth + spare:
         target = allowed[-1]
     least, most = situation.xp_range(objectives, target)
-    xp = (
-        max(least, min(most if situation.by_effort else most * 3 // 5, target - worth - spare // 2))
-        if Kind.XP in choices
-        else least
-    )
+    xp = max(least, min(most, target - worth - spare // 2)) if Kind.XP in choices else least
     rewards = with_currencies(situation, objectives, goods, xp, target, Kind.GOLD in choices)
     return replace(objectives, title=working_title(world, objectives), rewards=rewards)
 
@@ -64,18 +61,14 @@ def with_currencies(
 
 def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
     """A value low enough to leave room for haggling, yet well above what is handed in."""
-    plain, up_to = (
-        situation.plain_budget(objectives),
-        situation.world.settings.budget.suggested_up_to,
-    )
-    value = allowed.start + floor(len(allowed) * up_to * (10 + situation.seed % 31) / 40)
-    if not situation.by_effort:
-        fair = value_of(situation.world, objectives.handed_in) + plain.final_min
-        value = max(min(value, plain.final_max), fair)
-    elif not has_work(objectives):  # its range starts at a loss for the player
-        value = allowed.start + len(allowed) * 3 // 4
+    world, up_to = situation.world, situation.world.settings.budget.suggested_up_to
+    # The bottom of the range takes wares at a loss to the player.
+    wares = shop_price(world, objectives)
+    low = min(allowed[-1], allowed.start + ceil(wares * world.settings.effort.spread))
+    share = up_to * (10 + situation.seed % 31) / 40 if has_work(objectives) else Fraction(3, 4)
+    value = low + floor((allowed.stop - low) * share)
     rounded = round(value, 2 - len(str(value)))
-    return max(allowed.start, min(rounded, allowed[-1]))
+    return max(low, min(rounded, allowed[-1]))
 
 
 def _one_of_each(world: World, choices: Mapping[str, Sequence[str]], room: int) -> list[Item]:

@@ -28,12 +28,14 @@ def repair(situation: Situation, sent: Terms) -> Terms | None:
     """Mends terms whose type is possible. None if today's allowance leaves room for no terms."""
     ask, asked = situation.asking(sent.task_type), _respelled(situation, sent)
     terms = _with_npcs(ask, replace(asked, steps=_steps(ask, asked)))
-    if not situation.value_range(terms):
+    if missing_actions(ask, terms.steps) or not situation.value_range(terms):
         stand_in = pick_objectives(situation, sent.task_type, [step.target for step in asked.steps])
         if stand_in is None:
             return None
         terms = _with_npcs(ask, replace(asked, steps=stand_in.steps))
     terms = mended_story(situation, terms)
+    if not situation.value_range(terms):
+        return None
     terms = replace(terms, reward_choices=_choices(situation, terms))
     title = terms.title or working_title(ask.world, terms)
     return replace(terms, title=title, rewards=_rewards(situation, terms, asked.rewards))
@@ -108,8 +110,8 @@ def _steps(ask: Asking, terms: Terms) -> Steps:
             both = (by_target.get(s.target) if s.action == action else s for s in steps)
             steps = tuple(filter(None, both))
     for action in missing_actions(ask, steps, keywords):
-        target = next(kind_of(action).pool(ask, steps).ranked(keywords, ask.seed))
-        steps += (kind_of(action).suggest(ask, target, steps, keywords),)
+        if target := next(kind_of(action).pool(ask, steps).ranked(keywords, ask.seed), None):
+            steps += (kind_of(action).suggest(ask, target, steps, keywords),)
     return steps
 
 

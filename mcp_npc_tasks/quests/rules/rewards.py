@@ -66,11 +66,8 @@ def room_for_goods(situation: Situation, terms: Terms, value: int) -> int:
 
 
 def most_given(situation: Situation, terms: Terms, item: Item) -> int:
-    """The highest count of this reward that fits the plain budget."""
-    top = situation.within_allowance(
-        terms if situation.by_effort else Terms(terms.task_type),
-        situation.plain_budget(terms).final_max,
-    )
+    """The highest count of this reward that fits a first offer."""
+    top = situation.within_allowance(terms, situation.budget_for(terms).final_max)
     if item.kind is Kind.XP:
         return situation.xp_range(terms, top)[1]
     affordable = max(1, room_for_goods(situation, terms, top) // item.price)
@@ -82,7 +79,7 @@ def reward_names(
 ) -> list[str]:
     """The best legal rewards of one type that a first offer on these terms can afford."""
     world = situation.world
-    plain = situation.plain_budget(terms).final_max
+    plain = situation.budget_for(terms).final_max
     pool = _pool(world, situation.giver, situation.reach.chapter, reward_type)
     dearest = room_for_goods(situation, terms, situation.within_allowance(terms, plain))
     handed_in = {line.item_name for line in terms.handed_in}

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
+from mcp_npc_tasks.calls.pay import collect, earnings_of, save_earnings
 from mcp_npc_tasks.calls.progress import record, visit, walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import (
@@ -32,6 +33,7 @@ from mcp_npc_tasks.quests.arguments import QuestId, TurnIn
 from mcp_npc_tasks.quests.formats import Fields
 from mcp_npc_tasks.quests.records import Quest, quest_from
 from mcp_npc_tasks.quests.replies import Abandoned, Completed, Settlement
+from mcp_npc_tasks.quests.rules.effort import after_paying
 from mcp_npc_tasks.quests.rules.limits import completion_bonus
 from mcp_npc_tasks.quests.rules.terms import QUEST, Lines, Terms
 from mcp_npc_tasks.quests.service.following import (
@@ -40,7 +42,7 @@ from mcp_npc_tasks.quests.service.following import (
     is_late,
     quests_with_status,
 )
-from mcp_npc_tasks.quests.service.meeting import earnings_of, giver_of
+from mcp_npc_tasks.quests.service.meeting import giver_of
 from mcp_npc_tasks.quests.views import affinity_view, listed, objective_view
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import fold
@@ -59,7 +61,8 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
         journey = await _go_to_receiver(call, player, quest)
         await ledger.move(call.tx, purse, ledger.WORLD, terms.handed_in, reason, call.now)
         await ledger.move(call.tx, ledger.WORLD, purse, [*terms.rewards, *chosen], reason, call.now)
-        outcome = await complete(call, player, quest, chosen)
+        repaid, _ = await collect(call, player, reason)
+        outcome = await complete(call, player, quest, chosen, repaid)
         await record(call, player)
     return Completed(
         **dict(_settlement(quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])),
@@ -111,7 +114,9 @@ def _chosen(call: Call, terms: Terms, choice: str) -> Lines:
     )
 
 
-async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ()) -> Fields:
+async def complete(
+    call: Call, player: Player, quest: Quest, chosen: Lines = (), repaid: int = 0
+) -> Fields:
     """All that completing does apart from paying. Returns what the player gained besides."""
     world = call.world
     await record_event(
@@ -123,11 +128,8 @@ async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ())
         paid=world.keeps_journal,
     )
     relation = await load_relation(call.tx, player.id, giver_of(world, quest.npc), call.now)
-    if world.settings.budget.pricing == "effort":
-        earnings = earnings_of(call, await calling_player(call)).after(world, quest.terms)
-        await call.tx.run(
-            player_tables.SET_EARNINGS, player=player.id, earnings=to_json(earnings).decode()
-        )
+    current = await calling_player(call)  # one call may complete several quests
+    await save_earnings(call, current, after_paying(world, earnings_of(call, current), quest.terms))
     bonus = completion_bonus(world, relation.today)
     affinity = await shift_affinity(call.tx, relation, call.now, bonus, quest.reference)
     risen = await advance(call.tx, world, player, call.now)
@@ -135,6 +137,7 @@ async def complete(call: Call, player: Player, quest: Quest, chosen: Lines = ())
         player.reach, risen.reach
     )
     outcome["story"] = newly_told(world, player.reach, risen.reach)
+    outcome["debt_repaid"] = repaid or None
     outcome["chosen"] = [asdict(line) for line in chosen]
     await close(call, quest, "completed", to_json(outcome).decode())
     return outcome

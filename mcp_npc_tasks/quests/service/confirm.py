@@ -45,16 +45,15 @@ from mcp_npc_tasks.quests.service.meeting import (
 )
 from mcp_npc_tasks.quests.views import promise_view, summary
 
-_OF_NAMES_AND_PRICES = (
+_OF_NAMES = (
     "unknown_",
-    "over_budget",
-    "too_much_xp",
     "not_a_reward",
     "difficulty_not_offered",
     "wrong_action",
     "not_in_this_world",
     "real_item",
 )
+_OF_PAY = ("over_budget", "too_much_xp", "win_already_promised", "daily_value_limit")
 
 
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
@@ -66,7 +65,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
         return _confirmed_before(call, quest, words)
     meeting = await meet(call, await calling_player(call), giver_of(call.world, draft.npc))
     _require_still_fair(call, situation_of(meeting, draft), draft)
-    _require_room(replace(meeting.situation, pricing=draft.pricing), draft)
+    _require_room(meeting.situation, draft)
     await _require_fit_words(call, draft, words)
     terms = replace(draft.current.terms, title=words.title)
     if call.options.ask_player:
@@ -86,13 +85,15 @@ def _confirmed(call: Call, quest: Quest) -> Confirmed:
 
 
 def _require_still_fair(call: Call, situation: Situation, draft: Draft) -> None:
-    """Checks the terms against today's names and prices, since the world may have been edited."""
+    """Checks the terms again: the world may have been edited, and other quests promised."""
     world, terms = call.world, draft.current.terms
     require_type(call, terms)
     unlimited = replace(situation, allowance=Allowance(), finished=frozenset([terms.follows]))
-    faults = [v for v in violations(unlimited, terms) if v.code.startswith(_OF_NAMES_AND_PRICES)]
+    keeps_its_price = draft.is_inherited and reward_value(world, terms) <= draft.current.ceiling
+    checked = _OF_NAMES if keeps_its_price else _OF_NAMES + _OF_PAY
+    faults = [v for v in violations(unlimited, terms) if v.code.startswith(checked)]
     if faults:
-        anew = replace(unlimited, allowance=situation.allowance, first_offer=None, pricing=None)
+        anew = replace(unlimited, allowance=situation.allowance, first_offer=None)
         is_possible = draft.npc in world.npcs and not type_violation(anew, terms.task_type)
         mended = repair(anew, terms) if is_possible else None
         next_step = call.say(

@@ -25,7 +25,7 @@ from mcp_npc_tasks.quests.formats import (
     with_changes,
 )
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings, pay_basis
-from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
+from mcp_npc_tasks.quests.records import DRAFT, RULE_OF_PAY, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
@@ -67,12 +67,10 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         status="pending",
         chapter=chapter,
         affinity=affinity,
-        pricing=world.settings.budget.pricing,
+        pricing=RULE_OF_PAY,
         created_at=call.now,
     )
-    draft = Draft(
-        row["id"], giver, "pending", chapter, affinity, (version,), world.settings.budget.pricing
-    )
+    draft = Draft(row["id"], giver, "pending", chapter, affinity, (version,))
     await _store_current_version(call, draft)
     await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
     warnings = offer_warnings(situation, version)
@@ -105,7 +103,11 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
         changes = update_arguments(world, current, terms, named)
         return {"draft_id": draft.reference, "modify_fields": changes}
 
-    version = await _checked(call, situation, asked, as_arguments)
+    try:
+        version = await _checked(call, situation, asked, as_arguments)
+    except Refusal as refusal:  # the card goes on showing the offer that stands
+        refusal.details["pending_draft"] = draft_view(world, draft)
+        raise
     draft = replace(draft, versions=(*draft.versions, version))
     await _store_current_version(call, draft)
     view = draft_view(

@@ -6,23 +6,25 @@ from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
+from mcp_npc_tasks.calls.pay import earnings_of, other_promises
 from mcp_npc_tasks.calls.progress import clock_of, walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.step import Promise
 from mcp_npc_tasks.players.relations import Relation, load_relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
-from mcp_npc_tasks.quests.records import DRAFT, EARNINGS, Draft, Quest, drafts_from
-from mcp_npc_tasks.quests.rules.effort import Earnings
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Quest, drafts_from
+from mcp_npc_tasks.quests.rules.effort import Claims, after_promise, gain_of, room_beside
 from mcp_npc_tasks.quests.rules.limits import allowance
-from mcp_npc_tasks.quests.rules.offers import possible_types
+from mcp_npc_tasks.quests.rules.offers import possible_types, win_promised
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
-from mcp_npc_tasks.quests.service.following import open_quests
+from mcp_npc_tasks.quests.service.following import open_quests, quests_with_status
 from mcp_npc_tasks.quests.views import draft_view
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.model import ItemLine, Npc, World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 
@@ -41,7 +43,6 @@ async def meet(
     """`quests` are the player's open ones, if the caller has loaded them."""
     quests = await open_quests(call, player) if quests is None else quests
     relation = await load_relation(call.tx, player.id, npc, call.now)
-    by_effort = call.world.settings.budget.pricing == "effort"
     active = [quest for quest in quests if quest.is_active]
     left = allowance(call.world, player.reach.chapter, relation.today, len(active))
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
@@ -54,7 +55,7 @@ async def meet(
         left,
         held=player.held,
         hosted=player.hosted,
-        earnings=_with_promises(call, player, quests) if by_effort else Earnings(),
+        claims=await _claims(call, player, quests),
         clock=clock_of(call, player),
         walks=walks(call),
     )
@@ -63,19 +64,33 @@ async def meet(
     return Meeting(player, relation, situation, refused)
 
 
-def _with_promises(call: Call, player: Player, quests: Sequence[Quest]) -> Earnings:
-    """Earnings as if every open quest were paid, or they could all be saved up for one day."""
-    earnings = earnings_of(call, player)
+async def _claims(call: Call, player: Player, quests: Sequence[Quest]) -> Claims:
+    world = call.world
+    # Where the game has never reported a quest done, each is taken to be done after a day.
+    recent = [quest for quest in quests if call.now < quest.confirmed_at + 60 * MINUTES_A_DAY]
+    is_in_doubt = not world.keeps_journal and len(recent) < len(quests)
+    if is_in_doubt and not await quests_with_status(call, "completed", 1):
+        quests = recent
+    postings = (_as_terms(world, promise) for promise in await other_promises(call, player))
+    claims = Claims(earnings_of(call, player), tuple(postings))
     for quest in quests:
-        earnings = earnings.after(call.world, quest.terms)
-    return earnings
+        claims = after_promise(world, claims, quest.terms)
+    return claims
 
 
-def earnings_of(call: Call, player: Player) -> Earnings:
-    """A day is the host's or a real one, and never the table's, whose clock a model can wind."""
-    minutes = call.now // 60 if player.game_minutes is None else player.game_minutes
-    stored = EARNINGS.validate_json(player.earnings or "{}")
-    return stored.on(minutes // MINUTES_A_DAY, player.game_minutes is not None)
+def _as_terms(world: World, promise: Promise) -> Terms:
+    rewards = (ItemLine(world.gold.name, promise.gold),)
+    return Terms(world.settings.limits.daily_value_of, rewards=rewards, steps=promise.steps)
+
+
+async def judge_promise(call: Call, player: Player, promise: Promise) -> Violation | None:
+    """Refuses a posting whose reward, on top of other promises, would pay for a win twice."""
+    situation = (await meet(call, player, giver_of(call.world, promise.npc))).situation
+    terms = _as_terms(call.world, promise)
+    room = room_beside(call.world, player.reach, situation.affinity, situation.claims, terms)
+    if room is None or gain_of(call.world, terms) <= room[0]:
+        return None
+    return win_promised(call.world, room[1])
 
 
 async def meet_current_npc(call: Call) -> Meeting:
@@ -140,7 +155,6 @@ def situation_of(meeting: Meeting, draft: Draft) -> Situation:
         reach=reach,
         affinity=draft.affinity,
         first_offer=draft.first_offer,
-        pricing=draft.pricing,
     )
 
 

@@ -1,5 +1,6 @@
 """What an NPC remembers of a player, and what they are ready to confide."""
 
+from itertools import islice
 from typing import Literal
 
 import sqlalchemy as sa
@@ -10,9 +11,10 @@ from mcp_npc_tasks.calls.replies import Doubt, Reply, ask_to_clarify
 from mcp_npc_tasks.objectives.story import is_open
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.arguments import Note
+from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.rules.notes import NOTES_KEPT, recalled
 from mcp_npc_tasks.quests.tables import notes, quests
-from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, upsert
+from mcp_npc_tasks.store.statements import Statement, literal, matching, upsert
 
 _NOTES = Statement(
     sa.select(notes).where(matching(notes, "player", "npc")).order_by(notes.c.number, notes.c.text)
@@ -20,9 +22,9 @@ _NOTES = Statement(
 _KEEP = upsert(notes, "number")
 _FORGET = Statement(sa.delete(notes).where(matching(notes, "player", "npc", "text")))
 _QUESTS_DONE = Statement(
-    sa.select(quests.c.id)
-    .where(matching(quests, "player", "npc"), quests.c.status == literal("completed"))
-    .limit(LIMIT)
+    sa.select(quests.c.terms).where(
+        matching(quests, "player", "npc"), quests.c.status == literal("completed")
+    )
 )
 
 
@@ -60,6 +62,8 @@ async def secrets_of(call: Call, player: Player, npc: str, affinity: int) -> tup
     secrets = call.world.story.secrets.get(npc, ()) if call.world.story else ()
     done = 0
     if enough := max((secret.quests for secret in secrets), default=0):
-        done = len(await call.tx.all(_QUESTS_DONE, player=player.id, npc=npc, limit=enough))
+        rows = await call.tx.all(_QUESTS_DONE, player=player.id, npc=npc)
+        with_work = (row for row in rows if not load_terms(row["terms"]).is_talk_only)
+        done = len(list(islice(with_work, enough)))
     told = [secret.text for secret in secrets if is_open(secret, player.reach, affinity, done)]
     return told, len(secrets) - len(told)

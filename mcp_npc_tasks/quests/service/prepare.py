@@ -65,7 +65,7 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         **_step_candidates(situation.asking(task_type), keywords),
     }
     rest = {
-        "reward_budget": situation.plain_budget(draft),
+        "reward_budget": situation.budget_for(draft),
         "pay_basis": pay_basis(situation, draft),
         "rule_hint": rule_hint(situation, draft),
         "suggested_draft": draft_arguments(world, situation.giver.name, draft),

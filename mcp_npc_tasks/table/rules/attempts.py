@@ -1,6 +1,7 @@
 """The roll that stands in for a stage: what moves it, and what a win yields."""
 
 from collections.abc import Collection, Mapping
+from fractions import Fraction
 from math import floor
 
 from mcp_npc_tasks.objectives.reach import Reach
@@ -11,6 +12,7 @@ from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 from mcp_npc_tasks.world.ruleset.play import item_kind
 
 _PERCENT_A_POINT = 5  # a point is one face of a d20
+_FEE_SHARE = Fraction(1, 5)  # of a level 1 stage, where the table sets no failure_gold
 
 
 def best_gear(world: World, rules: Ruleset, level: int, held: Collection[str]) -> dict[str, int]:
@@ -60,6 +62,12 @@ def earned_points(
     if item:
         points[f"used: {item}"] = bonuses.consumables[item]
     return {name: bonus for name, bonus in points.items() if bonus}
+
+
+def failure_fee(world: World, rules: Ruleset, stage: Stage) -> int:
+    """The gold that a lost attempt costs. It is never nothing."""
+    usual = max(1, floor(world.worth_at(1) * _FEE_SHARE))
+    return (rules.attempts.failure_gold or usual) * (stage.chapter or 1)
 
 
 def plan_attempt(

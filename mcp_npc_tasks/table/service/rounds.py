@@ -15,6 +15,9 @@ from mcp_npc_tasks.calls.replies import (
     refuse_violations,
 )
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.objectives.deed import how_to_do
+from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.service import load_player
 from mcp_npc_tasks.table.arguments import (
@@ -29,6 +32,7 @@ from mcp_npc_tasks.table.rules.travel import act, move
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, spend_time, with_levels
 from mcp_npc_tasks.table.service.purchases import propose
 from mcp_npc_tasks.table.service.rolls import roll_and_save
+from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.ruleset.model import Sheet
 from mcp_npc_tasks.world.ruleset.routes import Roads
 from mcp_npc_tasks.world.ruleset.scene import Clock
@@ -142,8 +146,16 @@ async def _rule_on(
         code=ruling.code,
         at=ruling.at,
         nearest=nearest,
+        by_winning=_stages_for(call.world, ruling.at or "") if nearest is not None else None,
         minutes=ruling.minutes or None,
     )
+
+
+def _stages_for(world: World, name: str) -> Sequence[str] | None:
+    """Where a name that is no place is a deed's target, the stages at which that is done."""
+    target = world.targets.find(name)
+    deed = target and Step(target.actions[0], target.name)
+    return (deed and kind_of(deed.action).done_at(world, deed)) or None
 
 
 def _next_steps(call: Call, reply: Round) -> Iterator[str]:
@@ -165,6 +177,10 @@ def _next_steps(call: Call, reply: Round) -> Iterator[str]:
         )
     if "unverified" in results:
         yield say("Nobody moved for an unverified place.", "地点无法核实的条目不会移动任何人。")
+    for place in reply.places or ():
+        if place.by_winning:
+            no_place = say(f"{place.at} is a quest's target.", f"{place.at}是任务目标。")
+            yield no_place + how_to_do(call.world, place.by_winning)
     if any(event.result == "fired" for event in reply.events or ()):
         yield say("Tell of the events that fired.", "请叙述已触发（fired）的事件。")
     if "pending" in states:

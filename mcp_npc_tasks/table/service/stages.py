@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
+from mcp_npc_tasks.calls.pay import collect, earnings_of
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -19,13 +20,22 @@ from mcp_npc_tasks.players.rules import milestones, player_account
 from mcp_npc_tasks.players.service import Player, advance
 from mcp_npc_tasks.table.arguments import Attempt
 from mcp_npc_tasks.table.replies import Attempted
-from mcp_npc_tasks.table.rules.attempts import best_gear, earned_points, fits, loot_of, plan_attempt
+from mcp_npc_tasks.table.rules.attempts import (
+    best_gear,
+    earned_points,
+    failure_fee,
+    fits,
+    loot_of,
+    plan_attempt,
+)
 from mcp_npc_tasks.table.service.campaign import Campaign, open_campaign, save_campaign, spend_time
 from mcp_npc_tasks.table.service.rolls import roll_and_save
 from mcp_npc_tasks.table.service.travel import go_to
 from mcp_npc_tasks.world.model import ItemLine, Stage
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.ruleset.scene import Clock
+
+_OPEN_TO_DEBTORS = 2  # of a stage's difficulties, from the easiest
 
 
 async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
@@ -38,6 +48,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     campaign, purse = await open_campaign(call), player_account(player.id)
     rules, attempts = campaign.rules, campaign.rules.attempts
     held = await ledger.holdings(tx, purse)
+    _require_credit(call, player, stage, difficulty, held)
     approach = sent.approach and known(world, "skill", rules.skills, "approach", sent.approach).name
     used = _consumable(call, rules, held, sent.use_item) if sent.use_item else None
     moved_to, minutes = _travel(call, campaign, player, stage)
@@ -51,7 +62,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     reason, minutes = f"{campaign.id}/{roll.roll_id}", minutes + attempts.minutes
     spent = [ItemLine(used, 1)] if used else []
     await ledger.move(tx, purse, ledger.WORLD, spent, reason, call.now)
-    loot, lost, done = list[ItemLine](), list[ItemLine](), list[Step]()
+    loot, done, fee = list[ItemLine](), list[Step](), 0
     if roll.success:
         loot = loot_of(rules, stage, difficulty)
         await ledger.move(tx, ledger.WORLD, purse, loot, reason, call.now)
@@ -61,11 +72,9 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
         ]
     else:
         minutes += attempts.failure_minutes
-        # An empty purse must not stop the player from trying again.
-        gold = await ledger.balance(tx, purse, world.gold.name)
-        if cost := min(attempts.failure_gold * (stage.chapter or 1), gold):
-            lost = [ItemLine(world.gold.name, cost)]
-            await ledger.move(tx, purse, ledger.WORLD, lost, reason, call.now)
+        fee = failure_fee(world, rules, stage)
+    taken, debt = await collect(call, player, reason, fee)
+    lost = [ItemLine(world.gold.name, taken)] if taken else []
 
     label = world.difficulties.label(difficulty)
     result = {"stage_name": stage.name, "difficulty": label, "cleared": roll.success}
@@ -91,6 +100,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
         check=roll,
         loot=loot or None,
         lost=lost or None,
+        debt=debt or None,
         used=used,
         quests=moved or None,
         moved_to=moved_to,
@@ -133,6 +143,25 @@ def _open_difficulty(call: Call, player: Player, stage: Stage, named: str) -> st
         )
         raise _refusal(Violation(code, "stage_name", message, fix), next_step)
     return difficulty
+
+
+def _require_credit(
+    call: Call, player: Player, stage: Stage, difficulty: str, held: Mapping[str, int]
+) -> None:
+    """Keeps a player who cannot pay their debt off the long odds, where a loss would be free."""
+    world, say, debt = call.world, call.say, earnings_of(call, player).debt
+    easier = sorted(stage.levels, key=world.difficulties.rank)[:_OPEN_TO_DEBTORS]
+    if difficulty in easier or debt <= held.get(world.gold.name, 0):
+        return
+    owed, names = world.money(debt), ", ".join(world.difficulties.label_all(easier))
+    message = say(f"The player owes {owed} for lost attempts.", f"玩家因挑战失败还欠 {owed}。")
+    fix = say(
+        f"Until a quest's pay covers that, play on: {names}.",
+        f"用任务报酬还清之前，只能选：{names}。",
+    )
+    raise _refusal(
+        Violation("in_debt", "difficulty", message, fix), say("No die was drawn.", "没有掷骰。")
+    )
 
 
 def _consumable(call: Call, rules: Ruleset, held: Mapping[str, int], name: str) -> str:

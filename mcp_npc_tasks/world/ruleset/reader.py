@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp_npc_tasks.world.faults import quoted
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.ruleset.document import (
     Document,
@@ -37,15 +37,16 @@ from mcp_npc_tasks.world.text_file import find_file
 from mcp_npc_tasks.world.toml_file import BELONGS_AT_THE_TOP, TomlFile, shipped_toml
 
 FILE = "table.toml"
+_PLAIN_ATTRIBUTES = dict.fromkeys(("str", "dex", "con", "int", "wis", "cha"), 16)
 
 
-def read_ruleset(world: World, otherwise: Mapping[str, Any] | None = None) -> Ruleset | None:
-    """Read the world's table.toml, or else the keys `otherwise`, or raise WorldError."""
-    if not (path := find_file(world.folder, FILE)) and otherwise is None:
+def read_ruleset(world: World, *, or_plain: bool = False) -> Ruleset | None:
+    """Read the world's table.toml, or raise WorldError. An empty one is the plain table."""
+    if not (path := find_file(world.folder, FILE)) and not or_plain:
         return None
     file = TomlFile(FILE, path, Document.model_fields)
-    if otherwise and not path:
-        file.keys = dict(otherwise)
+    if not file.keys:
+        file.keys = _plain_table(world)
     document = file.sections(Document, file.keys, _with_defaults)
     if file.unread & {"companions", "npcs"}:
         file.unread.add("characters")
@@ -55,6 +56,30 @@ def read_ruleset(world: World, otherwise: Mapping[str, Any] | None = None) -> Ru
         _check_routes(world, ruleset, file)
         file.raise_faults()
     return ruleset
+
+
+def _plain_table(world: World) -> dict[str, Any]:
+    """A d20 table with a place for each of the world's areas."""
+    names: dict[str, str] = {}
+    places: dict[str, dict[str, list[str]]] = {}
+    for key, things in (("npcs", world.npcs.values()), ("stages", world.stages.values())):
+        for thing in things:
+            area = (thing.area or world.name)[:MAX_NAME_LENGTH]
+            place = places.setdefault(names.setdefault(fold(area), area), {})
+            place.setdefault(key, []).append(thing.name)
+    player = {"attributes": _PLAIN_ATTRIBUTES, "place": next(iter(places), None)}
+    return {"player": player, "places": places}
+
+
+def without_table(world: World) -> str | None:
+    """What to tell the owner of a world whose stages only a game can report."""
+    if world.ruleset or not world.keeps_journal or not (world.stages or world.targets):
+        return None
+    return (
+        f"{world.name} has no {FILE}, so a model cannot play its stages: your game must report "
+        f"them with report_progress. To play with dice instead, save an empty {FILE} in "
+        f"{world.folder}."
+    )
 
 
 def _with_defaults(own: Mapping[str, Any]) -> Document:
