@@ -14,13 +14,14 @@ from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
 from mcp_npc_tasks.engine.call_log import logging_calls
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Listener, repeating
 from mcp_npc_tasks.engine.dispatch import Session as Session
+from mcp_npc_tasks.engine.games import claim_game, game_location
 from mcp_npc_tasks.engine.identity import named_caller
 from mcp_npc_tasks.engine.registry import DEFAULT_TOOLSETS, Registry
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import Start
 from mcp_npc_tasks.saves.edits import carry_over
-from mcp_npc_tasks.store.connect import default_location, open_database
+from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import Database
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
@@ -77,12 +78,13 @@ async def open_engine(
             made.append(toolset(await stack.enter_async_context(voice)))
         registry = Registry(world, toolsets, made)
         if db is None or isinstance(db, str | Path):
-            location = os.fspath(db or default_location(world.id))
+            location = os.fspath(db or game_location(world))
             db = await stack.enter_async_context(open_database(location, world.id))
         if world.format == "cfn":
             from mcp_npc_tasks.engine.sync_game import game_files_listener
 
             listeners = [game_files_listener(db, world, sync_game), *listeners]
+        await claim_game(db, world)
         await carry_over(db, world, int(clock()))
         engine = Engine(world, db, registry, options, clock, listeners)
         # Before any call, so that the first caller finds the world set up.
