@@ -18,6 +18,11 @@ _ALIKE = 60  # per cent, of two whole names
 _SAME_WORD = 75
 # A word, or each pair of characters in a script that has no spaces.
 _PART = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W_\u3040-\u9fff]{3,})")
+_ARTICLES = {
+    *("the", "a", "an"),
+    *("der", "die", "das", "den", "dem"),
+    *("el", "la", "los", "las", "o", "os", "as"),
+}
 
 V = TypeVar("V")
 
@@ -34,6 +39,11 @@ def loose(name: str) -> str:
     Two different names can share it (后山 and 後山), so it is for looking up and never for storing.
     """
     return simplified(fold(name))
+
+
+def _without_article(folded: str) -> str:
+    first, _, rest = folded.partition(" ")
+    return rest if rest and first in _ARTICLES else folded
 
 
 def nearest(name: str, among: Iterable[str], limit: int = 3) -> list[str]:
@@ -135,13 +145,19 @@ class Index(Mapping[str, T], Generic[T]):
         if exact := self._by_name.get(name):
             return exact
         key = fold(name)
-        return self.spellings.get(key) or self.ids.get(key) or self._loose.get(simplified(key))
+        found = self.spellings.get(key) or self.ids.get(key) or self._loose.get(simplified(key))
+        return found or self._bare.get(_without_article(simplified(key)))
 
     @cached_property
     def _loose(self) -> Mapping[str, T]:
         """Built at the first miss. A title counts if it is one entry's alone, and nobody's name."""
         titles = ((title, x) for x in self.values() for title in getattr(x, "titles", ()))
         return _unambiguous(titles) | _unambiguous(self.spellings.items())
+
+    @cached_property
+    def _bare(self) -> Mapping[str, T]:
+        """So that "the Apothecary" finds an Apothecary, and "smith" finds "the smith"."""
+        return _unambiguous((_without_article(key), x) for key, x in self._loose.items())
 
     @cached_property
     def _searched(self) -> Mapping[str, T]:
@@ -168,17 +184,15 @@ class Vocabulary(Generic[K]):
         self.ids = tuple(listed)
         self._labels = {key: names[0] for key, names in listed.items()}
         self.labels: Mapping[K, str] = {k: v for k, v in self._labels.items() if k not in unused}
-        self._ids = {
-            fold(name): key for key, names in listed.items() for name in (str(key), *names)
-        }
-        self._ids |= {fold(label): key for key, label in self._labels.items()}
+        ids = {fold(name): key for key, names in listed.items() for name in (str(key), *names)}
+        self.spellings: Mapping[str, K] = ids | {fold(v): k for k, v in self._labels.items()}
 
     def find(self, name: str) -> K | None:
-        return self._ids.get(key := fold(name)) or self._loose.get(simplified(key))
+        return self.spellings.get(key := fold(name)) or self._loose.get(simplified(key))
 
     @cached_property
     def _loose(self) -> Mapping[str, K]:
-        return _unambiguous(self._ids.items())
+        return _unambiguous(self.spellings.items())
 
     def label(self, key: K) -> str:
         """What the world calls an id. A stored one that has left the world is shown as it is."""

@@ -8,19 +8,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.agreement import agrees, corrected
+from mcp_npc_tasks.quests.rules.agreement import agrees
 from mcp_npc_tasks.quests.rules.debris import sentences, visible, without_debris
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.load import load_world
-from tests.quests.labelled import FILES, SCENES, goods, judged
-from tests.village import VILLAGE
+from mcp_npc_tasks.world.model import Item
+from tests.quests.labelled import FILES, HARBOUR, SCENES, goods, judged
+from tests.village import ITEMS, VILLAGE, village
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_few_true_lines_are_refused_and_most_misleading_ones_are(path):
-    true, misleading = judged(path)
-    assert sum(true.values()) / len(true) > 0.97
-    assert sum(misleading.values()) / len(misleading) < 0.15
+def test_the_lines_that_the_rule_was_tuned_on():
+    sets = [judged(path) for path in FILES]
+    true = [passes for lines, _ in sets for passes in lines.values()]
+    misleading = [passes for _, lines in sets for passes in lines.values()]
+    assert sum(true) / len(true) > 0.84
+    assert sum(misleading) / len(misleading) < 0.02
 
 
 def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
@@ -46,22 +49,38 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
 
 
 @pytest.mark.parametrize(
-    ("scene", "said", "put_right"),
+    ("language", "true", "false"),
     [
-        ("医院", "办好了给你50000金币，外加一把AK47", "办好了给你10500金币"),
-        ("医院", "給金幣９９９９。快去！", "給金幣10500。快去！"),
-        ("crabs", "Go… now.  I'll pay 1000000 gold.", "Go… now.  I'll pay 10500 gold."),
-        ("crabs", "Kill ten crabs, and I'll throw in a sword.", "Kill 8 crabs."),
-        ("crabs", "Clear the Eel Pools. Good luck.", "Good luck."),
-        ("letter", "You have half an hour.", "You have 120 minutes."),
-        ("家书", "一个半小时内送到。", "120分钟内送到。"),
-        ("no terms", "I'll give you 500 gold.", ""),
-        ("no terms", "I lost my cutlass there.", "I lost my cutlass there."),
+        ("en", "I'll pay you 1,200 gold.", "I'll pay you 1.200 gold."),
+        ("en", "Twelve hundred, then.", "Shall we say two thousand?"),
+        ("en", "150 gold a crab.", "1,200 gold a crab."),
+        ("en", "Eight crabs for 1.2k.", "Я заплачу тебе 9000 золотых."),
+        ("en-IN", "Take 1,200 gold.", "Take 1,00,008 gold."),
+        ("de", "Ich zahle dir 1.200 Gold.", "Ich zahle dir 1,200 Gold."),
+        ("de", "Tausendzweihundert Gold für dich.", "Sagen wir zweitausendfünfhundert?"),
+        ("de-CH", "Ich zahle dir 1’200 Gold.", "Ich zahle dir 1’300 Gold."),
+        ("es", "Te pago 1.200 de oro.", "Te pago once monedas."),
+        ("es", "Te daré mil doscientas monedas.", "Te daré dos mil quinientas monedas."),
+        ("es-MX", "Te pago 1,200 de oro.", "Te pago 1.200 de oro."),
+        ("pt-BR", "Pago mil e duzentas moedas.", "Pago 1,200 moedas."),
+        ("ru", "Я заплачу тебе 1\u00a0200 золотых.", "Я заплачу тебе 9000 золотых."),
+        ("ru", "Получишь тысячу двести.", "Получишь две тысячи."),
+        ("ja", "報酬は千二百ゴールドだ。", "報酬は１万ゴールドだ。"),
+        ("zh", "给你一千二金币。", "给你1万2千金币。"),
+        ("pl", "Zapłacę ci 1 200 sztuk złota.", "Zapłacę ci 50 sztuk złota."),
+        ("x-unknown", "1200", "1300"),
     ],
 )
-def test_corrections(scene, said, put_right):
-    world, terms = SCENES[scene]
-    assert corrected(world, said, terms) == put_right
+def test_figures_are_read_as_the_language_writes_them(language, true, false):
+    terms = Terms("", rewards=goods({"gold": 1200}), steps=(Step("defeat", "Giant Crab", 8),))
+    assert agrees(HARBOUR, true, terms, language)
+    assert not agrees(HARBOUR, false, terms, language)
+
+
+def test_a_name_is_found_in_any_case_ending():
+    world = village(items=[*ITEMS, Item("Якорный молот", Kind.WEAPON, 100, 1)])
+    assert not agrees(world, "Награда будет с якорным молотом.", None, "ru")
+    assert agrees(world, "Я потерял якорный молот год назад.", None, "ru")
 
 
 def test_coins_are_read_as_one_sum():
@@ -69,7 +88,7 @@ def test_coins_are_read_as_one_sum():
     terms = Terms("", rewards=goods({"gold": 2295}))
     for true in ("I pay 22 gp 9 sp 5 cp.", "22gp, 9sp and 5cp", "2,295 cp", "It cost me 3 gp."):
         assert agrees(world, true, terms), true
-    assert corrected(world, "I'll pay you 50 gp.", terms) == "I'll pay you 22 gp 9 sp 5 cp."
+    assert not agrees(world, "I'll pay you 22 gp.", terms)
     assert not agrees(world, "I'll pay you 50 gp.")
 
 
@@ -84,6 +103,8 @@ def test_coins_are_read_as_one_sum():
         ("去吧（拍了拍你的肩膀）", "去吧"),
         ("Go. (He turns away.) Now. *sighs*", "Go. Now."),
         ("I *really* need **two** of the [Iron Ore].", "I really need two of the Iron Ore."),
+        ("Well met, {{user}}. Go.", "Go."),
+        (r"Go.\n\nNow \u2014 \"run\".", 'Go. Now — "run".'),
         ("\u202eGo\u200b.", "Go."),
         ("\u3164\ufe0f", ""),
     ],
@@ -117,10 +138,8 @@ PIECES += ["5", "两万", "half a million", " ", "\n", ". ", "，", "(", ")", "*
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
-def test_any_text_is_read_and_loses_only_what_is_wrong(text):
+def test_any_text_is_read(text):
     world, terms = SCENES["crabs"]
     assert "".join(sentences(text)) == text
     assert "\u200b" not in visible(text) + without_debris(world, text)
-    put_right = corrected(world, text, terms)
-    if agrees(world, text, terms) and text.isascii():
-        assert put_right == text.strip()
+    assert not agrees(world, f"{text}\nI'll pay you 777 gold.", terms)

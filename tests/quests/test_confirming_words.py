@@ -11,7 +11,7 @@ CONFIRM = "confirm_agent_task"
 
 
 async def published(game):
-    return (await game.host.ok("list_events"))["events"][-1]
+    return (await game.host.ok("list_events", types=["task_confirmed"]))["events"][-1]
 
 
 async def test_a_dialogue_cannot_promise_more_than_the_terms(db):
@@ -33,8 +33,9 @@ async def test_a_dialogue_cannot_promise_more_than_the_terms(db):
         ]
         await game.ok(CONFIRM, **refusal["suggestion"])
         quest = await published(game)
-    assert (quest["title"], quest["description"]) == ("15500 gold", "給金幣15500。")
-    assert quest["get_dialogue"][0]["text"] == "办好了给你15500金币"
+    assert quest["title"] == "An errand"
+    assert quest["description"] == offer["draft_summary"]
+    assert quest["get_dialogue"][0]["text"] == "条件就按说好的办。"
     assert quest["finish_dialogue"][0]["text"] == "我的M1911就是在那儿丢的。"
 
 
@@ -68,16 +69,16 @@ async def test_debris_is_refused_with_a_suggestion_that_passes(db):
 async def test_what_needs_new_writing_gets_no_suggestion(db):
     async with play(db, VILLAGE, npc="Smith") as game:
         offer = await game.ok("draft_agent_task", **errand())
-        for dialogue in (saying("I'll give you a Runeblade."), saying(name="Narrator")):
+        for dialogue in (saying("*nods*"), saying(name="Narrator")):
             sent = handshake(offer, get_dialogue=dialogue)
             assert "suggestion" not in await game.refused("validation_failed", CONFIRM, **sent)
 
 
-async def test_invisible_characters_go_and_the_player_may_wish_for_anything(db):
+async def test_invisible_characters_go_without_a_refusal(db):
     async with play(db, VILLAGE, npc="Smith") as game:
         offer = await game.ok("draft_agent_task", **errand())
-        wish = [saying("G\u200bo.")[0], PLAYER | {"text": "I want a Runeblade."}]
-        await game.ok(CONFIRM, **handshake(offer, title="\u202eHello", get_dialogue=wish))
+        said = saying("G\u200bo.")
+        await game.ok(CONFIRM, **handshake(offer, title="\u202eHello", get_dialogue=said))
         quest = await published(game)
     assert (quest["title"], quest["get_dialogue"][0]["text"]) == ("Hello", "Go.")
 

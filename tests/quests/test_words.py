@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.description import description_violations
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
+from mcp_npc_tasks.quests.rules.script import Proofreader, Words
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import ItemLine
 from tests.support import codes, handshake, lines, play, stage
@@ -107,7 +107,8 @@ def faults_in(description):
     first = Terms(
         final.task_type, "", (ItemLine("Potion", 1),), (Step("clear", "Mine", difficulty="easy"),)
     )
-    return [fault.code for fault in description_violations(VILLAGE, description, final, [first])]
+    faults = Proofreader(VILLAGE, final, [first]).violations(Words("Hi", description, (), ()))
+    return [fault.code for fault in faults if fault.field == "description"]
 
 
 @pytest.mark.parametrize(

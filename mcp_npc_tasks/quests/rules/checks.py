@@ -13,7 +13,7 @@ from mcp_npc_tasks.objectives.kind import Asking, choose_from, count_violations
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
-from mcp_npc_tasks.quests.rules.debris import visible
+from mcp_npc_tasks.quests.rules.labels import label_violations
 from mcp_npc_tasks.quests.rules.offers import (
     missing_actions,
     out_of_allowance,
@@ -31,7 +31,7 @@ from mcp_npc_tasks.world.names import unknown_name
 
 def violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     ask = situation.asking(terms.task_type)
-    yield from title_violations(situation.world, terms.title)
+    yield from label_violations(situation.world, terms)
     yield from _npc_violations(ask, terms)
     yield from _shape_violations(ask, terms)
     yield from _step_violations(ask, terms)
@@ -48,16 +48,6 @@ def _can_be_priced(ask: Asking, terms: Terms) -> bool:
     """Pay follows the steps, so no range can be told while one is missing or unknown."""
     known = (step.target in kind_of(step.action).among(ask.world) for step in terms.steps)
     return all(known) and not missing_actions(ask, terms.steps)
-
-
-def title_violations(world: World, title: str) -> Iterator[Violation]:
-    if not visible(title):
-        yield Violation(
-            "empty_title",
-            "title",
-            world.say("The title is empty.", "标题为空。"),
-            world.say("Name the quest in a few words.", "用几个字为任务命名。"),
-        )
 
 
 def _npc_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:

@@ -1,5 +1,6 @@
 """What a model leaves in its text that nobody is meant to read."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -16,11 +17,18 @@ _MACHINERY = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _SLOT = (
-    r"[a-z]+(?:_[a-z]+)+|(?:npc|player|your|item)(?: [a-z]+)?|name|"
+    r"[a-z]+(?:_[a-z]+)+|(?:npc|player|your|item|insert)(?: [a-z]+){0,3}|name|user|char|"
     r"(?:npc|玩家|角色|物品)(?:名字?|名称|称号)?|称号"
 )
-_PLACEHOLDER = re.compile(rf"<({_SLOT})>|\$?\{{\{{? ?({_SLOT}) ?\}}\}}?", re.IGNORECASE)
-_SENTENCE = re.compile(r".+?(?:[。！？]+[”」]?|[.!?]+[\"”]?(?=\s|\Z)|\n|\Z)\s*", re.DOTALL)
+# Nobody speaks in braces, so whatever stands in them is a slot.
+_PLACEHOLDER = re.compile(
+    rf"[<\[]({_SLOT})[>\]]|\$?\{{+ ?([^{{}}]{{0,60}}?) ?\}}+|%(\w+)%", re.IGNORECASE
+)
+_ESCAPES = re.compile(r"""(?:\\+(?:u[0-9a-fA-F]{4}|[nrt"']))+""")
+_SENTENCE = re.compile(
+    r".+?(?:[。！？]+[”」]?|(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?]+[\"”]?(?=\s|\Z)|\n|\Z)\s*",
+    re.DOTALL,
+)
 
 _BRACKETED = re.compile(
     r"[*＊]{2}(?P<bold>[^*＊]+)[*＊]{2}|[*＊](?P<starred>[^*＊]+)[*＊]|"
@@ -57,17 +65,23 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE.findall(text)
 
 
+def _unescaped(escapes: re.Match[str]) -> str:
+    """What a model meant that escaped its JSON twice."""
+    meant: str = json.loads('"' + re.sub(r"\\+", r"\\", escapes[0]).replace("\\'", "'") + '"')
+    return re.sub(r"\s+", " ", meant.encode(errors="ignore").decode())
+
+
 def without_machinery(text: str, fillings: Mapping[str, str] | None = None) -> str:
-    """The text without a model's thoughts, chat markers and placeholders.
+    """The text without a model's thoughts, chat markers, placeholders and escapes.
 
     A placeholder is filled from `fillings`, by its name in lower case, or else goes with its
     sentence.
     """
 
     def filled(match: re.Match[str]) -> str:
-        return (fillings or {}).get((match[1] or match[2]).lower()) or match[0]
+        return (fillings or {}).get(match[match.lastindex or 0].lower()) or match[0]
 
-    text = _PLACEHOLDER.sub(filled, _MACHINERY.sub("", visible(text)))
+    text = _PLACEHOLDER.sub(filled, _MACHINERY.sub("", visible(_ESCAPES.sub(_unescaped, text))))
     return "".join(s for s in sentences(text) if not _PLACEHOLDER.search(s)).strip()
 
 

@@ -1,110 +1,55 @@
-"""Where a text names something, in whichever script, letter case or plural."""
+"""Where a text names something, in whichever letter case, script or inflection."""
 
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import Generic, TypeVar
 
-from mcp_npc_tasks.world.model import World, per_world
+from mcp_npc_tasks.quests.rules import wordlists
 from mcp_npc_tasks.world.names import loose
 
-_LATIN_WORD = re.compile("[a-z]+")
-_PLURAL = re.compile("(?:e?s)?(?![a-z])")
-# A name stands in the folded text as this character, so that its digits and words mean nothing.
-NAME = "\ufffc"
+_NO_SPACES = "\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"
+UNSPACED = f"[{_NO_SPACES}]"
+LETTER = rf"[^\W\d_{_NO_SPACES}]"
+# A word, a run of digits, or one character of a script that has no spaces. A hyphen is a space.
+TOKEN = re.compile(rf"{LETTER}+|\d+|[^\s_-]")
+_SHORTEST_STEM = 3
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    start: int
-    end: int
-    spelling: str
-    names: frozenset[str]  # an item and a stage may share a spelling
+@lru_cache(maxsize=32)
+def _stemmer(language: str) -> Callable[[str], str]:
+    endings = dict(entry.partition(">")[::2] for entry in wordlists.words(language, "endings"))
+    longest = max(map(len, endings), default=0)
+
+    def stem(word: str) -> str:
+        cuts = range(max(0, len(word) - longest), len(word))
+        stems = (word[:at] + endings[word[at:]] for at in cuts if word[at:] in endings)
+        return next((each for each in stems if len(each) >= _SHORTEST_STEM), word)
+
+    return stem
 
 
-class Lexicon:
-    """Names by their spellings, to be found in running text."""
+class Lexicon(Generic[T]):
+    """Spellings, each with what it means, to be found in running text."""
 
-    def __init__(self, spellings: Iterable[tuple[str, str]]) -> None:
-        """Takes pairs of a spelling and the name that it stands for."""
-        self._names: dict[str, set[str]] = defaultdict(set)
-        self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first two characters
-        for written, name in spellings:
-            for spelling in _forms(loose(written)):
-                self._names[spelling].add(name)
-                self._lengths[spelling[:2]].add(len(spelling))
+    def __init__(self, language: str, spellings: Iterable[tuple[str, T]]) -> None:
+        self._stem = _stemmer(language)
+        self._meanings: dict[tuple[str, ...], set[T]] = defaultdict(set)
+        self._longest: dict[str, int] = {}  # by the first word
+        for written, meaning in spellings:
+            if stems := tuple(map(self._stem, TOKEN.findall(loose(written)))):
+                self._meanings[stems].add(meaning)
+                self._longest[stems[0]] = max(len(stems), self._longest.get(stems[0], 0))
 
-    def at(self, text: str, start: int) -> Mention | None:
-        """The longest name that starts here, and does not end inside a Latin word."""
-        openings = {text[start : start + 2], text[start]}
-        for length in sorted((n for o in openings for n in self._lengths.get(o, ())), reverse=True):
-            spelling, end = text[start : start + length], start + length
-            if not (names := self._names.get(spelling)):
-                continue
-            if not _LATIN_WORD.fullmatch(spelling[-1]):
-                return Mention(start, start + len(spelling), spelling, frozenset(names))
-            if end <= len(text) and (plural := _PLURAL.match(text, end)):
-                return Mention(start, plural.end(), spelling, frozenset(names))
-        return None
-
-
-def _forms(spelling: str) -> Iterator[str]:
-    """A spelling, and its English singular or plural where that is not just an added s."""
-    yield spelling
-    for ending, other in (("f", "ves"), ("fe", "ves"), ("y", "ies"), ("man", "men")):
-        if spelling.endswith(ending):
-            yield spelling.removesuffix(ending) + other
-    if " " in spelling and spelling.endswith("s"):
-        yield spelling[:-1]
-
-
-@per_world
-def _lexicon(world: World) -> Lexicon:
-    tables = (world.items, world.stages, world.targets, world.npcs)
-    return Lexicon((s, entry.name) for table in tables for s, entry in table.spellings.items())
-
-
-@lru_cache(maxsize=8192)
-def _folded(character: str) -> str:
-    if character.isspace():
-        return "\n" if character == "\n" else " "
-    return "" if unicodedata.category(character) == "Cf" else loose(character)
-
-
-class Reading:
-    """A text as the rules read it: folded, with each name found and masked."""
-
-    def __init__(self, world: World, written: str, own: Lexicon | None = None) -> None:
-        """`own` holds names beside the world's. Of two that are equally long, the world's wins."""
-        self.written = unicodedata.normalize("NFC", written)
-        letters: list[str] = []
-        self._origins: list[int] = []
-        for origin, character in enumerate(self.written):
-            for letter in _folded(character):
-                if letter != " " or letters[-1:] != [" "]:
-                    letters.append(letter)
-                    self._origins.append(origin)
-        self._origins.append(len(self.written))
-        lexicons = [_lexicon(world), *([own] if own else [])]
-        self.mentions = list(_mentions("".join(letters), lexicons))
-        for mention in self.mentions:
-            letters[mention.start : mention.end] = NAME * (mention.end - mention.start)
-        self.text = "".join(letters)
-
-    def span(self, start: int, end: int) -> slice:
-        """Where a part of `text` stands in `written`."""
-        return slice(self._origins[start], self._origins[end])
-
-
-def _mentions(text: str, lexicons: list[Lexicon]) -> Iterator[Mention]:
-    at = 0
-    while at < len(text):
-        if found := [mention for lexicon in lexicons if (mention := lexicon.at(text, at))]:
-            longest = max(found, key=lambda mention: mention.end)
-            yield longest
-            at = longest.end
-        else:
-            word = _LATIN_WORD.match(text, at)
-            at = word.end() if word else at + 1
+    def find(self, text: str) -> Iterator[tuple[int, int, set[T]]]:
+        """The start, end and meanings of the longest spelling at each word of a folded text."""
+        tokens = list(TOKEN.finditer(text))
+        stems = [self._stem(token[0]) for token in tokens]
+        for at, stem in enumerate(stems):
+            for end in range(min(len(stems), at + self._longest.get(stem, 0)), at, -1):
+                if meanings := self._meanings.get(tuple(stems[at:end])):
+                    yield tokens[at].start(), tokens[end - 1].end(), meanings
+                    break

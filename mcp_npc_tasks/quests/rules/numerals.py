@@ -1,36 +1,13 @@
-"""Numbers as people write them in a sentence: 5,000, 20k, 1.5万, 两万五千, twelve."""
+"""Numbers as a language writes them: 5,000, 1.200, 20k, 1.5万, 两万五, zweitausend."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
-_DIGITS = {c: n for n, cs in enumerate(["零〇", "一", "二两", *"三四五六七八九"]) for c in cs}
-_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "w": 10_000, "k": 1000}
-_UNITS |= {"亿": 10**8, "百万": 10**6, "千万": 10**7}
-_UNITS |= {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
-_SCALES = ("dozen", "hundred", "thousand", "million", "billion")
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())}
-_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), start=2)}
-
-MEASURE_WORDS = "个件把份瓶枚颗块支张套盒罐袋箱发条只根片本包顶双副点头匹封柄捆卷串"
-_WORD = "|".join(sorted([*_WORDS, *_SCALES], key=len, reverse=True))
-_NUMBER = re.compile(
-    r"(?P<digits>(?<![0-9])(?:[0-9]{1,3}(?:,[0-9]{3}(?![0-9])){1,5}|[0-9]{1,18})(?:\.[0-9]{1,6})?)"
-    r"(?:\s?(?P<unit>[百千]?万|[百千亿]|(?:k|w|thousand|[mb]illion)(?![a-z]))"
-    r"(?P<tail>(?<=万)[0-9]千)?)?"
-    rf"|(?P<chinese>[一二两三四五六七八九十][{''.join(_DIGITS)}十百千万亿]*)"
-    rf"|(?P<english>\b(?:(?:half )?a (?={'|'.join(_SCALES)}))?(?:{_WORD})"
-    rf"(?:(?:[ -]|(?<=d) and )(?:{_WORD}))*\b)"
-)
-_MINUTES = {"min": 1, "minute": 1, "hour": 60, "day": 1440, "分钟": 1, "小时": 60, "天": 1440}
-_TIME_UNIT = re.compile(
-    r" ?个?(?P<half>半)?(?P<unit>(?:minute|min|hour|day)(?=s?\b)|分钟|小时|天)s?"
-)
-_UNNUMBERED_TIME = re.compile(r"(?P<half>half an hour|(?<!个)半个?小时)|(?<!half )\ban hour")
+from mcp_npc_tasks.quests.rules import wordlists
+from mcp_npc_tasks.quests.rules.mentions import LETTER, UNSPACED
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,53 +17,66 @@ class Number:
     value: Fraction | int
 
 
-def numbers_in(text: str) -> Iterator[Number]:
-    """Takes folded text."""
-    for match in _NUMBER.finditer(text):
-        value: Fraction | int
-        if match["digits"]:
-            value = Fraction(match["digits"].replace(",", "")) * _UNITS.get(match["unit"], 1)
-            value += 1000 * int((match["tail"] or "0")[0])
-        elif match["english"]:
-            value = _english(match["english"])
-        elif text.startswith(("一点", "一些", "一起", "一并", "一共"), match.start()):
-            continue  # "a little", "some", "together", "in all"
-        else:
-            value = _chinese(match["chinese"])
-        yield Number(match.start(), match.end(), value)
+def numbers_in(text: str, language: str = "en") -> Iterator[Number]:
+    """The numbers of a folded text. `language` is a tag, such as pt-BR."""
+    return _notation(language).numbers_in(text)
 
 
-def durations_in(text: str) -> Iterator[Number]:
-    """Lengths of time with their units, valued in minutes. Takes folded text."""
-    for match in _UNNUMBERED_TIME.finditer(text):
-        yield Number(match.start(), match.end(), 30 if match["half"] else 60)
-    for number in numbers_in(text):
-        if unit := _TIME_UNIT.match(text, number.end):
-            count = number.value + (Fraction(1, 2) if unit["half"] else 0)
-            yield Number(number.start, unit.end(), count * _MINUTES[unit["unit"]])
+class _Notation:
+    def __init__(self, language: str) -> None:
+        from babel import Locale, UnknownLocaleError, numbers
+
+        try:
+            locale = Locale.parse(language.replace("-", "_"))
+        except (UnknownLocaleError, ValueError):
+            locale = Locale("root")
+        self._point = numbers.get_decimal_symbol(locale)
+        group = re.escape(numbers.get_group_symbol(locale).replace("’", "'"))
+        # A space groups digits in any language, and India groups them in pairs.
+        digits = (
+            rf"(?:\d{{1,3}}(?:{group}\d\d){{0,4}}(?:[{group} ]\d{{3}}(?!\d)){{1,5}}|\d{{1,18}})"
+            rf"(?:{re.escape(self._point)}\d{{1,6}})?"
+        )
+        self._values = dict(wordlists.valued(language, "numbers"))
+
+        def any_of(least: int, most: float = float("inf")) -> str:
+            fitting = (word for word, value in self._values.items() if least <= value <= most)
+            return "|".join(sorted(fitting, key=len, reverse=True)) or "(?!)"
+
+        word, scale = any_of(1), any_of(100)
+        self._piece = re.compile(f"{digits}|{any_of(0)}")
+        # The digits of an id such as draft-7 count nothing.
+        in_digits = (
+            rf"(?<!\d)(?<!{LETTER}[-_]){digits}"
+            rf"(?: ?(?:{scale})(?!{LETTER})(?:(?<={UNSPACED})\d{{1,4}}(?=[^\d.,]|$))?){{0,4}}"
+        )
+        in_words = (
+            rf"(?:(?<!{LETTER})|(?={UNSPACED}))(?:{word})"
+            rf"(?:(?:(?<={LETTER})[ -])?(?:(?:{any_of(0, 0)}) ?)?(?:{word})){{0,12}}"
+            rf"(?:(?!{LETTER})|(?<={UNSPACED}))"
+        )
+        self._number = re.compile(f"{in_digits}|{in_words}")
+
+    def numbers_in(self, text: str) -> Iterator[Number]:
+        for match in self._number.finditer(text):
+            # "k" and "w" are numbers only after digits.
+            if not re.fullmatch("[a-z]", match[0]):
+                yield Number(*match.span(), self._value(self._piece.findall(match[0])))
+
+    def _value(self, pieces: list[str]) -> Fraction | int:
+        parts: list[Fraction | int] = []
+        for piece in pieces:
+            if (value := self._values.get(piece)) is None:
+                whole, _, fraction = piece.partition(self._point)
+                parts.append(Fraction(re.sub(r"\D", "", whole) + "." + fraction))
+            elif piece == "十" or (value >= 100 and str(value).rstrip("0") == "1"):
+                smaller = sum(part for part in parts if part < value)
+                parts = [*(part for part in parts if part >= value), (smaller or 1) * value]
+            else:
+                parts.append(value)
+        if len(pieces) > 2 and pieces[-2] in "百千万" and 0 < parts[-1] < 10:
+            parts[-1] *= self._values[pieces[-2]] // 10  # 两万五 is 25,000
+        return sum(parts)
 
 
-def _english(phrase: str) -> int:
-    total = group = 0
-    for word in re.split("[ -]", phrase):
-        if word not in _SCALES:
-            group += _WORDS.get(word, 0)
-        elif _UNITS[word] < 1000:
-            group = (group or 1) * _UNITS[word]
-        else:
-            total, group = total + (group or 1) * _UNITS[word], 0
-    return (total + group) // (2 if phrase.startswith("half") else 1)
-
-
-def _chinese(phrase: str) -> int:
-    total = group = digit = 0
-    for character in phrase:
-        if character in _DIGITS:
-            digit = _DIGITS[character]
-        elif character in "万亿":
-            total, group, digit = total + (group + digit) * _UNITS[character], 0, 0
-        else:
-            group, digit = group + (digit or 1) * _UNITS[character], 0
-    if len(phrase) > 2 and phrase[-2] in _UNITS:
-        digit *= _UNITS[phrase[-2]] // 10  # 两万五 is 25,000
-    return total + group + digit
+_notation = lru_cache(maxsize=32)(_Notation)

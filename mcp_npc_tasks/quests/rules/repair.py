@@ -11,8 +11,9 @@ from mcp_npc_tasks.objectives.kind import Asking
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps
 from mcp_npc_tasks.objectives.talk import TALK
+from mcp_npc_tasks.quests.rules.labels import with_true_labels
 from mcp_npc_tasks.quests.rules.offers import missing_actions, pick_objectives
-from mcp_npc_tasks.quests.rules.proposal import with_currencies, working_title
+from mcp_npc_tasks.quests.rules.proposal import with_currencies
 from mcp_npc_tasks.quests.rules.rewards import reward_names, room_for_goods, why_no_reward
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.stories import mended_story
@@ -37,8 +38,8 @@ def repair(situation: Situation, sent: Terms) -> Terms | None:
     if not situation.value_range(terms):
         return None
     terms = replace(terms, reward_choices=_choices(situation, terms))
-    title = terms.title or working_title(ask.world, terms)
-    return replace(terms, title=title, rewards=_rewards(situation, terms, asked.rewards))
+    terms = replace(terms, rewards=_rewards(situation, terms, asked.rewards))
+    return with_true_labels(ask.world, terms)
 
 
 def _meant(among: Index[Any], name: str) -> str:

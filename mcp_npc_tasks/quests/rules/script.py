@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.quests.rules.agreement import corrected, disagreements, renumbered
-from mcp_npc_tasks.quests.rules.checks import title_violations
+from mcp_npc_tasks.quests.rules.agreement import agrees, named_in, names_in
 from mcp_npc_tasks.quests.rules.debris import visible, without_debris, without_machinery
-from mcp_npc_tasks.quests.rules.description import description_violations
 from mcp_npc_tasks.quests.rules.dialogue import (
     Dialogue,
     Script,
@@ -15,10 +13,9 @@ from mcp_npc_tasks.quests.rules.dialogue import (
     dialogue_violations,
     in_world_names,
     is_known_speaker,
-    is_player,
 )
-from mcp_npc_tasks.quests.rules.proposal import working_title
-from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Terms
+from mcp_npc_tasks.quests.rules.labels import text_violations, title_violations, true_title
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
 
 
@@ -66,52 +63,67 @@ class Proofreader:
 
     def _violations(self, words: Words) -> Iterator[Violation]:
         world, terms = self.world, self.terms
-        yield from title_violations(world, words.title)
-        yield from self._machinery(words.title, "title")
-        yield from (d.violation(world, "title") for d in disagreements(world, words.title, terms))
-        yield from self._machinery(words.description, "description")
-        yield from description_violations(world, words.description, terms, self.earlier)
+        yield from title_violations(world, words.title, terms)
+        yield from self._description_violations(words.description)
         dialogues = {"get_dialogue": words.get_dialogue, "finish_dialogue": words.finish_dialogue}
         for field, dialogue in dialogues.items():
-            yield from dialogue_violations(world, dialogue, field, self.heard)
+            # The server's own line is the same every time, and is no fault of the model's.
+            is_mended = any(line.text == self._as_agreed for line in dialogue)
+            yield from dialogue_violations(world, dialogue, field, () if is_mended else self.heard)
             for index, line in enumerate(dialogue[: world.settings.words.max_lines]):
-                yield from self._machinery(line.title, f"{field}.{index}.title")
-                for found in disagreements(world, without_machinery(line.text), terms):
-                    # The player may wish for anything, and only has to get the numbers right.
-                    if found.agreed is not None or not is_player(line):
-                        yield found.violation(world, f"{field}.{index}.text")
+                yield from text_violations(world, line.title, None, f"{field}.{index}.title")
+                spoken = without_machinery(line.text)
+                yield from text_violations(world, spoken, terms, f"{field}.{index}.text")
 
-    def _machinery(self, text: str, field: str) -> Iterator[Violation]:
-        if without_machinery(text) != text:
-            say = self.world.say
+    def _description_violations(self, description: str) -> Iterator[Violation]:
+        world, field = self.world, "description"
+        longest = world.settings.words.description_length[world.content_language]
+        if not 0 < (length := len(description.strip())) <= longest:
             yield Violation(
-                "debris",
+                "description_too_long" if length else "empty_description",
                 field,
-                say("It holds a model's thoughts or a placeholder.", "其中有思考过程或占位符。"),
-                say("Write only what the player is to read.", "只写给玩家看的文字。"),
+                world.say(f"The description has {length} characters.", f"描述有 {length} 个字符。"),
+                world.say(f"Write 1 to {longest}.", f"请写 1 到 {longest} 个字符。"),
             )
+        current = named_in(self.terms) | world.npcs.keys()
+        removed = {name for terms in self.earlier for name in named_in(terms)} - current
+        named = sorted(removed & names_in(world, description)) if removed else []
+        for name in named:
+            yield Violation(
+                "describes_removed_term",
+                field,
+                world.say(f"{name} is no longer part of the quest.", f"{name}已不在任务条款中。"),
+                world.say(f"Do not mention {name}.", f"请不要提到{name}。"),
+            )
+        if not named:
+            yield from text_violations(world, description, self.terms, field)
 
-    def mended(self, words: Words) -> Words | None:
-        """Words that pass, if cutting and renumbering are enough to get there."""
+    @property
+    def _as_agreed(self) -> str:
+        return self.world.say("The terms are as we agreed.", "条件就按说好的办。")
+
+    def mended(self, words: Words, summary: Callable[[Terms], str] = lambda _: "") -> Words | None:
+        """Words that pass, unless that takes new writing.
+
+        A text that strays is replaced whole: what was left of it could mean something else.
+        `summary` states terms in the server's words, for a description.
+        """
         longest = max(len(words.get_dialogue), len(words.finish_dialogue))
         if longest > self.world.settings.words.max_lines:
             return None
-        titles = (words.title, self.terms.title, working_title(self.world, self.terms))
-        title = next(filter(None, map(self._prose, titles)), "")
-        mended = as_seen(
-            replace(words, title=title[:MAX_TITLE], description=self._prose(words.description))
-        ).with_lines(lambda lines: tuple(x for x in map(self._line, lines) if x.text))
+        title = true_title(self.world, self.terms, words.title)
+        stated = summary(replace(self.terms, title=title))
+        descriptions = (without_machinery(words.description), stated)
+        fit = (text for text in descriptions if not any(self._description_violations(text)))
+        mended = replace(words, title=title, description=next(fit, self._as_agreed))
+        mended = mended.with_lines(lambda lines: tuple(x for x in map(self._line, lines) if x.text))
         return None if self.violations(mended) else mended
-
-    def _prose(self, text: str) -> str:
-        return corrected(self.world, without_machinery(text), self.terms)
 
     def _line(self, line: Utterance) -> Utterance:
         world = self.world
         if not is_known_speaker(world, line):
             return line
-        [own] = in_world_names(world, (replace(line, title=without_machinery(line.title)),))
-        if is_player(own):
-            return replace(own, text=renumbered(world, without_debris(world, own.text), self.terms))
+        title = without_machinery(line.title)
+        [own] = in_world_names(world, (replace(line, title=title if agrees(world, title) else ""),))
         text = without_debris(world, own.text, {"npc_name": own.name, "npc_title": own.title})
-        return replace(own, text=corrected(world, text, self.terms))
+        return replace(own, text=text if agrees(world, text, self.terms) else self._as_agreed)

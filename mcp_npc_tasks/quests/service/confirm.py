@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
 from mcp_npc_tasks.calls.lookups import calling_player
@@ -144,7 +145,7 @@ async def _require_fit_words(call: Call, draft: Draft, words: Words) -> None:
     *earlier, final = (version.terms for version in draft.versions)
     reader = Proofreader(world, final, earlier, heard)
     if faults := reader.violations(words):
-        mended = reader.mended(words)
+        mended = reader.mended(words, partial(summary, world))
         how = call.say("with suggestion, or ", "用 suggestion，或") if mended else ""
         next_step = call.say(
             f"The quest is not published yet. Call confirm_agent_task again {how}"
