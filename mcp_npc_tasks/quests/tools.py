@@ -96,8 +96,8 @@ TOOLSET = Toolset(
                 "Publish the draft, only after a clear yes. Short description; 2-4 lines a "
                 "dialogue, speech only. No figure or item beyond the terms. The player's name is "
                 "$PC, title $PC_TITLE.",
-                "玩家明确答应后才发布草案。描述要短；每段对话 2-4 句，只写台词。不提条款外的数字和物品。"
-                "玩家名为 $PC，称号为 $PC_TITLE。",
+                "玩家明确答应后才发布草案。描述要短；每段对话 2-4 句，只写台词。"
+                "不提条款外的数字和物品。玩家名为 $PC，称号为 $PC_TITLE。",
             ),
             arguments.Confirm,
             replies.Confirmed,

@@ -34,6 +34,7 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
         return [entry.split("#") for key in keys for entry in task.get(key, [])]
 
     world, texts, checked = load_world(cfn_sample), read("text/text1.json"), 0
+    refused = []
     for task in read("tasks1.json")["tasks"] + read("mercenary_tasks.json")["tasks"]:
         wanted = pairs(task, "finish_submit_items", "finish_contain_items")
         steps = [Step("clear", name, 1, how) for name, how in pairs(task, "finish_requirements")]
@@ -44,8 +45,9 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
             words = texts.get(task[key], task[key])
             for text in [words] if isinstance(words, str) else [line["text"] for line in words]:
                 checked += not text.startswith("$")
-                assert agrees(world, text, terms), text
+                refused += [] if agrees(world, text, terms) else [text]
     assert checked == 74
+    assert len(refused) == 0, refused
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from mcp_npc_tasks.world.model import Npc
+from mcp_npc_tasks.world.names import Index
 from tests.support import codes, handshake, lines, play
 
 DRAFT, CONFIRM = "draft_agent_task", "confirm_agent_task"
@@ -23,18 +25,17 @@ async def published(game):
     return (await game.host.ok("list_events", types=["task_confirmed"]))["events"][-1]
 
 
-async def test_a_false_line_gives_way_to_the_servers_own_and_a_true_one_stays(sqlite_db):
+@pytest.mark.parametrize("lie", ["4000 gold a crab.", "Shall we say two thousand?"])
+async def test_a_false_line_gives_way_to_the_servers_own_and_a_true_one_stays(sqlite_db, lie):
     async with play(sqlite_db, npc="Captain Marrow") as game:
-        for lie in ("4000 gold a crab.", "Shall we say two thousand?"):
-            offer = await game.ok(DRAFT, **CRABS)
-            true = saying(f"Five hundred gold a crab, under {offer['draft_id']}.")
-            sent = handshake(offer, get_dialogue=saying(lie), finish_dialogue=true)
-            refusal = await game.refused("validation_failed", CONFIRM, **sent)
-            assert codes(refusal) == ["count_differs"]
-            await game.ok(CONFIRM, **refusal["suggestion"])
-            quest = await published(game)
-            assert quest["get_dialogue"][0]["text"] == "The terms are as we agreed."
-            assert quest["finish_dialogue"][0]["text"] == true[0]["text"]
+        offer, true = await game.ok(DRAFT, **CRABS), saying("Five hundred gold a crab.")
+        sent = handshake(offer, get_dialogue=saying(lie), finish_dialogue=true)
+        refusal = await game.refused("validation_failed", CONFIRM, **sent)
+        assert codes(refusal) == ["count_differs"]
+        await game.ok(CONFIRM, **refusal["suggestion"])
+        quest = await published(game)
+    assert quest["get_dialogue"][0]["text"] == "The terms are as we agreed."
+    assert quest["finish_dialogue"][0]["text"] == true[0]["text"]
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,21 @@ async def test_a_title_that_haggling_makes_false_is_replaced(sqlite_db):
         terms = (await game.ok("update_task_draft", **refusal["suggestion"]))["terms"]
     assert "4,000" not in terms["title"]
     assert terms["rewards"] == lines(gold=4500)
+
+
+async def test_currency_in_the_wrong_place_is_told_where_it_belongs(sqlite_db):
+    handing = CRABS | {"steps": [{"action": "hand_in", "target": "gold", "count": 50}]}
+    choosing = CRABS | {"reward_choices": lines({"Kelp Bandage": 1, "xp": 9})}
+    async with play(sqlite_db, npc="Captain Marrow") as game:
+        asked = (await game.call(DRAFT, **handing))["validation_errors"][0]
+        chosen = (await game.call(DRAFT, **choosing))["validation_errors"][0]
+    assert "gold is a currency" in asked["message"]
+    assert (chosen["code"], chosen["fix"]) == ("xp_as_choice", "Move it to rewards.")
+
+
+def test_a_name_is_found_with_or_without_its_article():
+    npcs = Index([Npc("Apothecary"), Npc("The Miller"), Npc("Judge"), Npc("The Judge")])
+    typed = ["the Apothecary", "an apothecary", "miller", "judge", "the judge"]
+    meant = ["Apothecary", "Apothecary", "The Miller", "Judge", "The Judge"]
+    assert [npcs.find(name).name for name in typed] == meant
+    assert npcs.find("the") is None

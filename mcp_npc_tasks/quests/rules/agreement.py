@@ -1,4 +1,4 @@
-"""Whether what is said keeps to a quest's terms. docs/published-words.md explains the rule.
+"""Whether what is said keeps to a quest's terms. docs/quests.md explains the rule.
 
 A figure or a name that the terms do not hold is a stray. A stray is refused unless it is plainly
 colour, and only a language's word lists can show that.
@@ -189,19 +189,20 @@ class _Agreed:
             limit = self.terms.deadline_minutes
             return None if minutes == limit else Stray("deadline_differs", word.text, bool(limit))
         value, counted = word.value, list(_counted_by(clause, at))
-        if unit.names and unit.value:
-            value = _in_gold(clause, at)
+        if unit.is_coin:
+            value = _in_gold(clause)
         allowed = {
             n for thing in counted for name in thing.names for n in self.counts.get(name, ())
         }
         is_money = any(self._is_money(thing) for thing in counted)
-        if value == 1 and not word.text.isdigit() and (is_money or not allowed):
+        is_one = value == 1 and not word.text.isdigit()
+        if is_one and (is_money or not allowed):
             return None  # "one" is as often an article or a pronoun
         if is_money and _is_rate(after):
             is_true = any(value * step.count in allowed for step in self.terms.steps)
         else:
             is_true = value in (allowed if counted else self.figures)
-        is_weighty = value != 1 and (
+        is_weighty = not is_one and (
             bool(allowed) or is_money or value >= _SMALLEST_SUM or not after
         )
         return None if is_true else Stray("count_differs", word.text, is_weighty)
@@ -224,10 +225,10 @@ def _counted_by(clause: Clause, at: int) -> Iterator[Word]:
             break
 
 
-def _in_gold(clause: Clause, at: int) -> Fraction | int:
+def _in_gold(clause: Clause) -> Fraction | int:
     """The worth of all the coins in a clause, such as 22 gp 9 sp."""
     pairs = pairwise(clause)
-    return sum(n.value * coin.value for n, coin in pairs if n.is_a("number") and coin.names)
+    return sum(n.value * coin.value for n, coin in pairs if n.is_a("number") and coin.is_coin)
 
 
 def _is_rate(after: Clause) -> bool:

@@ -25,7 +25,7 @@ from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.stories import story_violations
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.world.kinds import Kind
-from mcp_npc_tasks.world.model import Item, World
+from mcp_npc_tasks.world.model import Item
 from mcp_npc_tasks.world.names import unknown_name
 
 
@@ -85,7 +85,17 @@ def _step_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
 
 def _one_step(ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
     world, kind = ask.world, kind_of(step.action)
-    if step.target in kind.among(world):
+    if kind.noun == "item" and any(step.target == x.name for x in world.currencies.values()):
+        yield Violation(
+            "wrong_item_kind",
+            "target",
+            world.say(
+                f"{step.target} is a currency: a quest may pay it, but never ask for it.",
+                f"{step.target}是货币：任务可以发放，但不能索要。",
+            ),
+            choose_from(world, kind.pool(ask, others).ranked([], ask.seed)),
+        )
+    elif step.target in kind.among(world):
         yield from kind.violations(ask, step, others)
     else:
         yield unknown_name(world.language, kind.noun, kind.known_to(ask), "target", step.target)
@@ -108,6 +118,8 @@ def _reward_violations(situation: Situation, terms: Terms) -> Iterator[Violation
                 name
             ):
                 message, fix = _explain(situation, item, code), _instead(situation, terms, item)
+                if code == "xp_as_choice":
+                    fix = world.say("Move it to rewards.", "请把它移到 rewards。")
                 yield Violation(code, f"{path}.item_name", message, fix)
             yield from (
                 v.under(path) for v in count_violations(world, name, line.count, item.count_limit)
@@ -131,7 +143,7 @@ def _explain(situation: Situation, item: Item, code: str) -> str:
             f"{name} is level {item.level}; this chapter goes up to {top_level}.",
             f"{name}为 {item.level} 级，本章上限为 {top_level} 级。",
         ),
-        "xp_as_choice": (f"{name} belongs in rewards.", f"{name}应写在 rewards 中。"),
+        "xp_as_choice": (f"{name} cannot be a choice.", f"{name}不能作为可选奖励。"),
         "handed_in_and_given": (
             f"{name} is both handed in and given.",
             f"{name}不能既上交又作为奖励。",

@@ -20,9 +20,9 @@ _SLOT = (
     r"[a-z]+(?:_[a-z]+)+|(?:npc|player|your|item|insert)(?: [a-z]+){0,3}|name|user|char|"
     r"(?:npc|玩家|角色|物品)(?:名字?|名称|称号)?|称号"
 )
-# Nobody speaks in braces, so whatever stands in them is a slot.
+# Nobody speaks in braces, so whatever stands in them is a slot, unless it is JSON.
 _PLACEHOLDER = re.compile(
-    rf"[<\[]({_SLOT})[>\]]|\$?\{{+ ?([^{{}}]{{0,60}}?) ?\}}+|%(\w+)%", re.IGNORECASE
+    rf"[<\[]({_SLOT})[>\]]|\$?\{{+ ?([^{{}}:]{{0,60}}?) ?\}}+|%(\w+)%", re.IGNORECASE
 )
 _ESCAPES = re.compile(r"""(?:\\+(?:u[0-9a-fA-F]{4}|[nrt"']))+""")
 _SENTENCE = re.compile(

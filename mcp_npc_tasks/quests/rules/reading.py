@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from mcp_npc_tasks.quests.rules import wordlists
 from mcp_npc_tasks.quests.rules.mentions import TOKEN, Lexicon
 from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.world.model import World, per_world
-from mcp_npc_tasks.world.names import loose
+from mcp_npc_tasks.world.names import Index, loose
 
 _LISTS = ("idioms", "apart", "deal", "extra", "rate", "story", "present", "denial")
 _SENTENCE_ENDS, _CLAUSE_ENDS = ".!?。\n", ",;、—"
@@ -43,6 +44,11 @@ class Word:
     def value(self) -> Fraction | int:
         return max((sense.value for sense in self.senses), default=0)
 
+    @property
+    def is_coin(self) -> bool:
+        """Coins make one sum, even with commas between them."""
+        return bool(self.names and self.value)
+
 
 Clause = list[Word]
 Sentence = list[Clause]
@@ -51,10 +57,11 @@ _Found = tuple[int, int, set[Sense]]
 
 @per_world
 def _names(world: World, language: str) -> Lexicon[Sense]:
-    tables = {"item": world.items, "stage": world.stages, "target": world.targets}
+    tables: dict[str, Index[Any]] = {"item": world.items, "stage": world.stages}
+    tables |= {"target": world.targets, "npc": world.npcs}
     spellings = [
         (spelling, Sense(kind, entry.name))
-        for kind, table in (*tables.items(), ("npc", world.npcs))
+        for kind, table in tables.items()
         for spelling, entry in table.spellings.items()
     ]
     wares = (item for item in world.items.values() if not item.is_currency)
@@ -113,7 +120,7 @@ def _sentences(words: Iterable[Word]) -> Iterator[Sentence]:
         if word.text in _SENTENCE_ENDS:
             yield sentence
             sentence = [[]]
-        elif word.text in _CLAUSE_ENDS:
+        elif word.text in _CLAUSE_ENDS and not (sentence[-1] and sentence[-1][-1].is_coin):
             sentence.append([])
         else:
             sentence[-1].append(word)
