@@ -1,6 +1,6 @@
 """The replies of the board tools. Whatever a member wrote stands in a field named quoted_*."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from mcp_npc_tasks.calls.replies import Reply, View
@@ -71,6 +71,7 @@ class MemberView(View):
     member: str
     purse: int
     currency: str
+    quoted_names: Mapping[str, str] | None = None  # that the other members have chosen
 
 
 class BoardPage(MemberView, Reply):

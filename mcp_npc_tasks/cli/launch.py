@@ -25,6 +25,7 @@ from mcp_npc_tasks.server.gate import request_credentials
 from mcp_npc_tasks.server.guards import largest_body
 from mcp_npc_tasks.server.http import HttpOptions, HttpServer, InFlight, stop_signal
 from mcp_npc_tasks.server.logs import LogFormat, log_call, start_logging
+from mcp_npc_tasks.server.sign_in.site import SignInSite
 from mcp_npc_tasks.server.stdio import serve_stdio
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -75,12 +76,14 @@ async def serve_one_client(launch: Launch, world: World) -> None:
 def serve_http(launch: Launch, options: HttpOptions) -> None:
     should_stop = stop_signal()
     world = launch.start()
-    needs_token = anyio.run(_needs_token, launch, world, options.host)
+    needs_token = anyio.run(_needs_token, launch, world, options)
     if launch.engine_options["ask_player"]:
         logger.warning("Over /mcp, only a client on revision 2026-07-28 or later can be asked.")
     with http.listen(options.host, options.port) as listener:
         url = f"http://{http.url_host(options.host)}:{listener.getsockname()[1]}"
         more = f"and {url}/sse" if options.workers == 1 else f"with {options.workers} workers"
+        if options.public_url:
+            more += f". Invited players sign in at {options.public_url}/mcp"
         announce = partial(logger.info, "Serving %s at %s/mcp %s", world.name, url, more)
         service = _Service(launch, options, listener, needs_token)
         if options.workers == 1:
@@ -90,14 +93,14 @@ def serve_http(launch: Launch, options: HttpOptions) -> None:
     logger.info("Stopped")
 
 
-async def _needs_token(launch: Launch, world: World, host: str) -> bool:
+async def _needs_token(launch: Launch, world: World, options: HttpOptions) -> bool:
     """Whether callers need a token. Also finds, once, whatever would stop every worker."""
     launch.credentials(world)
     async with launch.open(world) as engine:
-        in_use = await engine.database.read(tokens.are_in_use)
-    if not in_use and not http.is_loopback(host):
+        in_use = bool(options.public_url) or await engine.database.read(tokens.are_in_use)
+    if not in_use and not http.is_loopback(options.host):
         raise UserError(
-            f"--host {host} would let anyone in, since this database has no tokens. "
+            f"--host {options.host} would let anyone in, since this database has no tokens. "
             "Run `mcp-npc-tasks token create --player NAME` first, or use 127.0.0.1."
         )
     if not in_use:
@@ -128,6 +131,8 @@ class _Service:
             server = build_server(engine, credentials)
             server.middleware.append(in_flight := InFlight())
             app = http.http_app(server, engine, self.options, needs_token=self.needs_token)
+            if url := self.options.public_url:
+                app.routes.extend(SignInSite(engine.world, engine.database, url).routes())
             serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)
             link.report_ready()
             await serving.serve([self.listener])

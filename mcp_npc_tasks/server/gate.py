@@ -13,7 +13,9 @@ from mcp.server.auth.middleware.bearer_auth import (
     RequireAuthMiddleware,
 )
 from mcp.server.auth.provider import AccessToken
+from mcp.server.auth.routes import build_resource_metadata_url
 from mcp.server.transport_security import TransportSecurityMiddleware
+from pydantic import AnyHttpUrl
 from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.requests import Request
@@ -41,6 +43,7 @@ class Gate:
     own_host: TransportSecurityMiddleware
     rate_limit: RateLimit
     needs_token: bool
+    public_url: str | None
     _looked_at: float = field(default=-math.inf, init=False)
 
     def around(self, app: ASGIApp) -> ASGIApp:
@@ -83,8 +86,13 @@ class Gate:
             "Try again shortly.",
             "存储失败，无法验证令牌。没有任何改动。请稍后重试。",
         )
+        metadata = (
+            build_resource_metadata_url(AnyHttpUrl(f"{self.public_url}/mcp"))
+            if self.public_url
+            else None
+        )
         return AuthenticationMiddleware(
-            RequireAuthMiddleware(app, []),
+            RequireAuthMiddleware(app, [], metadata),
             BearerAuthBackend(self),
             on_error=lambda connection, error: refusal(503, message, retry_after=1),
         )
@@ -96,10 +104,14 @@ class Gate:
         except StorageError as error:
             logger.warning("A token could not be checked: %s", error)
             raise AuthenticationError from error
-        if found is None:
+        if found is None or found.audience not in (None, self.public_url):
             return None
         return AccessToken(
-            token=token, client_id=f"token-{found.id}", subject=found.player, scopes=[*found.roles]
+            token=token,
+            client_id=f"token-{found.id}",
+            subject=found.player,
+            scopes=[*found.roles],
+            expires_at=found.access_ends_at,
         )
 
 

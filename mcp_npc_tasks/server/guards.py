@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +25,6 @@ MAX_BODY_BYTES = 8 * MAX_BYTES
 # A host token carries the calls of all of its game's players.
 HOST_ALLOWANCE = 100
 MESSAGE = "npc_tasks.message"  # the key in a request's scope of its checked body
-_WINDOW_SECONDS = 60
 _SERVER_ERROR = -32000
 
 
@@ -36,14 +35,33 @@ def refusal(status: int, message: str, retry_after: int | None = None) -> Respon
 
 
 @dataclass
+class Tally:
+    """Counts by name in this process, afresh in each window of time."""
+
+    seconds: int
+    clock: Callable[[], float] = time.monotonic
+    _counts: Counter[Hashable] = field(default_factory=Counter)
+    _window_ends: float = -math.inf
+
+    def add(self, name: Hashable, count: int = 1) -> int:
+        if (now := self.clock()) >= self._window_ends:
+            self._counts.clear()
+            self._window_ends = now + self.seconds
+        self._counts[name] += count
+        return self._counts[name]
+
+    @property
+    def seconds_left(self) -> int:
+        return max(1, math.ceil(self._window_ends - self.clock()))
+
+
+@dataclass
 class RateLimit:
-    """Counts each token's requests in this process, afresh each minute. 0 is no limit."""
+    """Limits each token's requests. 0 is no limit."""
 
     world: World
     per_minute: int
-    clock: Callable[[], float] = time.monotonic
-    _counts: Counter[str] = field(default_factory=Counter)
-    _window_ends: float = -math.inf
+    tally: Tally = field(default_factory=lambda: Tally(60))
 
     def around(self, app: ASGIApp) -> ASGIApp:
         """Limits an app that is reached only with a verified token."""
@@ -55,16 +73,13 @@ class RateLimit:
         return limited if self.per_minute else app
 
     def count(self, token_name: str, is_host: bool) -> Response | None:
-        if (now := self.clock()) >= self._window_ends:
-            self._counts.clear()
-            self._window_ends = now + _WINDOW_SECONDS
-        self._counts[token_name] += 1
+        used = self.tally.add(token_name)
         limit = self.per_minute * (HOST_ALLOWANCE if is_host else 1)
-        if self._counts[token_name] <= limit:
+        if used <= limit:
             return None
-        if self._counts[token_name] == limit + 1:
+        if used == limit + 1:
             logger.warning("%s passed its limit of %d requests a minute", token_name, limit)
-        wait = math.ceil(self._window_ends - now)
+        wait = self.tally.seconds_left
         message = self.world.say(
             f"This token has used its {limit} requests a minute. Nothing changed. "
             f"Try again in {wait} s.",

@@ -57,6 +57,7 @@ class HttpOptions:
     workers: int
     rate_limit: int
     origins: tuple[str, ...] = ()
+    public_url: str | None = None  # turns signing in on
 
 
 def is_loopback(host: str) -> bool:
@@ -113,7 +114,8 @@ def http_app(
     if options.workers > 1:
         stream = messages = refusal(501, SSE_NEEDS_ONE_WORKER)
     own_host = origins.own_host(url_host(options.host))
-    gate = Gate(world, database, own_host, RateLimit(world, options.rate_limit), needs_token)
+    rate_limit = RateLimit(world, options.rate_limit)
+    gate = Gate(world, database, own_host, rate_limit, needs_token, options.public_url)
     guards = [Middleware(gate.around), Middleware(checking_body, dispatcher.registry)]
     routes = [
         Route("/mcp", endpoint, middleware=guards),

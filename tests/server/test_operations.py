@@ -6,7 +6,7 @@ import httpx2
 import pytest
 from mcp import MCPError
 
-from mcp_npc_tasks.server.guards import RateLimit
+from mcp_npc_tasks.server.guards import RateLimit, Tally
 from tests.serving import holding, new_token, serving, wait_until
 from tests.support import Clock, over_http
 from tests.village import VILLAGE, errand
@@ -46,7 +46,7 @@ async def test_each_token_has_its_own_rate_limit_and_the_log_shows_none_of_them(
 
 def test_a_token_is_let_in_again_when_retry_after_says():
     clock = Clock()
-    limit = RateLimit(VILLAGE, 1, clock)
+    limit = RateLimit(VILLAGE, 1, Tally(60, clock))
     assert limit.count("ana", is_host=False) is None
     clock.advance(seconds=45)
     assert limit.count("ana", is_host=False).headers["Retry-After"] == "15"

@@ -79,7 +79,7 @@ def test_a_missing_wrong_or_revoked_token_opens_neither_transport(db):
     with http_server(db) as url:
         assert status_of(url) == (401, 401), "revoking the last token must not open the server"
     [_, row] = run_cli("token", "list", "--db", db).stdout.splitlines()
-    assert row.split("\t")[:3] == ["1", "ana", "player"] and not row.endswith("-")
+    assert row.split("\t")[:3] == ["1", "ana", "player"] and row.split("\t")[4] != "-"
     assert "no token 9" in run_cli("token", "revoke", "9", "--db", db).stderr
 
 

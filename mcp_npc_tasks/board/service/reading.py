@@ -48,8 +48,9 @@ async def list_board(call: Call, sent: Listing) -> BoardPage:
         "Nothing here. Change the filters, or post_board_task.",
         "没有符合条件的任务。可更改筛选条件，或用 post_board_task 发布。",
     )
+    shown = [each for task in tasks for each in (task.publisher, task.holder, task.winner)]
     return BoardPage(
-        **dict(views.standing(call, member)),
+        **dict(await views.standing(call, member, shown)),
         rarity_cap=board.guilds.ladder.at(member.rarity_cap).name,
         tasks=tasks,
         next_cursor=reference(BOARD, rows[PAGE - 1]["id"]) if len(rows) > PAGE else None,

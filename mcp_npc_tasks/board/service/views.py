@@ -1,6 +1,7 @@
 """A task as one member may see it."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from mcp_npc_tasks.board import tables
@@ -20,7 +21,8 @@ from mcp_npc_tasks.board.rules.task import FINAL, Task, timers
 from mcp_npc_tasks.board.service.members import Member
 from mcp_npc_tasks.board.service.records import Board, Stored
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.players.rules import iso_time
+from mcp_npc_tasks.players.display_names import names_of
+from mcp_npc_tasks.players.rules import iso_time, player_account
 from mcp_npc_tasks.world.guild.model import line_entry
 
 _SUBMISSIONS_IN_FULL = 3
@@ -33,10 +35,18 @@ def quoting(call: Call, step: str) -> str:
     )
 
 
-def standing(call: Call, member: Member) -> MemberView:
-    gold = call.world.gold.name
-    purse = member.evidence.held.get(gold, 0)
-    return MemberView(now=iso_time(call.now), member=member.account, purse=purse, currency=gold)
+async def standing(call: Call, member: Member, shown: Iterable[str | None]) -> MemberView:
+    """`shown` are the accounts that the reply names."""
+    gold, prefix = call.world.gold.name, player_account("")
+    others = {each for each in shown if each and each.startswith(prefix)} - {member.account}
+    names = await names_of(call.tx, [each.removeprefix(prefix) for each in others])
+    return MemberView(
+        now=iso_time(call.now),
+        member=member.account,
+        purse=member.evidence.held.get(gold, 0),
+        currency=gold,
+        quoted_names={player_account(id): name for id, name in names.items()} or None,
+    )
 
 
 def summary(call: Call, board: Board, stored: Stored, member: Member) -> TaskSummary:
@@ -114,7 +124,14 @@ async def one_task(
             " get_board_task with member reads any one submission.",
             "用 get_board_task 加 member 可阅读任意一份作品。",
         )
-    return OneTask(**dict(standing(call, member)), task=view, next=quoting(call, step))
+    shown = [
+        task.publisher,
+        task.winner,
+        view.offered_to,
+        *task.takers,
+        *(r.member for r in remarks),
+    ]
+    return OneTask(**dict(await standing(call, member, shown)), task=view, next=quoting(call, step))
 
 
 async def _submissions(

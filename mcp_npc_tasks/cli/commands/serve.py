@@ -29,6 +29,7 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
 from mcp_npc_tasks.server.logs import LogFormat
 from mcp_npc_tasks.server.origins import parse_origins
+from mcp_npc_tasks.server.sign_in.site import parse_public_url
 
 
 class Transport(StrEnum):
@@ -64,6 +65,10 @@ def command(
         list[str] | None,
         typer.Option(help="Let a web page call, such as https://game.example. May be repeated."),
     ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(help="Let invited players sign in: your proxy's or tunnel's https://HOST."),
+    ] = None,
     log_format: Annotated[
         LogFormat | None,
         typer.Option(help="Default: json over HTTP when stderr is no terminal, else text."),
@@ -91,9 +96,12 @@ def command(
     if transport is Transport.STDIO:
         if workers > 1:
             raise UserError("--workers needs --transport http: stdio serves one client.")
+        if public_url:
+            raise UserError("--public-url needs --transport http: stdio serves one client.")
         anyio.run(serve_one_client, launch, launch.start())
     elif transport is Transport.SSE and workers > 1:
         raise UserError(SSE_NEEDS_ONE_WORKER)
     else:
         origins = parse_origins(allow_origin or ())
-        serve_http(launch, HttpOptions(host, port, workers, rate_limit, origins))
+        url = parse_public_url(public_url) if public_url else None
+        serve_http(launch, HttpOptions(host, port, workers, rate_limit, origins, url))

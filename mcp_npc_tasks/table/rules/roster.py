@@ -30,14 +30,18 @@ class SheetChanges:
         )
 
 
-def player_sheet(rules: Ruleset, player: str, changes: SheetChanges | None) -> Sheet:
+def player_sheet(
+    rules: Ruleset, player: str, name: str | None, changes: SheetChanges | None
+) -> Sheet:
+    """`name` is the one that the player chose. One that the host has set comes first."""
     start = rules.starting_sheet
+    name = name or start.name or player
     if changes is None:
-        return replace(start, id=player, name=start.name or player)
+        return replace(start, id=player, name=name)
     return replace(
         start,
         id=player,
-        name=changes.name or start.name or player,
+        name=changes.name or name,
         attributes={**start.attributes, **changes.attributes},
         skills={name: value for name, value in {**start.skills, **changes.skills}.items() if value},
         stats={**start.stats, **changes.stats},

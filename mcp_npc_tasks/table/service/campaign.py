@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Refusal
+from mcp_npc_tasks.players.display_names import names_of
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
@@ -86,8 +87,9 @@ async def open_campaign(call: Call) -> Campaign:
         await lock_campaign(call, id)
         rows = await _stored(call)
     seats = {row["player"]: row["sheet"] for row in rows if row["player"]}
+    names = await names_of(call.tx, seats) if id.startswith(SHARED) else {}
     players = {
-        player: player_sheet(rules, player, sheet_changes(seats.get(player)))
+        player: player_sheet(rules, player, names.get(player), sheet_changes(seats.get(player)))
         for player in sorted({*seats, call.caller.player})
     }
     roster, row = Roster(call.world, rules, players), rows[0]
