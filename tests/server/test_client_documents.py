@@ -21,8 +21,8 @@ def test_only_public_addresses_are_public():
         assert clients.is_public(address)
     for address in """
         0.0.0.0 127.0.0.1 10.0.0.1 172.16.0.1 192.168.0.1 169.254.0.1 100.64.0.1 198.18.0.1
-        224.0.0.1 255.255.255.255 :: ::1 fe80::1%1 fd00::1 fec0::1 ff0e::1 ::ffff:10.0.0.1 ::10.0.0.1
-        64:ff9b::a00:1 2002:a00:1:: 2001::1 2001:db8::1
+        224.0.0.1 255.255.255.255 :: ::1 fe80::1%1 fd00::1 fec0::1 ff0e::1 ::ffff:10.0.0.1
+        ::10.0.0.1 64:ff9b::a00:1 2002:a00:1:: 2001::1 2001:db8::1
     """.split():  # noqa: SIM905
         assert not clients.is_public(address), address
 
