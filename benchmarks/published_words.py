@@ -37,14 +37,14 @@ TERMS: dict[str, Json] = {
             {"action": "clear", "target": "Crab Flats", "difficulty": "easy"},
             {"action": "hand_in", "target": "Crab Meat", "count": 5},
         ],
-        "rewards": _goods({"gold": 6500, "xp": 1200, "Kelp Bandage": 3}),
+        "rewards": _goods({"gold": 5500, "xp": 350, "Kelp Bandage": 3}),
     },
     "letter": {
         "steps": [{"action": "clear", "target": "Stranded Pier", "difficulty": "easy"}],
         "finish_npc": "Odo Finch",
         "quest_object": {"name": "Sealed Letter"},
         "deadline_minutes": 120,
-        "rewards": _goods({"gold": 5000}),
+        "rewards": _goods({"gold": 4500}),
     },
 }
 
