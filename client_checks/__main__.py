@@ -15,6 +15,7 @@ CHECKS = {
     "conformance": "conformance:check",
     "inspector-cli": "inspector:check_cli",
     "inspector-page": "inspector:check_page",
+    "sign-in": "sign_in:check",
     "card": "card:check",
     "dashboard": "dashboard:check",
     "play": "play:check",

@@ -21,7 +21,7 @@ _SERVE = [sys.executable, "run.py", "serve"]
 _TOOL_REFUSED = 5  # the Inspector's exit code
 
 
-def _inspector() -> list[str]:
+def command() -> list[str]:
     return programs.npm_program(_PACKAGE, "mcp-inspector")
 
 
@@ -30,11 +30,16 @@ def _private(folder: Path, **more: object) -> dict[str, str]:
     return environment(MCP_STORAGE_DIR=folder, MCP_INSPECTOR_SECRET_STORE="memory", **more)
 
 
+def page_variables(folder: Path) -> dict[str, str]:
+    ports = {
+        name: free_port() for name in ("CLIENT_PORT", "MCP_SANDBOX_PORT", "MCP_APP_ORIGIN_PORT")
+    }
+    return _private(folder, MCP_AUTO_OPEN_ENABLED="false", **ports)
+
+
 def _request(folder: Path, target: list[str], *flags: str) -> tuple[int, dict]:
     output = ["--format", "json", "--connect-timeout", "120000"]
-    done = execute(
-        *_inspector(), "--cli", *target, *flags, *output, env=_private(folder), check=False
-    )
+    done = execute(*command(), "--cli", *target, *flags, *output, env=_private(folder), check=False)
     assert done.stdout, done.stderr
     return done.returncode, json.loads(done.stdout)
 
@@ -72,17 +77,13 @@ def check_page():
     with scratch() as folder:
         stdio = _all_tools_over_stdio(folder)
         tools = _request(folder, stdio, "--method", "tools/list")[1]["result"]["tools"]
-        ports = {
-            name: _free_port()
-            for name in ("CLIENT_PORT", "MCP_SANDBOX_PORT", "MCP_APP_ORIGIN_PORT")
-        }
-        variables = _private(folder, MCP_AUTO_OPEN_ENABLED="false", **ports)
+        variables = page_variables(folder)
         with (log := folder / "log").open("wb") as output:
             page = subprocess.Popen(
-                [*_inspector(), *stdio], cwd=ROOT, env=variables, stdout=output, stderr=output
+                [*command(), *stdio], cwd=ROOT, env=variables, stdout=output, stderr=output
             )
         try:
-            job = {"url": _address(page, log), "browser": browser, "playwright": str(playwright)}
+            job = {"url": address(page, log), "browser": browser, "playwright": str(playwright)}
             job |= {"tools": tools, "confirmation": _documented(), "pictures": str(pictures)}
             driven = execute(programs.node(), HERE / "inspector_page.mjs", input=json.dumps(job))
         finally:
@@ -100,12 +101,12 @@ def _documented() -> dict:
     return json.loads(re.search(r"```json(.*?)```", page.split("## The Inspector")[1], re.S)[1])
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
 
-def _address(page: subprocess.Popen, log: Path) -> str:
+def address(page: subprocess.Popen, log: Path) -> str:
     deadline = time.monotonic() + 120
     while not (found := re.search(r"(http\S+TOKEN=\w+)\s", text := log.read_text("utf-8"))):
         assert page.poll() is None and time.monotonic() < deadline, text

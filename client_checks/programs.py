@@ -17,6 +17,7 @@ ROOT = HERE.parent
 CACHE = HERE / ".cache"
 NPM_VERSIONS = {
     "@anthropic-ai/mcpb": "2.1.2",
+    "@modelcontextprotocol/client": "2.3.1",
     "@modelcontextprotocol/conformance": "0.1.16",
     "@modelcontextprotocol/ext-apps": "2.2.0",
     "@modelcontextprotocol/inspector": "2.12.0",

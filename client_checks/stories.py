@@ -30,6 +30,17 @@ def negotiation():
     assert task["finish_requirements"] == offer["finish_requirements"], task
 
 
+def errand():
+    """A quest that a player finishes with no game behind them: carrying a greeting."""
+    yield "talk_to_npc", {"npc": "Odo Finch"}
+    context = yield "prepare_task_context", {"task_type": "greet", "reward_types": {}}
+    draft = yield "draft_agent_task", context["suggested_draft"]
+    confirmed = yield "confirm_agent_task", handshake(draft)
+    yield "talk_to_npc", {"npc": draft["terms"]["finish_npc"]}
+    paid = yield "turn_in_task", {"task_id": confirmed["task_id"]}
+    assert paid["status"] == "completed", paid
+
+
 def every_toolset():
     """The negotiation, then the calls that leave the most optional arguments out."""
     yield from negotiation()

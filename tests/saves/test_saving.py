@@ -53,10 +53,10 @@ async def test_every_table_is_declared_where_a_save_finds_it(sqlite_db):
     found = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     with plain_engine(Path(sqlite_db)).connect() as connection:
         stored = set(sa.inspect(connection).get_table_names())
-    assert stored - set(found) == {"alembic_version", "call_log", "tokens"}
+    assert stored - set(found) == {"alembic_version", "call_log", "tokens", "sign_ins"}
     assert [table.name for table in all_tables() if "declared" not in table.info] == []
     shared = {t.name for t in all_tables() if "player" in t.c and not declared(t).is_players}
-    assert shared <= {"events", "tokens"}
+    assert shared <= {"events", "player_names", "tokens"}
     for table in all_tables():
         assert declared(table).names.keys() <= {*table.c.keys()}, table.name
         named = {"npc", "stage", "terms", "asset"} & {*table.c.keys()}

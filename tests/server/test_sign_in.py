@@ -16,10 +16,11 @@ from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.sign_in import grants
 from mcp_npc_tasks.server.sign_in import site as routes
 from mcp_npc_tasks.store.database import StorageError
+from mcp_npc_tasks.world.load import load_world
 from tests.board.hall import differences, job
 from tests.server.signing_in import BACK, URL, App, invite, query, signed_in, site
 from tests.serving import new_token, serving
-from tests.support import builtin, lines
+from tests.support import ROOT, builtin, lines
 
 
 @pytest.fixture
@@ -342,3 +343,11 @@ def test_the_public_url_is_an_https_origin():
     ):
         with pytest.raises(UserError, match="must be the HTTPS address"):
             routes.parse_public_url(typed)
+
+
+async def test_inviting_to_a_table_does_not_edit_the_world_under_a_server(sqlite_db):
+    served = replace(load_world(ROOT / "examples/worlds/qingshi"), id=builtin().id)
+    async with site(sqlite_db, world=served) as http:
+        with pytest.raises(UserError, match="as it is served"):
+            await asyncio.to_thread(token_command.invite, "ann", table="t", db=sqlite_db)
+        assert (await http.get("/readyz")).status_code == 200

@@ -14,6 +14,7 @@ from mcp_npc_tasks.cli.options import DbOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.errors import UserError, is_refusal
+from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
 from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, iso_time
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.sign_in import grants
@@ -58,7 +59,15 @@ def invite(
 
 
 async def _seat(player: str, table: str, world: Path | None, db: str | None) -> None:
-    async with open_engine(load_world(world), db, toolsets=["table"], background=False) as engine:
+    loaded = load_world(world)
+    async with world_database(world, db) as database:
+        served = await database.read(lambda tx: read_about(tx, EDITION))
+    if served not in (None, edition_of(loaded)):  # opening it would stop a running server
+        raise UserError(
+            "--table needs the world as it is served. "
+            "Give --world, or after an edit, restart `serve` first."
+        )
+    async with open_engine(loaded, db, toolsets=["table"], background=False) as engine:
         reply = await engine.session(player, role="host").send("seat_player", {"table": table})
     if is_refusal(reply):
         raise UserError(f"{reply['message']} {reply['next']}")
