@@ -40,7 +40,7 @@ class _Game:
 
     def resembles(self, world: World) -> bool:
         """Whether most of the smaller one is in the other. Every world has the currencies."""
-        tables = tables_of(world)
+        tables = {kind: tables_of(world)[kind] for kind in ("item", "stage", "npc", "target")}
         known = [t for t in self.things if t["kind"] in tables and not t.get("role")]
         kept = sum(
             any(tables[t["kind"]].find(t[key]) for key in ("name", "id") if t.get(key))
@@ -107,7 +107,7 @@ def _is_numbered(path: Path) -> bool:
 def _game_at(path: Path) -> _Game:
     try:
         with snapshot(path) as connection:
-            facts = dict(connection.execute(sa.select(about.c.key, about.c.value)).tuples().all())
+            facts = {row.key: row.value for row in connection.execute(sa.select(about))}
             if _NAMES in facts:
                 return _Game(facts.get(_FOLDER), json.loads(facts[_NAMES]))
             # The oldest databases list no names.
