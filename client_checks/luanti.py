@@ -73,6 +73,8 @@ def _play(rig):
     rig.quests.kill()
     _dig(rig, step["target_id"], step["count"] - 1)
     assert "not answering" in _talk(rig)
+    time.sleep(12)
+    assert rig.game.output().count("[CurlFetch]") <= 2  # the first failure, and the talk
     item = goods["item_id"]
     rig.lua(f'probe.fill({{"{item} {goods["count"]}", "{item} 2"}})')
     rig.leave()
@@ -96,7 +98,7 @@ def _play(rig):
     rig.start_game()
     rig.join()
     until(lambda: _holds(rig, item) == (pay, 2), "the pay, again")
-    yield "killed before saving, the game took the goods and paid again from the feed"
+    yield "killed before saving, the game took the goods and paid again"
 
     rig.leave()
     assert _saved_coins(rig) == [f"{COIN} {pay}"]
@@ -107,7 +109,7 @@ def _play(rig):
     rig.start_game()
     rig.join()
     rig.lua("probe.build()")  # the map was never saved
-    assert "It's done" not in _talk(rig)  # a talk comes after a reading of the feed
+    assert "It's done" not in _talk(rig)  # a talk comes after a reading of the payouts
     assert _holds(rig, item) == (pay, 2) and not rig.lua("probe.hud()")
     assert len(_events(rig, "task_completed")) == 2
     yield f"killed after saving, with our server, it paid nothing more: {pay} coins, once"
@@ -139,9 +141,8 @@ def _play(rig):
     rig.lua('probe.fill({"", ""})')
     rig.start_quests()
     assert "Have you any work" in _talk(rig) and _holds(rig, item) == (0, 0)
-    assert "was restored" in rig.game.output()
     assert "ERROR" not in rig.game.output()
-    yield "with our database restored from a backup, the game reread the feed and paid nothing"
+    yield "with our database restored from a backup, the game paid nothing again"
 
 
 def _talk(rig):

@@ -1,7 +1,7 @@
 """A game with two players on one connection.
 
 The game says in `_meta` who is talking to whom, reports what really happened in its own voice
-(the role `host`), and learns of every payout from the event feed. A model would choose the tool
+(the role `host`), and collects what each player has earned. A model would choose the tool
 and its arguments in `take_a_quest` and `turn_in`; it never sees or sets `_meta`.
 
 Run `python examples/game_loop.py`. It starts its own server, on a temporary database.
@@ -21,7 +21,8 @@ GIVER = "Captain Marrow"
 class Game:
     def __init__(self, client):
         self.client = client
-        self.last_event = 0  # a real game saves this together with the rewards that it applied
+        self.last_event = 0
+        self.last_paid = {}  # by player: a real game saves it in the same write as the inventory
 
     async def call(self, tool, arguments, *, expect="ok", **identity):
         meta = {f"npc-tasks/{key}": value for key, value in identity.items()}
@@ -58,6 +59,19 @@ class Game:
         reply = await self.call("turn_in_task", task, expect=None, player=player, npc=npc)
         if reply["status"] != "completed":
             print(f"{player} is turned away: {reply['message']}")
+        await self.collect(player)
+
+    async def collect(self, player):
+        """Safe to call at any time, such as after a crash or a load: each payout comes once."""
+        while True:
+            since = {"after": self.last_paid.get(player, 0)}
+            page = await self.call("list_payouts", since, player=player, role="host")
+            for payout in page["payouts"]:
+                pay = ", ".join(f"{x['count']} {x['item_name']}" for x in payout["rewards"])
+                print(f"{player} is paid for {payout['task_id']}: {pay}")
+                self.last_paid[player] = payout["id"]
+            if not page["has_more"]:
+                return
 
     async def follow_events(self):
         while True:
@@ -77,12 +91,9 @@ def exchange(order, answer):
 
 
 def apply(event):
-    """Where a game updates its own quest log and inventory."""
+    """Where a game updates its own quest log."""
     if event["type"] == "task_confirmed":
         print(f"{event['player']} takes {event['task_id']}: {event['title']}")
-    elif event["type"] == "task_completed":
-        pay = ", ".join(f"{line['count']} {line['item_name']}" for line in event["rewards"])
-        print(f"{event['player']} is paid for {event['task_id']}: {pay}")
 
 
 async def play(game):
@@ -94,11 +105,9 @@ async def play(game):
     await game.report_victory("ann", "battle-1", quests["ann"]["finish_requirements"])
     for player, quest in quests.items():
         await game.turn_in(player, quest)
-    await game.follow_events()
 
     await game.report_victory("bo", "battle-2", quests["bo"]["finish_requirements"])
     await game.turn_in("bo", quests["bo"])
-    await game.follow_events()
 
 
 async def main():

@@ -32,7 +32,7 @@ def test_the_game_loop_pays_each_player_once_and_only_after_their_own_victory():
     assert printed == [
         "ann takes quest-1: Through Crab Flats",
         "bo takes quest-2: Through Stranded Pier",
-        "bo is turned away: Stranded Pier is not cleared for this quest.",
         "ann is paid for quest-1: N gold",
+        "bo is turned away: Stranded Pier is not cleared for this quest.",
         "bo is paid for quest-2: N gold",
     ]

@@ -28,7 +28,7 @@ TARGETS = [
 @pytest.mark.parametrize(
     ("giver", "actions"), [("Brenna", ["dig", "hand_in"]), ("Osric", ["place", "craft", "hand_in"])]
 )
-async def test_each_giver_gives_its_kinds_of_work_and_the_feed_pays_in_coins(
+async def test_each_giver_gives_its_kinds_of_work_and_pays_in_coins(
     tmp_path, sqlite_db, giver, actions
 ):
     pack = shutil.copytree(ROOT / "examples/luanti/npc_tasks/starter", tmp_path / "npc_tasks")
@@ -40,6 +40,7 @@ async def test_each_giver_gives_its_kinds_of_work_and_the_feed_pays_in_coins(
             feed = await game.host.ok("list_events", of_player="player", types=[event])
             return feed["events"][-1]
 
+        last_paid = 0.0
         for action in actions:
             for choice in ("ask_for_work", "accept"):
                 await game.ok("converse", choice=choice)
@@ -55,7 +56,8 @@ async def test_each_giver_gives_its_kinds_of_work_and_the_feed_pays_in_coins(
             task_id = (await game.ok("converse", choice="turn_in"))["hand_in"]["task_id"]
             await game.host.ok("report_progress", event_id=task_id, completed=[task_id])
 
-            completed = await latest("task_completed")
+            [completed] = (await game.host.ok("list_payouts", after=last_paid))["payouts"]
+            last_paid = float(completed["id"])
             assert [line["item_id"] for line in completed["rewards"]] == ["npc_tasks:coin"]
             taken = [line["item_id"] for line in completed["handed_in"]]
             assert taken == (["default:coal_lump"] if action == "hand_in" else [])

@@ -14,7 +14,6 @@ from mcp_npc_tasks.calls.arguments import (
     about,
     ask,
     one_of,
-    shown_if,
     synonyms,
 )
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID
@@ -65,9 +64,8 @@ class ChecklistLine(Arguments):
     action: Annotated[
         Name | None,
         about("With target: a step, as in quests.", "配合 target：同任务的步骤。"),
-        shown_if("has_stories"),
     ] = None
-    target: Annotated[Name | None, shown_if("has_stories")] = None
+    target: Name | None = None
 
 
 class NewTask(Arguments):

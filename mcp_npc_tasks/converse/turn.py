@@ -215,8 +215,8 @@ def _answer(
 def _next(world: World, outcome: Outcome) -> str:
     if outcome.hand_in:
         return world.say(
-            "Send the task_id in report_progress's completed. Take and pay on task_completed.",
-            "请把 task_id 放进 report_progress 的 completed；收到 task_completed 再收货付酬。",
+            "Send the task_id in report_progress's completed. Then pay from list_payouts.",
+            "请把 task_id 放进 report_progress 的 completed；再按 list_payouts 收货付酬。",
         )
     return world.say("Show speech and choices.", "请显示 speech 和 choices。")
 

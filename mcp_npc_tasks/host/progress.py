@@ -17,7 +17,6 @@ from mcp_npc_tasks.calls.arguments import (
     Requirements,
     about,
     requirement_views,
-    shown_if,
     synonyms,
 )
 from mcp_npc_tasks.calls.call import Call
@@ -87,7 +86,6 @@ class ProgressReport(Arguments):
         Field(max_length=200),
         about("Deeds, in the order done.", "事迹，按发生的先后。"),
         synonyms("deeds"),
-        shown_if("has_stories"),
     ] = ()
     game_minutes: Annotated[
         Annotated[int, Field(ge=0)] | None,

@@ -2,14 +2,13 @@
 --
 -- All that must outlive a crash is in the player's metadata, which the engine saves in one piece
 -- with the inventory. Mod storage is saved at other moments, and would pay twice or never.
---   outbox        reports that the server has not acknowledged, each with its event_id
---   after, stamp  this player's place in the event feed
---   deals         quests that the feed says are complete, and whose goods have yet to move
---   paid          how many quests the feed has completed, and `paid_at` the time of the last
---   skip_until    after a restore of the server's database, the time up to which all is paid
+--   outbox     reports that the server has not acknowledged, each with its event_id
+--   last_paid  the id of the last payout that became a deal, and `paid` how many have
+--   deals      payouts whose goods have yet to move
+--   paid_at    only from a version that paid from the event feed: the time up to which it did
 
 local mod = ...
-local TICK, RETRY = 1, 5 -- seconds
+local TICK = 1 -- second
 local MOST_DEEDS = 200 -- in one report
 
 local sessions, random = {}, assert(SecureRandom())
@@ -65,7 +64,7 @@ function mod.add_deal(session, deal)
 	settle(session)
 end
 
--- The goods move when the feed says so, not here.
+-- The goods move when the server lists the payout, not here.
 function mod.complete(session, task_id)
 	add_report(session, {completed = {task_id}})
 	save(session)
@@ -96,38 +95,31 @@ local function send_reports(session, call, go_on, left)
 		if reply.status ~= "ok" then
 			core.log("warning", "[npc_tasks] a report was refused: " .. reply.message)
 		end
-		session.read_feed = table.remove(outbox, 1).completed or session.read_feed
+		session.collect = table.remove(outbox, 1).completed or session.collect
 		session.read_journal = session.read_journal or session.quests[1]
 		save(session)
 		send_reports(session, call, go_on, left - 1)
 	end)
 end
 
-local function read_feed(session, call, go_on)
+local function collect(session, call, go_on)
 	local saved = session.saved
-	if not session.read_feed then
+	if not session.collect then
 		return go_on()
 	end
-	local since = {after = saved.after, stamp = saved.stamp, of_player = session.name, types = {"task_completed"}}
-	call("list_events", since, function(feed)
-		if feed.status == "state_conflict" then
-			core.log("action", "[npc_tasks] the database was restored; reading the feed again")
-			saved.after, saved.stamp, saved.skip_until = 0, nil, saved.paid_at
-			session.state_sent = nil
-			return read_feed(session, call, go_on)
-		end
-		for _, event in ipairs(feed.events or {}) do
-			if event.at > (saved.skip_until or "") then
-				saved.paid, saved.paid_at = saved.paid + 1, event.at
+	call("list_payouts", {after = saved.last_paid or 0}, function(page)
+		for _, payout in ipairs(page.payouts or {}) do
+			saved.last_paid = payout.id
+			if payout.at > (saved.paid_at or "") then
+				saved.paid = saved.paid + 1
 				mod.add_deal(session, {
-					title = event.title, take = counts_of(event.handed_in), give = counts_of(event.rewards),
+					title = payout.title, take = counts_of(payout.handed_in), give = counts_of(payout.rewards),
 				})
 			end
 		end
-		saved.after, saved.stamp = feed.next_after or saved.after, feed.next_stamp or saved.stamp
-		session.read_feed, session.read_journal = feed.has_more, true
+		session.collect, session.read_journal = page.has_more, true
 		save(session)
-		read_feed(session, call, go_on)
+		collect(session, call, go_on)
 	end)
 end
 
@@ -149,7 +141,7 @@ local function send_state(session, call, go_on)
 	local level = math.min(1 + session.saved.paid, 100)
 	local state = {inventory = lines, clear_inventory = true, skip_unknown = true, level = level}
 	local written = core.write_json(state)
-	if written == session.state_sent then
+	if written == session.state_sent and not session.due then -- its database may have been restored
 		return go_on()
 	end
 	call("set_player_state", state, function()
@@ -180,10 +172,15 @@ local function read_journal(session, call, go_on)
 	end)
 end
 
-local STAGES = {send_reports, read_feed, send_state, send_request, read_journal}
+local STAGES = {send_reports, collect, send_state, send_request, read_journal}
 
 local function start_round(session)
 	local function call(tool, arguments, done, npc)
+		if not (session.due or session.is_new or mod.may_retry()) then
+			session.busy = false
+			return session.request and start_round(session)
+		end
+		session.is_new = false
 		mod.call(session.name, npc, tool, arguments, function(reply)
 			if sessions[session.name] ~= session then
 				return -- the player has left, and all is sent or read again when they join
@@ -191,7 +188,7 @@ local function start_round(session)
 				return done(reply)
 			end
 			local request = session.request
-			session.busy, session.wait, session.request = false, RETRY, nil
+			session.busy, session.request = false, nil
 			if request then
 				request.done(nil)
 			end
@@ -227,8 +224,8 @@ core.register_on_joinplayer(function(player)
 	local name = player:get_player_name()
 	local saved = core.deserialize(player:get_meta():get_string("npc_tasks"))
 	sessions[name] = {
-		name = name, player = player, quests = {}, wait = 0, read_feed = true,
-		saved = saved or {outbox = {}, deals = {}, after = 0, paid = 0},
+		name = name, player = player, quests = {}, wait = 0, collect = true, is_new = true,
+		saved = saved or {outbox = {}, deals = {}, paid = 0},
 	}
 end)
 
