@@ -71,6 +71,14 @@ async def test_a_draft_lists_the_value_of_each_version(sqlite_db):
         assert changed["reward_history"] == resumed["reward_history"] == [20_000, 23_000, 21_000]
 
 
+async def test_a_refused_raise_comes_with_the_offer_that_stands(sqlite_db):
+    async with play(sqlite_db, VILLAGE, npc="Smith") as game:
+        draft = await game.ok("draft_agent_task", **errand())
+        greedy = haggle(draft, 900_000)
+        refusal = await game.refused("validation_failed", "update_task_draft", **greedy)
+    assert refusal["pending_draft"]["seal"] == draft["seal"]
+
+
 async def test_a_card_can_ask_what_has_become_of_its_draft(db):
     async def state(draft, game):
         reply = await game.ok("list_tasks", draft_id=draft["draft_id"])
