@@ -25,6 +25,17 @@ def spoken(reply, cut_off=False, npc="Pip"):
         ("_wipes his nose_ Can't complain.", "Can't complain."),
         ("That is _my_ boat.", "That is my boat."),
         ("Pip wipes his nose. Can't complain.", "Can't complain."),
+        ("He wipes his nose. Can't complain.", "Can't complain."),
+        ("'Can't complain,' Pip says. 'And you?'", "Can't complain. And you?"),
+        ("«Can't complain», says Pip.", "Can't complain."),
+        ('I wipe my nose. "Fine."', "Fine."),
+        ("Fine.\nANN: Good.", "Fine."),
+        ("Fine.\n\nann: thanks", "Fine."),
+        ("Fine.\n\n### User\nThanks", "Fine."),
+        ("Fine.\nPlayer - I owe you.", "Fine."),
+        ("Can't complain, says Pip.", ""),
+        ("<Pip> Can't complain.", ""),
+        ("~wipes nose~ Fine.", ""),
     ],
 )
 def test_only_the_npcs_own_speech_is_kept(reply, words):
@@ -38,6 +49,7 @@ def test_only_the_npcs_own_speech_is_kept(reply, words):
         'They call it the "Wreck Road" round here.',
         "I heard it from Mr. Finch.",
         "Pip's the name!",
+        "The docks are quiet.",
         "Mind this.\nOne rule: stay dry.",
     ],
 )
@@ -51,6 +63,7 @@ def test_plain_speech_is_left_whole(line):
         ("I heard it from Mr. Fin", ""),
         ("It's true. I heard it from Mr.", "It's true."),
         ("It's true. Ask Capt. J. Mar", "It's true."),
+        ("It's true. Ask Cpt.", "It's true."),
         ("It's true! And then...", "It's true!"),
         ('"It\'s true," Pip says. "I heard it fr', "It's true."),
         ("是真的。我听王", "是真的。"),

@@ -19,9 +19,17 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _QUOTED = re.compile(r"[\"“「『]([^\"“”「」『』]+)(?:[\"”」』]|\Z)")
+_SINGLY_QUOTED = re.compile(r"(?<!\w)['‘](\w.*?[,.!?…—])['’](?!\w)|«\s*(.+?)\s*»(,?)")
+# A later line that opens with one word, set off as a speaker's name or a heading is.
+_NEXT_TURN = re.compile(r"\n[^\w\n]*\w+[^\w\n]*?(?:[:：>\]]| [-–—] )|\n\s*#")
+_OWN_NAME = re.compile(r"\b(?:I'?m|I’m|I am|me|name)\b|我", re.IGNORECASE)
+_NARRATION = re.compile(
+    r"^\s*S?[Hh]e (?:\w+ly )?\w+s\b.*\b(?:his|her)\b|, (?:s?he says|says s?he)\b"
+)
+_UNSPEAKABLE = re.compile(r"[<>#|{}]|~\w.*~")
 _TELLS = re.compile(r"\b(?:s?he|they|his|her|says?|said|repl(?:y|ies|ied))\b|[他她说道]", re.I)
 _UNDERSCORED = re.compile(r"(?<![A-Za-z\d_])(__?)([^_\n]+)\1(?![A-Za-z\d_])")
-_ABBREVIATED = re.compile(r"\b(?:Mrs?|Ms|Mx|Dr|St|Mt|Capt|Sgt|Lt|Col|Gen|Prof|Rev|vs|[A-Z])\.\s*\Z")
+_ABBREVIATED = re.compile(r"\b(?:[A-Z][b-df-hj-np-tv-xz]{0,3}|Capt|Col|Gen|Prof|Rev|vs|\w\.\w)\.\Z")
 _FINISHED = re.compile(r"(?<![\d.])\.\Z|[!?。！？]\Z")
 
 
@@ -32,8 +40,11 @@ def spoken_words(world: World, npc: Npc, reply: str, cut_off: bool = False) -> s
         return ""
     names = {fold(part) for name in (npc.name, npc.title) for part in (name, *name.split()) if part}
     text = _own_turn(world, without_machinery(reply), names)
-    text = without_debris(world, _UNDERSCORED.sub(_starred, text))
-    said = [each for each in sentences(_dialogue(text, names)) if not _narrates(each, names)]
+    text = _SINGLY_QUOTED.sub(r'"\1\2\3"', _NEXT_TURN.split(text)[0])
+    text = _dialogue(without_debris(world, _UNDERSCORED.sub(_starred, text)), npc)
+    if _UNSPEAKABLE.search(text):
+        return ""
+    said = [each for each in sentences(text) if not _narrates(each, npc)]
     while cut_off and said and not _is_whole(said[-1].strip()):
         said.pop()
     return "".join(said).strip()
@@ -45,7 +56,9 @@ def _own_turn(world: World, text: str, names: set[str]) -> str:
     for label in _LABEL.finditer(text):
         who = fold(label["who"])
         is_own = who in names or who in _ROLES
-        opens_a_later_line = text[: label.start()].endswith("\n") and label["who"].istitle()
+        opens_a_later_line = text[: label.start()].endswith("\n") and (
+            label["who"].istitle() or label["who"].isupper()
+        )
         if is_own or opens_a_later_line or re.fullmatch(_PLAYERS, who) or world.npcs.find(who):
             kept += text[start : label.start()] + " "
             if not is_own:
@@ -59,10 +72,10 @@ def _starred(underscored: re.Match[str]) -> str:
     return stars + underscored[2] + stars
 
 
-def _dialogue(text: str, names: set[str]) -> str:
+def _dialogue(text: str, npc: Npc) -> str:
     """Of prose, only what stands in quotes. Speech that merely quotes something stays whole."""
     quotes, rest = _QUOTED.findall(text), _QUOTED.sub(" ", text)
-    is_told = _TELLS.search(rest) or any(_mentions(rest, name) for name in names)
+    is_told = _TELLS.search(rest) or _mentions(rest, npc) or re.search(r'[.!?] ["“]', text)
     is_speech = any(quote.strip()[-1:] in ",.!?，。！？…—" for quote in quotes)
     if not quotes or (
         re.search(r"\w", rest) and not (is_speech and (is_told or _QUOTED.match(text)))
@@ -75,14 +88,15 @@ def _dialogue(text: str, names: set[str]) -> str:
     return re.sub(r"(?<=[，。！？]) ", "", " ".join(parts)).removesuffix("，")
 
 
-def _mentions(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", fold(text)))
+def _mentions(text: str, npc: Npc) -> bool:
+    name = "|".join(map(re.escape, {npc.name, npc.name.split()[-1]}))
+    return bool(re.search(rf"(?<![A-Za-z])(?:{name})(?![A-Za-z])", text))
 
 
-def _narrates(sentence: str, names: set[str]) -> bool:
-    """Whether it tells what the NPC does, as in "Pip wipes his nose"."""
-    subject = "|".join(map(re.escape, names))
-    return bool(re.match(rf"(?:{subject}) (?:\w+ly )?[a-z]{{3,}}(?:s|ed)\b", fold(sentence)))
+def _narrates(sentence: str, npc: Npc) -> bool:
+    """Whether it is about the NPC, who says their own name only to introduce themselves."""
+    is_named = _mentions(sentence, npc) and not _OWN_NAME.search(sentence)
+    return is_named or bool(_NARRATION.search(sentence))
 
 
 def _is_whole(sentence: str) -> bool:
