@@ -9,7 +9,10 @@ from typing import Annotated
 import anyio
 import typer
 
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.plot.graph import flowchart
+from mcp_npc_tasks.plot.proof import Proof, prove
 from mcp_npc_tasks.quests.rules.effort import easiest_quest, errand_fee
 from mcp_npc_tasks.quests.rules.offers import possible_types
 from mcp_npc_tasks.quests.rules.situation import Situation
@@ -35,19 +38,45 @@ def command(
             help="Also tell what serving this world would do to this database.",
         ),
     ] = None,
+    graph: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the written quests in this file, as Mermaid."),
+    ] = None,
 ) -> None:
     """List a world's faults, or else the task types that each NPC can offer in each chapter."""
     world, faults = _inspect(path.expanduser())
-    _list("warning", world.warnings if world else ())
+    proof = Proof()
+    if world and not faults:
+        proof = prove(world)
+        faults = proof.faults
+        if graph:
+            _draw(world, graph.expanduser())
+    _list("warning", [*world.warnings, *proof.warnings] if world else ())
     _list("fault", faults)
     if faults or not world:
         raise typer.Exit(1)
     print(*_summary(world), sep="\n")
+    if world.written.quests and not proof.warnings:
+        stuck = ", and no choice is a dead end" if world.story and world.story.endings else ""
+        print(f"Every written quest and ending can be reached{stuck}.")
     print("\nTask types by chapter (* only after levelling or clearing stages in that chapter):")
     print(*_offers(world), sep="\n")
     if db:
         changes = list(anyio.run(_foresee, world, db).lines())
         print("\nIn the database:", *changes or ["Nothing is renamed or stranded."], sep="\n")
+
+
+def _draw(world: World, path: Path) -> None:
+    chart = flowchart(world)
+    if path.suffix.lower() == ".md":
+        chart = f"```mermaid\n{chart}```\n"
+    try:
+        if path.is_file() and not path.read_bytes().startswith((b"flowchart", b"```mermaid")):
+            raise UserError(f"{path} holds something else than a graph. Name a new file.")
+        path.write_text(chart, encoding="utf-8")
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+    print(f"Drew the written quests in {path}.")
 
 
 async def _foresee(world: World, db: str) -> Edit:
@@ -87,6 +116,7 @@ def _summary(world: World) -> Iterator[str]:
         "NPC": world.npcs,
         **({"target": world.targets} if world.targets else {}),
         "chapter": world.chapters,
+        **({"written quest": world.written.quests} if world.written.quests else {}),
     }
     counts = ", ".join(_counted(len(part), noun) for noun, part in parts.items())
     yield f"{world.name} has no faults: {counts}."

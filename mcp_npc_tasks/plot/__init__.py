@@ -1,0 +1,1 @@
+"""Where the written quests of a world can lead, worked out for `check`."""
