@@ -110,7 +110,7 @@ def _item(
             if row.listing
             else "write one, or 0 for an item that is no reward, or start a heading or note with #"
         )
-        row.fault("price", f"{quoted(name)} has none; {way_out}")
+        row.reject("price", f"{quoted(name)} has none; {way_out}")
     usual_count = 1 if kind in _ONE_AT_A_TIME else _STACK
     return Item(
         name=name,

@@ -56,7 +56,7 @@ class TableRow:
         listing = self.listing
         if not listing:
             self.fault(column, cause)
-        elif column in listing.defaults and self.cells[column] == listing.defaults[column]:
+        elif column in listing.defaults and self.cells.get(column) == listing.defaults[column]:
             if self.report.is_new((listing.file, column, cause)):
                 self.report.fault(listing.file, "defaults", f"{column}: {cause}")
         else:

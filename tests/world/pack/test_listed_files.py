@@ -121,6 +121,12 @@ def test_clutter_does_not_block_a_listed_file(pack, rows):
     assert pack.prices(world_toml=LISTED, wares_csv="name,cost,\n" + rows) == {"Rope": 5}
 
 
+def test_a_listed_item_with_no_price_is_no_reward(pack):
+    wares = "name,cost,id\nRope,5,1\nKey,,2\n"
+    assert pack.prices(world_toml=LISTED, wares_csv=wares) == {"Rope": 5, "Key": 0}
+    assert "'Key' has none" in causes(pack.read())
+
+
 def test_an_entry_with_no_name_is_passed_over_with_a_warning(pack):
     entries = [{"name": " ", "price": 3}, {"price": 0}, {"name": "Rope", "price": 5}]
     assert pack.prices(items_json=entries) == {"Rope": 5}
