@@ -162,7 +162,7 @@ def _look(rig, yaw, pitch):
 
 
 def _press(rig, label):
-    rig.click(rf"choice\d+;{label}")
+    rig.click(rf"choice:[^;]+;{label}")
     return rig.form()
 
 

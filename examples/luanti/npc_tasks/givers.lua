@@ -67,7 +67,7 @@ local function draw(session, talk)
 	}
 	for index, choice in ipairs(talk.choices) do
 		local y = 3.4 + index * 0.8
-		table.insert(form, ("button[0.4,%f;11.2,0.7;choice%d;%s]"):format(y, index, escaped(choice.label)))
+		table.insert(form, ("button[0.4,%f;11.2,0.7;choice:%s;%s]"):format(y, choice.choice, escaped(choice.label)))
 	end
 	for index, ware in ipairs(wares_of(talk.giver)) do
 		local x = index * 1.4 - 1
@@ -101,8 +101,9 @@ core.register_on_player_receive_fields(function(player, form, fields)
 	elseif vector.distance(player:get_pos(), talk.position) > REACH then
 		return core.close_formspec(session.name, FORM)
 	end
-	for index, choice in ipairs(talk.choices) do
-		if fields["choice" .. index] then
+	-- A button is named by its choice, so a press on an outdated form matches nothing.
+	for _, choice in ipairs(talk.choices) do
+		if fields["choice:" .. choice.choice] then
 			return converse(session, talk, {choice = choice.choice})
 		end
 	end
