@@ -69,6 +69,11 @@ def shown_if(feature: str | None, *, or_ignored: bool = False) -> Any:
     return _marker("shown-if", [feature or "", or_ignored])
 
 
+def needed_with(*keys: str) -> Any:
+    """Required, except in a world with written quests: there, only when one of `keys` is sent."""
+    return _marker("needed-with", list(keys))
+
+
 def refusing(advice: Mapping[str, Text]) -> Any:
     """Keys of an object that stop the call with advice, where others would be dropped."""
     return _marker("refused", {key: list(wordings) for key, wordings in advice.items()})

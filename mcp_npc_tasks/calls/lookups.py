@@ -1,8 +1,13 @@
 """Finding what a call names, or refusing with the nearest names."""
 
+from typing import cast
+
+from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.progress import up_to_date
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Doubt, ask_to_clarify, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.service import Player, load_player
 from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.names import Index, T, unknown_name
@@ -17,6 +22,18 @@ def known(world: World, noun: str, among: Index[T], field: str, name: str) -> T:
     return found
 
 
+def require_sent(call: Call, sent: Arguments) -> None:
+    """Asks for each argument that is marked `needed_with`, if none of them came."""
+    marks = {key: field.json_schema_extra for key, field in type(sent).model_fields.items()}
+    doubts = [
+        Doubt(key, call.say(*cast(list[str], own["x-ask"])))
+        for key, own in marks.items()
+        if isinstance(own, dict) and "x-needed-with" in own and key not in sent.model_fields_set
+    ]
+    if doubts:
+        raise ask_to_clarify(call.world.language, call.tool, doubts)
+
+
 def cursor_position(call: Call, prefix: str, cursor: str) -> int:
     if (position := number_of(prefix, cursor)) is None:
         question = call.say("Which next_cursor was it?", "上一页的 next_cursor 是什么？")
@@ -26,25 +43,34 @@ def cursor_position(call: Call, prefix: str, cursor: str) -> int:
 
 
 async def calling_player(call: Call) -> Player:
-    return await load_player(call.tx, call.world, call.options.start, call.caller.player)
+    player = await load_player(call.tx, call.world, call.options.start, call.caller.player)
+    return await up_to_date(call, player) if call.world.changes_with_time else player
 
 
 def listed_npcs(world: World, player: Player) -> list[Npc]:
     """Those whom the player can know of: in no hidden faction, and within reach."""
     hidden = world.settings.npcs.hidden_factions
-    return [
-        n
-        for n in world.npcs.values()
-        if n.faction not in hidden and n.chapter <= player.reach.chapter
-    ]
+    return [n for n in world.npcs.values() if n.faction not in hidden and player.reach.can_meet(n)]
 
 
 def npc_if_chosen(call: Call, player: Player) -> Npc | None:
     return call.world.npcs.get(call.caller.npc or player.npc or "")
 
 
+def require_present(world: World, player: Player, name: str) -> None:
+    if name in player.reach.absent:
+        own = world.written.presence.get(name)
+        message = (own and own.absent) or world.say(f"{name} is not here.", f"{name}不在这里。")
+        fix = world.say(
+            "Tell the player so. talk_to_npc with no npc lists who is.",
+            "请如实告诉玩家。不填 npc 调用 talk_to_npc 可列出在场的人。",
+        )
+        raise refuse_violations([Violation("npc_absent", "npc", message, fix, "state_conflict")])
+
+
 def npc_in_conversation(call: Call, player: Player) -> Npc:
     if npc := npc_if_chosen(call, player):
+        require_present(call.world, player, npc.name)
         return npc
     raise ask_to_clarify(
         call.world.language,

@@ -6,7 +6,16 @@ from itertools import cycle, islice
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.dealings import Dealings
-from mcp_npc_tasks.converse.rules.buttons import Act, Closing, Press, closings, label, listed
+from mcp_npc_tasks.converse.rules.buttons import (
+    Act,
+    Closing,
+    Press,
+    closings,
+    label,
+    listed,
+    quest_seal,
+    quests_for,
+)
 from mcp_npc_tasks.converse.rules.meeting import Meeting, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
@@ -14,12 +23,14 @@ from mcp_npc_tasks.converse.rules.outcome import (
     not_done,
     outcome_of,
     paying,
+    reminding,
     standing_offer,
     still_to_do,
 )
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
 from mcp_npc_tasks.world.model import Npc, World
 
@@ -39,8 +50,10 @@ async def act(
     world, offer, chosen = dealings.world, meeting.offer, press.act
     if chosen is Act.TURN_IN:
         return await _turn_in(dealings, meeting, press)
+    if chosen in (Act.REMIND, Act.GIVE_UP, Act.BETRAY):
+        return await _act_on_quest(dealings, meeting, press)
     if chosen is Act.ASK_FOR_WORK and offer:
-        return Outcome(Moment.OFFER, standing_offer(world, offer))
+        return Outcome(Moment.OFFER, standing_offer(world, offer), line=offer.get("reason", ""))
     if offer and (press.seal != meeting.seal if press.seal else meeting.has_changed):
         return changed_offer(world, offer)
     if chosen in (Act.ASK_FOR_WORK, Act.OTHER_WORK):
@@ -77,6 +90,23 @@ async def _following_suggestion(dealings: Dealings, tool: str, arguments: Json) 
 
 
 async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outcome:
+    """Written quests come first, each in turn. One that was declined waits behind all else."""
+    world, ids = dealings.world, [entry["quest"] for entry in meeting.written]
+    fresh = [entry["quest"] for entry in meeting.written if not entry.get("declined")]
+    if meeting.offer:
+        shown = meeting.offer.get("quest")
+        fresh = fresh[fresh.index(shown) + 1 :] if shown in fresh else []
+        ids = [id for id in ids if id != shown]
+    if fresh or not await _offer_made_up(dealings, meeting, wish):
+        for id in (fresh or ids)[:1]:
+            await dealings.send("draft_agent_task", {"quest": id})
+    if dealings.happened:
+        return outcome_of(world, dealings.happened)
+    message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
+    return not_done(Moment.NO_WORK, "rule_violation", message)
+
+
+async def _offer_made_up(dealings: Dealings, meeting: Meeting, wish: Wish) -> bool:
     world = dealings.world
     regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
     rewards = {"regular": regular, "optional": list(wish.reward_types)}
@@ -86,9 +116,8 @@ async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outco
         if not is_refusal(context):
             draft = context["suggested_draft"]
             if not is_refusal(await _following_suggestion(dealings, "draft_agent_task", draft)):
-                return outcome_of(world, dealings.happened)
-    message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
-    return not_done(Moment.NO_WORK, "rule_violation", message)
+                return True
+    return False
 
 
 async def _last_type(dealings: Dealings, meeting: Meeting) -> str | None:
@@ -129,6 +158,8 @@ async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
 async def _confirm(dealings: Dealings, offer: Json) -> Json:
     """Confirms in the NPC's own words or, should those break a rule, in the plainest."""
     world, terms = dealings.world, offer["terms"]
+    if "quest" in offer:
+        return await dealings.send("confirm_agent_task", as_seen(offer))
     opener, closer = (world.npcs.get(terms[key], dealings.npc) for key in ("get_npc", "finish_npc"))
     plain = world.say("As agreed.", "按约定办。")
     fits = (
@@ -169,40 +200,68 @@ def _dialogue(world: World, players: Act, npc: Npc, line: StockLine) -> list[Jso
 async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcome:
     world, say, ways = dealings.world, dealings.world.say, closings(meeting)
     meant = [way for way in ways if way.fits(press)]
-    if len(meant) == 1:
+    # A choice between endings is never made for the player, even if only one is ready.
+    if len(meant) == 1 and (press.seal or len(meeting.endings_here(meant[0].quest)) == 1):
         return await _close(dealings, meant[0])
     if press.seal:
         message = say("That job cannot be turned in now.", "那个任务现在不能交付。")
         return not_done(Moment.NOT_DONE, "state_conflict", message)
-    if meeting.due and not ways:
-        return not_done(Moment.NOT_DONE, "rule_violation", still_to_do(world, meeting.due[0]))
+    if meeting.in_hand and not ways:
+        quest = min(meeting.in_hand, key=lambda quest: not meeting.endings_here(quest))
+        return not_done(Moment.NOT_DONE, "rule_violation", still_to_do(world, quest))
     if not ways:
         message = say("You have nothing to turn in with me.", "你没有要交给我的任务。")
         return not_done(Moment.NO_WORK, "rule_violation", message)
-    if len(ready := [quest for quest in meeting.due if quest["ready"]]) > 1:
-        titles = say("; ", "；").join(quest["title"] for quest in ready)
+    if len(ready := {way.quest["task_id"]: way.quest["title"] for way in ways}) > 1:
+        titles = say("; ", "；").join(ready.values())
         question = say(f"Which job do you mean: {titles}?", f"你说的是哪个任务：{titles}？")
-    else:
-        names = listed(world, ready[0]["reward_choices"])
+    elif all(way.number for way in ways) and len(meeting.endings_here(ways[0].quest)) == 1:
+        names = listed(world, [line for way in ways for line in way.taken])
         question = say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
+    else:
+        question = say("Which is it to be?", "你打算怎么办？")
     return not_done(Moment.DONE, "needs_clarification", question)
 
 
 async def _close(dealings: Dealings, way: Closing) -> Outcome:
-    world, quest, taken = dealings.world, way.quest, [way.reward] if way.reward else []
+    world, quest = dealings.world, way.quest
+    named = {"ending": way.ending.get("ending"), "choice": str(way.number or "")}
+    ended = {"task_id": quest["task_id"]} | {key: own for key, own in named.items() if own}
     if world.keeps_journal:
-        choice = {"choice": taken[0]["item_name"]} if taken else {}
-        reply = await dealings.send("turn_in_task", {"task_id": quest["task_id"], **choice})
-        return _result(dealings, reply, Moment.NOT_DONE)
+        return _result(dealings, await dealings.send("turn_in_task", ended), Moment.NOT_DONE)
     goods = [
         {"item_name": each["name"], "count": each["need"]}
-        for each in quest["objectives"]
+        for each in way.objectives
         if each["kind"] == HAND_IN.action
     ]
-    hand_in = {
-        "task_id": quest["task_id"],
+    rewards = [*way.ending["rewards"], *way.taken]
+    hand_in = ended | {"title": quest["title"], "items": goods, "rewards": rewards}
+    written = world.written.quests.get(quest.get("quest", ""))
+    ending = written and written.endings.get(way.ending["ending"])
+    return Outcome(
+        Moment.DONE, paying(world, rewards), hand_in=hand_in, line=ending.says if ending else ""
+    )
+
+
+async def _act_on_quest(dealings: Dealings, meeting: Meeting, press: Press) -> Outcome:
+    world, quests = dealings.world, quests_for(meeting, press.act)
+    meant = [quest for quest in quests if press.seal in ("", quest_seal(quest))]
+    if len(meant) != 1:
+        message = world.say("I don't know which job you mean.", "我不知道你说的是哪个任务。")
+        return not_done(Moment.NOT_DONE, "state_conflict", message)
+    [quest] = meant
+    named = {"task_id": quest["task_id"]}
+    if press.act is Act.REMIND:
+        return reminding(world, quest)
+    if press.act is Act.GIVE_UP:
+        return _result(dealings, await dealings.send("abandon_task", named))
+    named["ending"] = BETRAYED
+    if world.keeps_journal:
+        return _result(dealings, await dealings.send("turn_in_task", named))
+    hand_in: Json = named | {
+        "npc": meeting.npc.name,
         "title": quest["title"],
-        "items": goods,
-        "rewards": [*quest["rewards"], *taken],
+        "items": [],
+        "rewards": [],
     }
-    return Outcome(Moment.DONE, paying(world, hand_in["rewards"]), hand_in=hand_in)
+    return Outcome(Moment.CHAT, hand_in=hand_in)

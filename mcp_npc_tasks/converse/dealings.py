@@ -11,7 +11,6 @@ from mcp_npc_tasks.calls.retries import part_key
 from mcp_npc_tasks.converse.rules.meeting import Meeting
 from mcp_npc_tasks.converse.rules.outcome import as_event
 from mcp_npc_tasks.errors import is_refusal
-from mcp_npc_tasks.quests.rules.terms import takes_in
 from mcp_npc_tasks.world.model import Npc, World
 
 
@@ -47,9 +46,8 @@ class Dealings:
     async def look(self, talk: Json) -> Meeting:
         """Adds the journal to what talk_to_npc replies."""
         quests = (await self.must("get_journal"))["active_quests"]
-        due = [q for q in reversed(quests) if takes_in(self.world, self.npc.name, q["finish_npc"])]
         self._terms = talk.get("pending_draft", {}).get("terms")
-        return Meeting(self.npc, talk, due)
+        return Meeting(self.npc, talk, quests[::-1])
 
     async def must(self, tool: str, arguments: Json | None = None, walking: bool = False) -> Json:
         reply = await self.send(tool, arguments or {}, walking=walking)

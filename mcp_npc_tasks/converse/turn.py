@@ -191,15 +191,15 @@ def _answer(
     world = dealings.world
     if handed := outcome.hand_in:  # the game is about to close that quest
         meeting = replace(
-            meeting, due=[q for q in meeting.due if q["task_id"] != handed["task_id"]]
+            meeting, quests=[q for q in meeting.quests if q["task_id"] != handed["task_id"]]
         )
     stock = stock_line(world, meeting.npc, outcome.moment)
     return Answer(
         npc=meeting.npc.name,
         title=meeting.npc.title,
-        speech="\n".join(filter(None, [line or stock.text, outcome.statement])),
+        speech="\n".join(filter(None, [outcome.line or line or stock.text, outcome.statement])),
         emotion=stock.emotion,
-        voice="model" if line else "stock",
+        voice="model" if line and not outcome.line else "stock",
         offer=meeting.offer,
         choices=list(choices(world, meeting)),
         happened=dealings.happened,

@@ -14,7 +14,7 @@ from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import Draft, Quest, drafts_from, quest_from
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.rules.tracking import holds_object
-from mcp_npc_tasks.quests.service.following import evidence_for, minutes_left
+from mcp_npc_tasks.quests.service.following import evidence_for, minutes_left, outlook_of
 from mcp_npc_tasks.quests.tables import drafts, quests
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.store.statements import Statement, literal, matching, select
@@ -122,7 +122,7 @@ def _as_stored(row: Row) -> Followed:
     steps, counts = quest.terms.steps, quest.tracking.have or None
     if quest.status == "completed":
         counts = tuple(step.count for step in steps)
-    progress = [Progress(*pair) for pair in zip(steps, counts or [0] * len(steps), strict=True)]
+    progress = [Progress(*pair) for pair in zip(steps, counts or [0] * len(steps), strict=False)]
     closed_at = None if quest.status in ("active", "void") else row["closed_at"] or 0
     times = row["confirmed_at"], closed_at
     return Followed(quest, row["draft_id"], *times, quest.status, progress, counts is not None)
@@ -133,11 +133,13 @@ async def _as_it_stands(reading: Reading, stored: Followed) -> Followed:
     quest, call = stored.quest, reading.call_as(stored.quest.player)
     player = await calling_player(call)
     evidence, state = await evidence_for(call, player, [quest]), quest.status
-    left = await minutes_left(call, player, quest)
+    left, outlook = (
+        await minutes_left(call, player, quest),
+        await outlook_of(call, player, quest, evidence),
+    )
     # The server stores an expiry only at the player's next call.
     if state == "active" and left is not None and left < 0:
         state, left = "expired", None
-    elif quest.is_ready(call.world, evidence):
+    elif outlook.is_ready:
         state = "ready"
-    steps = quest.progress(call.world, evidence)
-    return replace(stored, state=state, steps=steps, is_counted=True, minutes_left=left)
+    return replace(stored, state=state, steps=outlook.progress, is_counted=True, minutes_left=left)

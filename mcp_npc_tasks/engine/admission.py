@@ -105,7 +105,11 @@ def _object(
     )
     kept = {}
     for key, child in properties.items():
-        required, value = key in schema.get("required", ()), given.get(key)
+        value = given.get(key)
+        required = key in schema.get("required", ()) or any(
+            given.get(other) and not _means_absent(given[other], properties[other])
+            for other in child.get("x-needed-with", ())
+        )
         blank = _means_absent(value, child) or (padded and _is_padding(value, child))
         if value is None or (blank and not required):
             if required:

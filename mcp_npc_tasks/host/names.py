@@ -1,7 +1,7 @@
 """Turning what the game sends into the world's own names, noting the faults on the way."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
@@ -17,7 +17,7 @@ from mcp_npc_tasks.objectives.steps import kind_of, verbs
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.saves.edits import known_things
-from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.model import ItemLine, Npc, Target, World
 from mcp_npc_tasks.world.names import Index, T, fold, unknown_name
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
@@ -80,6 +80,29 @@ class Resolver:
             self._find("stage", self.world.stages, f"{key}.{i}", n) for i, n in enumerate(names)
         )
         return sorted({stage.name for stage in found if stage})
+
+    def facts(self, key: str, sent: Sequence[tuple[str, int]]) -> dict[str, int]:
+        known, found = {fold(name): name for name in self.world.written.facts}, {}
+        for index, (name, value) in enumerate(sent):
+            if fold(name) in known:
+                found[known[fold(name)]] = value
+            else:
+                explain = partial(unknown_name, self.world.language, "fact", [*known.values()])
+                self._unknown(f"{key}.{index}.name", name, explain)
+        return found
+
+    def beings(self, key: str, names: Sequence[str]) -> Iterator[Npc | Target]:
+        """A person whom a player can also fight or escort is both an NPC and a target."""
+        for index, name in enumerate(names):
+            if target := self.world.targets.find(name):
+                yield target
+            npcs = self.world.npcs
+            if (
+                npc := npcs.find(name)
+                if target
+                else self._find("npc", npcs, f"{key}.{index}.name", name)
+            ):
+                yield npc
 
     def clears(self, key: str, sent: Requirements) -> list[Step]:
         """Resolves clears. The game is believed even about a stage that is locked."""

@@ -20,8 +20,8 @@ from mcp_npc_tasks.calls.arguments import (
     synonyms,
 )
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.progress import record
+from mcp_npc_tasks.calls.lookups import calling_player, known
+from mcp_npc_tasks.calls.progress import advance, record
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
@@ -31,13 +31,19 @@ from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
-from mcp_npc_tasks.players.service import Player, advance, note_host
+from mcp_npc_tasks.players.service import Player, note_host
+from mcp_npc_tasks.quests.records import STATUSES
+from mcp_npc_tasks.quests.rules.endings import BETRAYED, betrayal, endings_of
 from mcp_npc_tasks.quests.rules.terms import MAX_LINES
+from mcp_npc_tasks.quests.service.choosing import ask_which_ending, reward_chosen
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
+from mcp_npc_tasks.quests.service.effects import lose
+from mcp_npc_tasks.quests.service.following import evidence_for, outlook_of
 from mcp_npc_tasks.store.declarations import per_player
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import insert, select
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.names import fold
 
 _AT_MOST_200 = Field(max_length=200)
 
@@ -61,6 +67,15 @@ class DeedArgument(Arguments):
     count: Annotated[int, Field(ge=0, le=10**9), ZERO_COUNTS] = 1
 
 
+class EndedArgument(Arguments):
+    task_id: Reference
+    ending: Name = ""
+    choice: Name = ""
+    npc: Annotated[
+        Name, about("Who took the object, if betrayed.", "betrayed 时，收下物件的人。")
+    ] = ""
+
+
 class ProgressReport(Arguments):
     event_id: Annotated[
         str,
@@ -80,6 +95,17 @@ class ProgressReport(Arguments):
             '任务 id。仅限 journal = "game" 的世界。',
         ),
         synonyms("completed_tasks"),
+    ] = ()
+    ended: Annotated[
+        Sequence[EndedArgument],
+        Field(max_length=200),
+        about(
+            "As completed, with the ending and the chosen reward.",
+            "同 completed，另带结局和所选奖励。",
+        ),
+    ] = ()
+    failed: Annotated[
+        Sequence[Reference], Field(max_length=200), about("Task ids.", "任务 id。")
     ] = ()
     did: Annotated[
         Sequence[DeedArgument],
@@ -152,7 +178,7 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         names.faults.append(Violation("empty_event_id", "event_id", message, fix))
     if names.faults:
         raise refuse_violations(names.faults, names.advice)
-    if sent.completed and world.keeps_journal:
+    if (sent.completed or sent.ended) and world.keeps_journal:
         raise Refusal(
             "rule_violation",
             call.say("In this world the server completes quests.", "这个世界由服务器结算任务。"),
@@ -182,22 +208,42 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         if did
         else {},
     )
-    player, _ = await record(call, player, [*_one_clear_each(did), *cleared])
+    await record(call, player, [*_one_clear_each(did), *cleared])
     for index, task_id in enumerate(sent.completed):
-        # The game may still hold a quest that ended otherwise here, and its word is final.
-        quest = await named_quest(
-            call,
-            player,
-            task_id,
-            "completed",
-            "abandoned",
-            "expired",
-            "void",
-            field=f"completed.{index}",
-        )
-        if quest.status != "completed":
-            await complete(call, player, quest)
-    return await advance(call.tx, world, player, call.now)
+        await _complete(call, EndedArgument(task_id=task_id), f"completed.{index}")
+    for index, ended in enumerate(sent.ended):
+        await _complete(call, ended, f"ended.{index}")
+    for index, task_id in enumerate(sent.failed):
+        player = await calling_player(call)
+        quest = await named_quest(call, player, task_id, *STATUSES, field=f"failed.{index}")
+        if quest.status in ("active", "void"):
+            await lose(call, player, quest, "failed")
+    player = await advance(call, await calling_player(call))
+    if world.has_written:  # all of this may have opened an ending
+        await record(call, player)
+    return player
+
+
+async def _complete(call: Call, sent: EndedArgument, path: str) -> None:
+    """The game may still hold a quest that ended otherwise here, and its word is final."""
+    player = await calling_player(call)
+    quest = await named_quest(call, player, sent.task_id, *STATUSES, field=path)
+    if quest.status in ("completed", BETRAYED):
+        return
+    terms, evidence = quest.terms, await evidence_for(call, player, [quest])
+    outlook = await outlook_of(call, player, replace(quest, status="active"), evidence)
+    endings = [own for own in endings_of(terms) if own.is_chosen]
+    if fold(sent.ending) == BETRAYED and terms.quest_object and not terms.is_written:
+        taker = known(call.world, "npc", call.world.npcs, f"{path}.npc", sent.npc).name
+        endings = [betrayal(call.world, terms, quest.npc, taker, outlook.is_ready)]
+    elif sent.ending:
+        endings = [own for own in endings if fold(own.id) == fold(sent.ending)]
+    elif len(endings) > 1:
+        endings = [way.ending for way in outlook.ways]
+    if len(endings) != 1:
+        raise ask_which_ending(call, quest, outlook.ways, sent.ending, "ended.ending")
+    chosen = reward_chosen(call, endings[0], sent.choice, "ended.choice")
+    await complete(call, player, quest, endings[0], chosen)
 
 
 async def _move_items(

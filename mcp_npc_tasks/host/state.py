@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, about, synonyms
+from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, about, shown_if, synonyms
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
-from mcp_npc_tasks.calls.progress import record
+from mcp_npc_tasks.calls.progress import note_story, record
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
@@ -20,14 +19,23 @@ from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import level_in, player_account
 from mcp_npc_tasks.players.service import Player, note_host
-from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine
+from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine, Npc
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
+from mcp_npc_tasks.world.written import MAX_FACT
 
 _MOST_ENTRIES = 5000
 _NOTHING_SET = Text(
     "Nothing was set, because no value was sent. To empty the inventory, send clear_inventory.",
     "没有收到任何值，因此未作改动。要清空背包，请发送 clear_inventory。",
 )
+
+
+class FactArgument(Arguments):
+    name: Name
+    value: Annotated[int, Field(ge=-MAX_FACT, le=MAX_FACT)]
+
+
+Names = Annotated[Sequence[Name], Field(max_length=_MOST_ENTRIES)]
 
 
 class PlayerState(Arguments):
@@ -48,7 +56,7 @@ class PlayerState(Arguments):
         synonyms("items"),
     ] = None
     unlocked_stages: Annotated[
-        Annotated[Sequence[Name], Field(max_length=_MOST_ENTRIES)] | None,
+        Names | None,
         about(
             "All the open stages, in place of the world's rule.", "全部开放的关卡，取代世界的规则。"
         ),
@@ -60,6 +68,11 @@ class PlayerState(Arguments):
     clear_inventory: Annotated[
         bool, about("Drop all items but the currencies.", "清空货币以外的物品。")
     ] = False
+    facts: Annotated[Sequence[FactArgument], Field(max_length=1000), shown_if("written.facts")] = ()
+    gone: Annotated[
+        Names, about("NPCs and targets that have left or died.", "已离开或死亡的 NPC 和目标。")
+    ] = ()
+    back: Annotated[Names, about("Those that are no longer gone.", "重新出现的 NPC 和目标。")] = ()
     skip_unknown: SkipUnknown = False
 
 
@@ -70,6 +83,10 @@ class StateSet(Reply):
     npc: str | None = None
     affinity: int | None = None
     story: str | None = None
+    facts: dict[str, int] | None = None
+    ended: Sequence[str] | None = None  # such as ring.told
+    absent: Sequence[str] | None = None
+    story_ending: str | None = None
 
 
 async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
@@ -78,6 +95,9 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
     names.leftovers = await leftovers_among(call, sent.inventory or ())
     inventory = names.items("inventory", sent.inventory or (), least=0)
     stages = names.stages("unlocked_stages", sent.unlocked_stages or ())
+    facts = names.facts("facts", [(fact.name, fact.value) for fact in sent.facts])
+    moved = [(who, 0) for who in names.beings("back", sent.back)]
+    moved += [(who, 1) for who in names.beings("gone", sent.gone)]
     if (sent.chapter or 1) > (last := len(world.chapters)):
         message = call.say(f"There is no chapter {sent.chapter}.", f"没有第 {sent.chapter} 章。")
         fix = call.say(f"Use 1 to {last}.", f"请使用 1 到 {last}。")
@@ -96,26 +116,46 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
     if sent.unlocked_stages is not None or sent.reset_unlocked_stages:
         stored = None if sent.unlocked_stages is None else json.dumps(stages, ensure_ascii=False)
         await call.tx.run(tables.SET_UNLOCKED, player=player.id, unlocked_stages=stored)
+    for name, value in facts.items():
+        await player.facts.set(call.tx, "fact", name, value)
+    for who, is_gone in moved:
+        await player.facts.set(
+            call.tx, "gone npc" if isinstance(who, Npc) else "gone target", who.name, is_gone
+        )
     sets_anything = any(
-        value is not None and value is not False
+        value != PlayerState.model_fields[key].default
+        and (value or key not in ("facts", "gone", "back"))
         for key, value in sent
         if key not in ("npc", "skip_unknown")
     )
-    saved = StateSet(
-        chapter=chapter,
-        level=level,
-        npc=npc.name if npc else None,
-        affinity=sent.affinity,
-        story=newly_told(world, player.reach, replace(player.reach, chapter=chapter)),
+    said: dict[str, Any] = {
+        "chapter": chapter,
+        "level": level,
+        "npc": npc and npc.name,
+        "affinity": sent.affinity,
+    }
+    after = player
+    if sets_anything:
+        changed = sorted(sent.model_fields_set)
+        await record_event(
+            call.tx,
+            call.now,
+            "player_state_set",
+            player.id,
+            **{k: v for k, v in said.items() if v is not None},
+            fields=changed,
+        )
+        after = await note_story(call, await note_host(call.tx, await calling_player(call)))
+        await record(call, after)
+    return StateSet(
+        **said,
+        story=newly_told(world, player.reach, after.reach),
+        facts={name: after.facts.of("fact").get(name, 0) for name in world.written.facts} or None,
+        ended=[f"{quest}.{id}" for quest, own in after.facts.ended.items() for id in own] or None,
+        absent=sorted(after.reach.absent) or None,
+        story_ending=after.reach.ending or None,
         next=call.say("Saved.", "已保存。") if sets_anything else call.say(*_NOTHING_SET),
     )
-    if not sets_anything:
-        return saved
-    facts = saved.model_dump(exclude={"status", "next", "story"}, exclude_none=True)
-    changed = sorted(sent.model_fields_set)
-    await record_event(call.tx, call.now, "player_state_set", player.id, **facts, fields=changed)
-    await record(call, await note_host(call.tx, await calling_player(call)))
-    return saved
 
 
 async def _set_progress(call: Call, player: Player, sent: PlayerState) -> tuple[int, int]:

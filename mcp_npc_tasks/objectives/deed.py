@@ -28,7 +28,7 @@ class Deed(StepKind):
         return world.targets
 
     def known_to(self, ask: Asking) -> Index[Target]:
-        return _targets_by(ask.world, ask.reach.chapter)
+        return _targets_by(ask.world, ask.reach)
 
     def faults(self, world: World, step: Step) -> Iterator[Violation]:
         yield from super().faults(world, step)
@@ -82,9 +82,9 @@ class Deed(StepKind):
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, target = ask.world, ask.world.targets[step.target]
         yield from self.faults(world, step)
-        if target.chapter > ask.reach.chapter:
+        if not ask.reach.can_meet(target):
             message = world.say(
-                f"{target.name} cannot be reached yet.", f"现在还遇不到{target.name}。"
+                f"{target.name} cannot be reached now.", f"现在还遇不到{target.name}。"
             )
             fix = choose_from(world, self.pool(ask, others).ranked([target.area], ask.seed))
             yield Violation("target_locked", "target", message, fix)
@@ -169,13 +169,13 @@ def _per_clear(world: World, reach: Reach, action: str) -> Mapping[str, int]:
 
 
 @per_world
-def _targets_by(world: World, chapter: int) -> Index[Target]:
-    return Index(target for target in world.targets.values() if target.chapter <= chapter)
+def _targets_by(world: World, reach: Reach) -> Index[Target]:
+    return Index(target for target in world.targets.values() if reach.can_meet(target))
 
 
 @per_world
 def _open_targets(world: World, action: str, reach: Reach, area: str, at_table: bool) -> Pool:
-    targets = _targets_by(world, reach.chapter)
+    targets = _targets_by(world, reach)
     pool = Pool(
         partial(_target_keywords, world),
         (target.name for target in targets.values() if action in target.actions),

@@ -230,7 +230,7 @@ def _sources(world: World, reach: Reach) -> Mapping[str, bool]:
         return dict.fromkeys(world.items, True)  # the world does not say where anything is found
     found = {line.item_name: False for s in playable_stages(world, reach) for line in s.loot}
     hidden = world.settings.npcs.hidden_factions
-    keepers = (npc for npc in npcs if npc.chapter <= reach.chapter and npc.faction not in hidden)
+    keepers = (npc for npc in npcs if reach.can_meet(npc) and npc.faction not in hidden)
     found |= {name: True for npc in keepers for name in npc.shop}
     if not world.keeps_journal:  # only a game has a workbench
         _add_crafted(world, found)

@@ -12,7 +12,7 @@ from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Evidence, Step, Steps
 from mcp_npc_tasks.world.keywords import Pool
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
-from mcp_npc_tasks.world.names import Index, unknown_name
+from mcp_npc_tasks.world.names import Index, fold, unknown_name
 from mcp_npc_tasks.world.settings import TaskType
 
 _CHOICES_NAMED = 5
@@ -29,6 +29,11 @@ class Asking:
     seed: int = 0  # varies the suggestions from quest to quest
     held: Mapping[str, int] = field(default_factory=dict)
     hosted: bool = False  # whether a game has ever reported for this player
+    objects: frozenset[str] = frozenset()  # the folded names of those that open quests have
+
+    def is_taken(self, name: str) -> bool:
+        """Whether a quest object of this name is already another quest's."""
+        return fold(name) in self.objects or fold(name) in self.world.written.objects
 
     @property
     def only_at_the_table(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mcp_npc_tasks.world.model import Stage, World, per_world
+from mcp_npc_tasks.world.model import Npc, Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index
 
 
@@ -13,6 +13,11 @@ class Reach:
     level: int
     cleared: frozenset[str] = frozenset()  # of the stages that open something
     unlocked: frozenset[str] | None = None  # the game's own list, which overrules the world's rule
+    absent: frozenset[str] = frozenset()  # NPCs and targets that are not in the world for now
+    ending: str = ""  # the id of the story's ending, once one is reached
+
+    def can_meet(self, who: Npc | Target) -> bool:
+        return who.chapter <= self.chapter and who.name not in self.absent
 
 
 def is_unlocked(reach: Reach, stage: Stage) -> bool:

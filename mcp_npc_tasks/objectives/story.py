@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 
 from mcp_npc_tasks.objectives.reach import Reach, is_unlocked
-from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World, per_world
-from mcp_npc_tasks.world.story.model import Ending, Secret
-
-
-def _standing(reach: Reach, affinity: int = 0, quests_done: int = 0) -> Standing:
-    return Standing(reach.chapter, reach.level, reach.cleared, affinity, quests_done)
+from mcp_npc_tasks.world.story.model import Ending
 
 
 def ending_of(world: World, reach: Reach) -> Ending | None:
-    return world.story.ending_for(_standing(reach)) if world.story else None
+    endings = world.story.endings if world.story else ()
+    return next((ending for ending in endings if ending.id == reach.ending), None)
 
 
 def newly_told(world: World, before: Reach, after: Reach) -> str | None:
@@ -86,10 +82,6 @@ def _needs(world: World, reach: Reach) -> str | None:
     if first := comma.join(name for name in way_on(world, reach) if name not in gates):
         words += say(f" {first} comes first.", f"先要通关{first}。")
     return words
-
-
-def is_open(secret: Secret, reach: Reach, affinity: int, quests_done: int) -> bool:
-    return secret.condition.holds(_standing(reach, affinity, quests_done))
 
 
 def cue(world: World, told: str | None) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind, choose_from, only_once
+from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Npc, World, per_world
@@ -32,7 +33,7 @@ class Talk(StepKind):
         )
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
-        return other_npcs(ask.world, ask.giver, ask.reach.chapter)
+        return other_npcs(ask.world, ask.giver, ask.reach)
 
     def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
         return step.target == ask.giver.name
@@ -42,9 +43,9 @@ class Talk(StepKind):
         yield from only_once(world, step)
         if npc.name != ask.giver.name and npc.name not in pool.names:
             message = world.say(f"{npc.name} takes no part in quests.", f"{npc.name}不参与任务。")
-            if npc.chapter > ask.reach.chapter:
+            if not ask.reach.can_meet(npc):
                 message = world.say(
-                    f"{npc.name} cannot be reached yet.", f"现在还见不到{npc.name}。"
+                    f"{npc.name} cannot be reached now.", f"现在还见不到{npc.name}。"
                 )
             fix = choose_from(world, pool.ranked((), ask.seed))
             yield Violation("npc_not_available", "target", message, fix)
@@ -60,13 +61,13 @@ TALK = Talk("talk")
 
 
 @per_world
-def other_npcs(world: World, giver: Npc, chapter: int) -> Pool:
+def other_npcs(world: World, giver: Npc, reach: Reach) -> Pool:
     """Those, other than the giver, whom a quest may send the player to. Neighbours come first."""
     npcs, hidden = world.npcs, world.settings.npcs.hidden_factions
     legal = (n for n in npcs.values() if n.faction not in hidden or giver.faction in hidden)
     return Pool(
         partial(_npc_keywords, world),
-        (npc.name for npc in legal if npc.name != giver.name and npc.chapter <= chapter),
+        (npc.name for npc in legal if npc.name != giver.name and reach.can_meet(npc)),
         lambda name: npcs[name].area == giver.area,
         lambda name: npcs[name].faction == giver.faction,
     )

@@ -49,15 +49,18 @@ async def charge(tx: Transaction, relation: Relation, now: int, grants: Grants) 
 
 
 async def shift_affinity(
-    tx: Transaction, relation: Relation, now: int, delta: int, reason: str
+    tx: Transaction, relation: Relation, now: int, delta: int, reason: str, *, limited: bool = True
 ) -> int:
-    """Returns the new affinity, which stops at either end of the scale. A rise is charged."""
+    """Returns the new affinity, which stops at either end of the scale.
+
+    A rise that is `limited` counts against the day's limit.
+    """
     affinity = max(0, min(relation.affinity + delta, MAX_AFFINITY))
     if affinity != relation.affinity:
         player, npc = relation.player, relation.npc
         await tx.run(tables.SET_AFFINITY, player=player, npc=npc, affinity=affinity)
         change = {"npc": npc, "delta": affinity - relation.affinity, "affinity": affinity}
         await record_event(tx, now, "affinity_changed", player, **change, reason=reason)
-    if affinity > relation.affinity:
+    if limited and affinity > relation.affinity:
         await charge(tx, relation, now, Grants(affinity=affinity - relation.affinity))
     return affinity

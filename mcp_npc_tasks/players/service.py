@@ -12,13 +12,15 @@ from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.objectives.step import Evidence, Step
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger, tables
-from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.rules import Start, advanced, player_account, saved_or_starting
+from mcp_npc_tasks.players.facts import Facts, facts
+from mcp_npc_tasks.players.rules import Start, player_account, saved_or_starting
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.statements import Statement, literal, matching
+from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World
 
 _DEEDS_A_STATEMENT = 16
+_LONG_AGO = 2**64
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,37 @@ class Player:
     game_minutes: int | None  # the host's clock, if it reports one
     earnings: str | None  # as JSON
     held: Mapping[str, int]
+    facts: Facts
+
+    def standing(self, now: int = 0) -> Standing:
+        """What a condition can test, apart from how the player stands with some NPC."""
+        reach, facts = self.reach, self.facts
+        # A minute that lies ahead was read on another clock, and counts as long ago.
+        ended = {
+            quest: {key: then if then <= now else then - _LONG_AGO for key, then in own.items()}
+            for quest, own in facts.ended.items()
+        }
+        return Standing(
+            reach.chapter,
+            reach.level,
+            reach.cleared,
+            facts=facts.of("fact"),
+            held=self.held,
+            ended=ended,
+            now=now,
+            gone=facts.gone,
+        )
+
+    def at(self, world: World, now: int = 0) -> "Player":
+        """With who is absent, and how the story has ended, worked out for this game minute."""
+        standing, written, story = self.standing(now), world.written, world.story
+        absent = (name for name in written.presence if not written.is_present(name, standing))
+        final = (own for own in story.endings if own.id in self.facts.of("story")) if story else ()
+        ending = story and (next(iter(final), None) or story.ending_for(standing))
+        reach = replace(
+            self.reach, absent=standing.gone.union(absent), ending=ending.id if ending else ""
+        )
+        return replace(self, reach=reach)
 
 
 def _part(
@@ -56,6 +89,9 @@ _PARTS = Statement(
         _part("held", _balances.c.asset, _balances.c.amount).where(
             matching(_balances, "account"), _balances.c.amount > 0
         ),
+        sa.select(facts.c.kind, facts.c.name, facts.c.detail, facts.c.value).where(
+            matching(facts, "player")
+        ),
     )
 )
 
@@ -66,7 +102,9 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
     parts: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
     for part in await tx.all(_PARTS, player=player, account=player_account(player)):
         parts[part["kind"]].append((part["name"], part["detail"], part["value"]))
-    clears = {(stage, difficulty): mark for stage, difficulty, mark in parts["clear"]}
+    clears = {(stage, difficulty): mark for stage, difficulty, mark in parts.pop("clear", ())}
+    held = {name: count for name, _, count in sorted(parts.pop("held", ()))}
+    rest = {(kind, name, detail): n for kind in parts for name, detail, n in parts[kind]}
     reach = Reach(
         *saved_or_starting(world, start, row["chapter"], row["level"]),
         world.gates.intersection(stage for stage, _ in clears),
@@ -80,8 +118,9 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
         bool(row["hosted"]),
         row["game_minutes"],
         row["earnings"],
-        held={name: count for name, _, count in sorted(parts["held"])},
-    )
+        held,
+        Facts(player, rest),
+    ).at(world)
 
 
 async def load_evidence(tx: Transaction, player: Player, steps: Iterable[Step] = ()) -> Evidence:
@@ -133,18 +172,3 @@ async def store_done(tx: Transaction, world: World, player: Player, done: Iterab
         )
     gates = world.gates.intersection(stage for stage, _ in new.clears)
     return replace(player, reach=replace(player.reach, cleared=gates), clears=new.clears)
-
-
-async def advance(tx: Transaction, world: World, player: Player, now: int) -> Player:
-    """After a clear or a gain in experience: raise the level and chapter as far as they go."""
-    if not world.keeps_journal:
-        return player
-    xp = await ledger.balance(tx, player_account(player.id), world.xp.name)
-    reach = advanced(world, player.reach, xp)
-    if reach.level != player.reach.level:
-        await tx.run(tables.SET_LEVEL, player=player.id, level=reach.level)
-        await record_event(tx, now, "level_reached", player.id, level=reach.level)
-    if reach.chapter != player.reach.chapter:
-        await tx.run(tables.SET_CHAPTER, player=player.id, chapter=reach.chapter)
-        await record_event(tx, now, "chapter_reached", player.id, chapter=reach.chapter)
-    return replace(player, reach=reach)

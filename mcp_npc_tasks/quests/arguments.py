@@ -1,7 +1,7 @@
 """The arguments of the quest tools. Every description here is paid for in each conversation."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -17,12 +17,14 @@ from mcp_npc_tasks.calls.arguments import (
     UiHint,
     about,
     ask,
+    needed_with,
     one_of,
     refusing,
     shown_if,
     synonyms,
 )
 from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.quests.records import Status
 from mcp_npc_tasks.quests.rules.notes import MAX_NOTE
 from mcp_npc_tasks.quests.rules.terms import MAX_CHOICES, MAX_LINES, MAX_TITLE
 from mcp_npc_tasks.world.settings import MAX_STEPS
@@ -44,6 +46,10 @@ Choices = Annotated[ItemLines, Field(max_length=MAX_CHOICES)]
 DraftVersion = Annotated[int, Field(ge=0)]
 Seal = Annotated[Reference, about("Of the terms the player saw.", "玩家所见条款的 seal。")]
 IN_STORIES = shown_if("has_stories")
+WITH_WRITTEN = shown_if("has_written")
+# A written quest brings its own terms and words.
+_OWN_TERMS = needed_with("task_type", "rewards")
+_OWN_WORDS = needed_with("description", "get_dialogue", "finish_dialogue")
 # A draft and its changes take the same synonyms.
 _AS_STAGES = synonyms("requirements", "stages")
 _AS_HANDED_IN = synonyms("submit_items")
@@ -106,9 +112,14 @@ class Prepare(Arguments):
 
 
 class NewDraft(Arguments):
-    task_type: TaskTypeArgument
-    title: Title
-    rewards: Annotated[Lines, ask("What does the quest pay?", "任务的奖励是什么？")]
+    quest: Annotated[
+        Name, about("From can_offer. Send it alone.", "取自 can_offer。只填这一项。"), WITH_WRITTEN
+    ] = ""
+    task_type: Annotated[TaskTypeArgument, _OWN_TERMS] = ""
+    title: Annotated[Title, _OWN_TERMS] = ""
+    rewards: Annotated[
+        Lines, ask("What does the quest pay?", "任务的奖励是什么？"), _OWN_TERMS
+    ] = ()
     finish_requirements: Annotated[
         Stages, about("Stages to clear.", "要通关的关卡。"), _AS_STAGES
     ] = ()
@@ -194,17 +205,24 @@ class SpokenLine(Arguments):
     text: Annotated[str, Field(max_length=1000), ask("What is said?", "说了什么？")]
 
 
-SpokenLines = Annotated[list[SpokenLine], Field(max_length=50)]
+SpokenLines = Annotated[Sequence[SpokenLine], Field(max_length=50)]
 
 
 class Confirm(Arguments):
     draft_id: DraftId
-    title: Annotated[Title, about("The quest's.", "任务名。")]
+    title: Annotated[Title, about("The quest's.", "任务名。"), _OWN_WORDS] = ""
     description: Annotated[
-        str, Field(max_length=1500), ask("How is the quest described?", "任务描述是什么？")
-    ]
-    get_dialogue: Annotated[SpokenLines, ask("What is said as it begins?", "接取任务时说些什么？")]
-    finish_dialogue: Annotated[SpokenLines, ask("What is said at its end?", "完成任务时说些什么？")]
+        str,
+        Field(max_length=1500),
+        ask("How is the quest described?", "任务描述是什么？"),
+        _OWN_WORDS,
+    ] = ""
+    get_dialogue: Annotated[
+        SpokenLines, ask("What is said as it begins?", "接取任务时说些什么？"), _OWN_WORDS
+    ] = ()
+    finish_dialogue: Annotated[
+        SpokenLines, ask("What is said at its end?", "完成任务时说些什么？"), _OWN_WORDS
+    ] = ()
     ui_hint: UiHint = None
     version: DraftVersion = 0
     seal: Seal = ""
@@ -218,7 +236,7 @@ class Cancel(Arguments):
 
 
 class Listing(Arguments):
-    status: Literal["active", "completed", "abandoned", "expired", "void"] | None = None
+    status: Status | None = None
     cursor: Reference | None = None
     draft_id: Annotated[Reference, shown_if(None)] = ""  # the card's: no model needs it
 
@@ -237,6 +255,11 @@ class TurnIn(QuestId):
         about("One of reward_choices.", "reward_choices 之一。"),
         shown_if("has_choices"),
         synonyms("reward_choice"),
+    ] = ""
+    ending: Annotated[
+        Name,
+        about("One of endings, as the player chose.", "玩家所选的 endings 之一。"),
+        WITH_WRITTEN,
     ] = ""
 
 

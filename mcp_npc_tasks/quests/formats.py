@@ -16,10 +16,12 @@ from mcp_npc_tasks.objectives.clear import CLEAR, has_a_choice
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Step, entry_of, step_from
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps, verbs
-from mcp_npc_tasks.quests.rules.terms import Terms, resolved_lines
+from mcp_npc_tasks.quests.rules.endings import goods_of, lines_of
+from mcp_npc_tasks.quests.rules.terms import Source, Terms, resolved_lines
+from mcp_npc_tasks.world.conditions import Clause, Condition
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import fold
-from mcp_npc_tasks.world.written import QuestObject
+from mcp_npc_tasks.world.written import Goods, QuestEnding, QuestObject
 
 Fields = dict[str, Any]
 
@@ -184,9 +186,63 @@ def update_arguments(world: World, before: Terms, after: Terms, sent: Container[
 
 
 def dump_terms(terms: Terms) -> str:
-    return to_json(to_fields(terms)).decode()
+    fields = to_fields(terms)
+    if terms.source:
+        fields["source"] = asdict(terms.source)
+    if terms.endings:
+        fields["endings"] = [*map(_ending_fields, terms.endings)]
+    return to_json(fields).decode()
 
 
 @lru_cache(maxsize=1024)  # every call reads the player's open quests again
 def load_terms(stored: str) -> Terms:
-    return from_fields(json.loads(stored))
+    fields = json.loads(stored)
+    source = Source(**fields["source"]) if "source" in fields else None
+    endings = tuple(map(_ending_from, fields.get("endings", ())))
+    return replace(from_fields(fields), source=source, endings=endings)
+
+
+# An ending is stored with each name under a key by which a rename finds it.
+_AS_THEY_ARE = ("id", "label", "says", "facts", "signal", "next")
+_NAME_IN_CLAUSE = {"after": "stage_name", "holds": "item_name"}
+
+
+def _ending_fields(ending: QuestEnding) -> Fields:
+    def clauses(part: Iterable[Clause]) -> list[Fields]:
+        return [
+            {_NAME_IN_CLAUSE.get(c.key, k) if k == "name" else k: v for k, v in asdict(c).items()}
+            for c in part
+        ]
+
+    return {key: getattr(ending, key) for key in _AS_THEY_ARE} | {
+        "finish_npc": ending.receiver,
+        "steps": [entry_of(step, listed=False) for step in ending.steps],
+        "when": clauses(ending.condition.when),
+        "unless": clauses(ending.condition.unless),
+        "cost": lines_of(ending.cost),
+        "rewards": lines_of(ending.rewards),
+        "choices": [*map(lines_of, ending.reward_choices)],
+        "affinity": [{"npc": npc, "delta": delta} for npc, delta in ending.affinity.items()],
+    }
+
+
+def _ending_from(fields: Fields) -> QuestEnding:
+    def clauses(part: Iterable[Fields]) -> tuple[Clause, ...]:
+        return tuple(
+            Clause(c["key"], c[_NAME_IN_CLAUSE.get(c["key"], "name")], c["figure"], c["ending"])
+            for c in part
+        )
+
+    def goods(lines: Iterable[Fields]) -> Goods:
+        return goods_of(ItemLine(**line) for line in lines)
+
+    return QuestEnding(
+        **{key: fields[key] for key in _AS_THEY_ARE},
+        receiver=fields["finish_npc"],
+        steps=tuple(map(step_from, fields["steps"])),
+        condition=Condition(clauses(fields["when"]), clauses(fields["unless"])),
+        cost=goods(fields["cost"]),
+        rewards=goods(fields["rewards"]),
+        reward_choices=tuple(map(goods, fields["choices"])),
+        affinity={entry["npc"]: entry["delta"] for entry in fields["affinity"]},
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import Literal, get_args
 
 from pydantic import TypeAdapter
 
@@ -19,6 +20,8 @@ from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.world.model import World
 
 DRAFT = "draft"
+Status = Literal["active", "completed", "abandoned", "expired", "failed", "betrayed", "void"]
+STATUSES: tuple[str, ...] = get_args(Status)
 RULE_OF_PAY = "per win"  # stored with each draft, to tell it from those of earlier releases
 # Stored as JSON, so their field names are part of the database's format.
 SCRIPT = TypeAdapter(Script)
@@ -119,9 +122,6 @@ class Quest:
         return progress_of(
             world, steps, started(world, steps, starts, evidence, self.terms.in_order), evidence
         )
-
-    def is_ready(self, world: World, evidence: Evidence) -> bool:
-        return self.is_active and all(each.met for each in self.progress(world, evidence))
 
 
 def quest_from(row: Row) -> Quest:

@@ -56,6 +56,8 @@ class DraftView(View):
     bargain_remaining: int
     warnings: Sequence[str]
     pay_basis: str | None = None
+    quest: str | None = None  # the id of a written quest
+    reason: str | None = None  # why the NPC asks, in their own words
 
 
 class PromiseView(TermsView):
@@ -64,11 +66,13 @@ class PromiseView(TermsView):
     task_id: str
     description: str
     reward_value: int
+    quest: str | None = None
 
 
 class QuestView(PromiseView):
     status: str
     giver: str
+    ending: str | None = None  # of a written quest that was turned in
 
 
 class StandingView(View):
@@ -82,12 +86,31 @@ class NpcEntry(View):
     about: str
 
 
+class EndingView(View):
+    """An open ending of a written quest."""
+
+    ending: str
+    label: str | None = None
+    finish_npc: str
+    objectives: Sequence[ObjectiveView] | None = None  # beyond the quest's own, with the cost
+    ready: bool
+    rewards: Sequence[ItemLine]
+    reward_choices: Sequence[Sequence[ItemLine]] | None = None
+
+
+class WrittenOffer(View):
+    quest: str
+    title: str
+    declined: bool | None = None
+
+
 class QuestEntry(View):
     task_id: str
     title: str
     status: str
     follows: str | None = None
     reward_choices: Sequence[ItemLine] | None = None  # of one that is ready
+    endings: Sequence[EndingView] | None = None  # that are ready, with this NPC
 
 
 class Conversation(StandingView, Reply):
@@ -105,6 +128,8 @@ class Conversation(StandingView, Reply):
     pending_draft: DraftView | None = None
     recently_refused: bool | None = None
     journey: Journey | None = None
+    can_offer: Sequence[WrittenOffer] | None = None
+    could_take: Sequence[str] | None = None  # quests whose object could be betrayed to this NPC
     ready_to_turn_in: Sequence[QuestEntry] | None = None
     recent_quests: Sequence[QuestEntry] | None = None
     quoted_notes: Sequence[str] | None = None
@@ -173,7 +198,33 @@ class Confirmed(PromiseView, Hinted):
     status: Literal["confirmed"] = "confirmed"
 
 
-class Cancelled(Hinted):
+class NextQuest(View):
+    """A quest that an ending has begun."""
+
+    task_id: str
+    giver: str
+    reason: str
+    summary: str
+
+
+class Consequences(View):
+    """What reaching an ending has changed."""
+
+    ending: str | None = None
+    level_reached: int | None = None
+    chapter_reached: int | None = None
+    story: str | None = None
+    next_quest: NextQuest | None = None
+
+
+class Loss(Consequences):
+    """What the designer wrote for a quest that is declined or given up."""
+
+    says: str | None = None
+    rewards: Sequence[ItemLine] | None = None
+
+
+class Cancelled(Loss, Hinted):
     status: Literal["cancelled"] = "cancelled"
     draft_id: str
 
@@ -214,6 +265,9 @@ class ActiveQuest(View):
     follows: str | None = None
     chain: Sequence[QuestEntry] | None = None  # the quests that led to it, oldest first
     note: str | None = None
+    quest: str | None = None
+    reminder: str | None = None
+    endings: Sequence[EndingView] | None = None
 
 
 class OfferEntry(View):
@@ -257,18 +311,18 @@ class Settlement(View):
     handed_in: Sequence[ItemLine]
     quest_object: str | None = None  # handed in too
     finish_dialogue: Sequence[Utterance]
+    quest: str | None = None
+    ending: str | None = None
+    signal: str | None = None  # the designer's word to the game
 
 
-class Completed(Settlement, AffinityView, Reply):
-    status: Literal["completed"] = "completed"
+class Completed(Settlement, Consequences, AffinityView, Reply):
+    status: Literal["completed"] = "completed"  # also of one that is stored as betrayed
     journey: Journey | None = None
-    level_reached: int | None = None
-    chapter_reached: int | None = None
-    story: str | None = None
     debt_repaid: int | None = None  # gold taken from the pay, for lost attempts
 
 
-class Abandoned(Reply):
+class Abandoned(Loss, Reply):
     status: Literal["abandoned"] = "abandoned"
     task_id: str
 

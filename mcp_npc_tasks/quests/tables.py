@@ -126,4 +126,8 @@ QUEST = select(quests, "id", "player")
 QUESTS_WITH_NPC = _newest(sa.select(quests), "player", "npc")
 ADD_QUEST = insert(quests, leaving=["clear_mark", "closed_at", "outcome", "tracking"])
 SET_TRACKING = update(quests, "tracking")
-CLOSE_QUEST = update(quests, "status", "closed_at", "outcome")
+CLOSE_QUEST = update(quests, "status", "terms", "reward_value", "closed_at")
+SET_OUTCOME = update(quests, "outcome")
+DONE_FOR_NPC = _newest(
+    sa.select(quests.c.terms).where(quests.c.status == literal("completed")), "player", "npc"
+)

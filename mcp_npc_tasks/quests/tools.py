@@ -6,10 +6,10 @@ from mcp_npc_tasks.quests import arguments, replies
 from mcp_npc_tasks.quests.card import QUEST_CARD
 from mcp_npc_tasks.quests.hints import INSTRUCTIONS
 from mcp_npc_tasks.quests.service import (
+    active,
     closing,
     confirm,
     drafts,
-    following,
     journal,
     lore,
     meeting,
@@ -23,7 +23,7 @@ TOOLSET = Toolset(
     name="quests",
     instructions=INSTRUCTIONS,
     skills=SKILLS,
-    follow=following.follow,
+    follow=active.follow,
     judge_promise=meeting.judge_promise,
     resources=[
         Resource(

@@ -13,15 +13,18 @@ from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.replies import (
     AffinityView,
     DraftView,
+    EndingView,
     PromiseView,
     QuestEntry,
     QuestView,
     StandingView,
     TermsView,
 )
+from mcp_npc_tasks.quests.rules.endings import Way, as_offered, endings_of, lines_of
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.written import Goods
 
 
 def standing_view(world: World, reach: Reach) -> StandingView:
@@ -55,8 +58,14 @@ def listed(world: World, lines: Iterable[ItemLine]) -> str:
     return world.say(", ", "、").join(world.goods(line.item_name, line.count) for line in lines)
 
 
+def choices_in_words(world: World, options: Iterable[Goods]) -> str:
+    each = ((world.goods(*line) for line in option.items()) for option in options)
+    return world.say(", ", "、").join(map(" + ".join, each))
+
+
 def summary(world: World, terms: Terms) -> str:
     """The whole of the terms in a sentence or two."""
+    terms = as_offered(terms)
     say, thing = world.say, terms.quest_object
     steps = [kind_of(step.action).words(world, step) for step in terms.steps]
     last = TALK.words(world, Step(TALK.action, terms.finish_npc))
@@ -70,8 +79,8 @@ def summary(world: World, terms: Terms) -> str:
     if minutes := terms.deadline_minutes:
         todo += say(f", within {minutes} minutes", f"，限 {minutes} 分钟")
     pay = [listed(world, terms.rewards)] if terms.rewards else []
-    if terms.reward_choices:
-        choices = listed(world, terms.reward_choices)
+    if (ending := endings_of(terms)[0]).reward_choices and (not terms.source or terms.source.lead):
+        choices = choices_in_words(world, ending.reward_choices)
         pay.append(say(f"one of: {choices}", f"任选其一：{choices}"))
     rewards = say(", and ", "，另有").join(pay) or say("nothing", "无")
     return say(
@@ -79,19 +88,41 @@ def summary(world: World, terms: Terms) -> str:
     )
 
 
-def quest_entry(quest: Quest, *, ready: bool = False) -> QuestEntry:
+def ending_views(world: World, terms: Terms, ways: Iterable[Way]) -> list[EndingView] | None:
+    """None for a model's quest, whose one ending its own fields describe."""
+    views = [
+        EndingView(
+            ending=way.ending.id,
+            label=way.ending.label or None,
+            finish_npc=way.ending.receiver,
+            objectives=[objective_view(world, x) for x in way.progress[len(terms.steps) :]] or None,
+            ready=way.is_ready,
+            rewards=lines_of(way.ending.rewards),
+            reward_choices=[*map(lines_of, way.ending.reward_choices)] or None,
+        )
+        for way in ways
+    ]
+    return views if terms.endings else None
+
+
+def quest_entry(
+    quest: Quest, *, ready: bool = False, endings: Sequence[EndingView] | None = None
+) -> QuestEntry:
     terms = quest.terms
     return QuestEntry(
         task_id=quest.reference,
         title=terms.title,
         status=quest.status,
         follows=terms.follows or None,
-        reward_choices=terms.reward_choices if ready and terms.reward_choices else None,
+        reward_choices=terms.reward_choices or None if ready and not endings else None,
+        endings=endings,
     )
 
 
 def changes_left(world: World, draft: Draft) -> int:
-    return max(0, world.settings.bargaining.changes - draft.changes)
+    first = draft.versions[0]
+    is_fixed = first.terms.is_written and first.ceiling == first.reward_value
+    return 0 if is_fixed else max(0, world.settings.bargaining.changes - draft.changes)
 
 
 def draft_view(
@@ -103,7 +134,7 @@ def draft_view(
         version=len(draft.versions),
         seal=seal_of(draft),
         draft_summary=summary(world, version.terms),
-        terms=TermsView(**to_fields(version.terms, world)),
+        terms=TermsView(**to_fields(as_offered(version.terms), world)),
         reward_value=version.reward_value,
         reward_history=[each.reward_value for each in draft.versions],
         reward_budget=version.budget,
@@ -111,17 +142,24 @@ def draft_view(
         bargain_remaining=changes_left(world, draft),
         warnings=warnings,
         pay_basis=pay_basis,
+        quest=version.terms.written_id or None,
+        reason=version.terms.source.reason if version.terms.source else None,
     )
 
 
 def promise_view(world: World, quest: Quest) -> PromiseView:
     return PromiseView(
-        **to_fields(quest.terms, world),
+        **to_fields(as_offered(quest.terms), world),
         task_id=quest.reference,
         description=quest.script.description,
         reward_value=quest.reward_value,
+        quest=quest.terms.written_id or None,
     )
 
 
 def quest_view(world: World, quest: Quest) -> QuestView:
-    return QuestView(**dict(promise_view(world, quest)), status=quest.status, giver=quest.npc)
+    source = quest.terms.source
+    ending = source.lead if source and quest.status == "completed" else None
+    return QuestView(
+        **dict(promise_view(world, quest)), status=quest.status, giver=quest.npc, ending=ending
+    )

@@ -191,6 +191,17 @@ class World:
         return [*self.written.conditions, *(self.story.conditions if self.story else ())]
 
     @cached_property
+    def changes_with_time(self) -> bool:
+        """Whether a wait alone can bring someone, take them away, or end the story."""
+        tests = [own.condition for own in self.written.presence.values()]
+        tests += [own.condition for own in self.story.endings] if self.story else []
+        return any(any(own.clauses("waited")) for own in tests)
+
+    @property
+    def has_written(self) -> bool:
+        return bool(self.written.quests)
+
+    @cached_property
     def gates(self) -> frozenset[str]:
         """The stages whose clearing opens a stage or a chapter, or which a condition tests."""
         lists = [s.after for s in self.stages.values()] + [c.after for c in self.chapters]
@@ -272,7 +283,7 @@ class World:
     @property
     def has_choices(self) -> bool:
         """Whether a player may choose a reward, which needs this server to be the one that pays."""
-        return self.has_stories and self.keeps_journal
+        return (self.has_stories or self.has_written) and self.keeps_journal
 
     @cached_property
     def difficulties(self) -> Vocabulary[str]:

@@ -149,6 +149,12 @@ class Affinity(Section):
         return next(level for level in reversed(self.levels) if level.start <= affinity)
 
 
+class Betrayal(Section):
+    pay: Share
+    giver_loses: Count
+    faction_loses: Count
+
+
 class Bargaining(Section):
     changes: Count
     refusal_minutes: Count
@@ -193,6 +199,7 @@ class Settings(Section):
     roles: Mapping[Role, tuple[str, ...]]
     rewards: Rewards
     affinity: Affinity
+    betrayal: Betrayal
     bargaining: Bargaining
     words: Words
     limits: Limits

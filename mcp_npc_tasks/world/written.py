@@ -7,6 +7,7 @@ from functools import cached_property
 
 from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Steps
 from mcp_npc_tasks.world.conditions import ALWAYS, UNCHOSEN, Condition, Standing
+from mcp_npc_tasks.world.names import fold
 
 LONE_ENDING = "done"
 MAX_FACT = 10**9  # either side of 0
@@ -103,7 +104,7 @@ class Written:
 
     def offers(self, npc: str, standing: Standing) -> list[WrittenQuest]:
         """What this NPC can offer now, in the file's order."""
-        return [quest for quest in self._by_giver.get(npc, ()) if self.can_offer(quest, standing)]
+        return [quest for quest in self.by_giver.get(npc, ()) if self.can_offer(quest, standing)]
 
     def can_offer(self, quest: WrittenQuest, standing: Standing) -> bool:
         """Whether it is due, and everyone whom it needs is there."""
@@ -154,6 +155,12 @@ class Written:
         return list(dict.fromkeys([*self.game_facts, *by_endings]))
 
     @cached_property
+    def objects(self) -> frozenset[str]:
+        """The folded names of the quests' objects."""
+        things = (quest.quest_object for quest in self.quests.values())
+        return frozenset(fold(thing.name) for thing in things if thing)
+
+    @cached_property
     def conditions(self) -> list[Condition]:
         return [
             *(quest.condition for quest in self.quests.values()),
@@ -171,7 +178,7 @@ class Written:
         return found
 
     @cached_property
-    def _by_giver(self) -> Mapping[str, list[WrittenQuest]]:
+    def by_giver(self) -> Mapping[str, list[WrittenQuest]]:
         found: dict[str, list[WrittenQuest]] = {}
         for quest in self.quests.values():
             found.setdefault(quest.giver, []).append(quest)

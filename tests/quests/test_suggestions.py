@@ -17,10 +17,11 @@ from mcp_npc_tasks.quests.rules.proposal import propose
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.rewards import reward_names
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import QuestObject, Terms, resolved
+from mcp_npc_tasks.quests.rules.terms import Terms, resolved
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.written import QuestObject
 from tests.harrow import harrow
 from tests.support import builtin
 from tests.village import VILLAGE, village

@@ -20,6 +20,9 @@ class Act(StrEnum):
     DECLINE = "decline"
     OTHER_WORK = "other_work"
     TURN_IN = "turn_in"
+    REMIND = "remind"
+    GIVE_UP = "give_up"
+    BETRAY = "betray"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Choice:
     act: Act
     task_id: str | None = None
     reward: str | None = None
+    ending: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +51,34 @@ class Closing:
     """One way to turn in a ready quest."""
 
     quest: Json
-    reward: Json | None  # the one that is taken from its choice of rewards
+    ending: Json  # as the journal gives it
+    number: int = 0  # of the reward that is taken from its choices, from 1
+
+    @property
+    def taken(self) -> list[Json]:
+        return list(self.ending["reward_choices"][self.number - 1]) if self.number else []
+
+    @property
+    def objectives(self) -> list[Json]:
+        own = self.quest["objectives"]
+        # The journal lists those of a lone ending with the quest's own.
+        has_others = len(self.quest.get("endings", ())) > 1
+        return [*own, *(self.ending.get("objectives", ()) if has_others else ())]
 
     @property
     def seal(self) -> str:
-        quest = self.quest
-        asked = [(each["kind"], each["name"], each["need"]) for each in quest["objectives"]]
-        return seal(quest["task_id"], quest["title"], asked, quest["rewards"], self.reward)
+        asked = [(each["kind"], each["name"], each["need"]) for each in self.objectives]
+        pay = self.ending.get("ending"), self.ending["rewards"], self.taken
+        return seal(quest_seal(self.quest), asked, *pay)
 
     def fits(self, press: Press) -> bool:
-        is_wanted = not (press.reward and self.reward) or (
-            fold(self.reward["item_name"]) == fold(press.reward)
-        )
+        names = [fold(line["item_name"]) for line in self.taken]
+        is_wanted = not (press.reward and names) or fold(press.reward) in names
         return is_wanted and press.seal in ("", self.seal)
+
+
+def quest_seal(quest: Json) -> str:
+    return seal(quest["task_id"], quest["title"], quest["giver"])
 
 
 def read_press(choice: str) -> Press | None:
@@ -72,11 +91,21 @@ def read_press(choice: str) -> Press | None:
 
 def closings(meeting: Meeting) -> list[Closing]:
     return [
-        Closing(quest, reward)
-        for quest in meeting.due
-        if quest["ready"]
-        for reward in quest.get("reward_choices") or [None]
+        Closing(quest, ending, number)
+        for quest in meeting.quests
+        for ending in meeting.endings_here(quest)
+        if ending["ready"]
+        for number in range(1, len(ending.get("reward_choices", ())) + 1) or [0]
     ]
+
+
+def quests_for(meeting: Meeting, act: Act) -> list[Json]:
+    """The quests that a button other than turn_in can be about."""
+    if act is Act.BETRAY:
+        return [q for q in meeting.quests if q["task_id"] in meeting.talk.get("could_take", ())]
+    given = [quest for quest in meeting.quests if quest["giver"] == meeting.npc.name]
+    ready = [way.quest for way in closings(meeting)]
+    return [quest for quest in given if quest not in ready or act is Act.GIVE_UP]
 
 
 def label(world: World, act: Act) -> str:
@@ -87,16 +116,21 @@ def label(world: World, act: Act) -> str:
         Act.DECLINE: ("No, thank you.", "不了，谢谢。"),
         Act.OTHER_WORK: ("Have you anything else?", "有别的活儿吗？"),
         Act.TURN_IN: ("It's done.", "办完了。"),
+        Act.REMIND: ("What was I to do?", "要我做什么来着？"),
+        Act.GIVE_UP: ("I give up.", "我不干了。"),
+        Act.BETRAY: ("Take this.", "这个给你。"),
     }
     return world.say(*wordings[act])
 
 
 def choices(world: World, meeting: Meeting) -> Iterator[Choice]:
     for way in closings(meeting):
-        reward = way.reward["item_name"] if way.reward else None
-        words = _done(world, meeting, way)
-        yield Choice(f"{Act.TURN_IN}@{way.seal}", words, Act.TURN_IN, way.quest["task_id"], reward)
-    offer, has_work = meeting.offer, bool(meeting.task_types)
+        reward = way.taken[0]["item_name"] if way.taken else None
+        words, about = _done(world, meeting, way), way.quest["task_id"]
+        yield Choice(
+            f"{Act.TURN_IN}@{way.seal}", words, Act.TURN_IN, about, reward, way.ending.get("ending")
+        )
+    offer, has_work = meeting.offer, bool(meeting.task_types or meeting.written)
     open_acts = {
         Act.ASK_FOR_WORK: not offer and has_work,
         Act.ACCEPT: offer,
@@ -106,6 +140,23 @@ def choices(world: World, meeting: Meeting) -> Iterator[Choice]:
     }
     for act in filter(open_acts.get, open_acts):
         yield Choice(f"{act}@{offer['seal']}" if offer else act, label(world, act), act)
+    for act in () if offer else (Act.REMIND, Act.GIVE_UP, Act.BETRAY):
+        for quest in quests_for(meeting, act):
+            yield Choice(
+                f"{act}@{quest_seal(quest)}", _about(world, act, quest), act, quest["task_id"]
+            )
+
+
+def _about(world: World, act: Act, quest: Json) -> str:
+    title, giver = quest["title"], quest["giver"]
+    if act is Act.REMIND:
+        return world.say(f"Remind me: {title}.", f"再说一遍：{title}。")
+    if act is Act.GIVE_UP:
+        return world.say(f"I give up: {title}.", f"我不干了：{title}。")
+    thing = quest["quest_object"]["name"]
+    return world.say(
+        f"Take this: {thing}. (Betrays {giver}.)", f"这个给你：{thing}。（背叛{giver}）"
+    )
 
 
 def listed(world: World, lines: Iterable[Json]) -> str:
@@ -114,9 +165,11 @@ def listed(world: World, lines: Iterable[Json]) -> str:
 
 def _done(world: World, meeting: Meeting, way: Closing) -> str:
     """Names the quest. Two that share a title are told apart by their pay."""
-    title, taken = way.quest["title"], [way.reward] if way.reward else []
-    if sum(quest["ready"] and quest["title"] == title for quest in meeting.due) > 1:
-        taken = [*way.quest["rewards"], *taken]
+    title, taken = way.quest["title"], way.taken
+    if sum(quest["ready"] and quest["title"] == title for quest in meeting.quests) > 1:
+        taken = [*way.ending["rewards"], *taken]
+    if own := way.ending.get("label"):
+        return f"{own} ({listed(world, taken)})" if taken else str(own)
     if not taken:
         return world.say(f"It's done: {title}.", f"办完了：{title}。")
     pay = listed(world, taken)

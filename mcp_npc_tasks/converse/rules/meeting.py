@@ -21,7 +21,7 @@ class Exchange:
 class Meeting:
     npc: Npc
     talk: Json  # the reply of talk_to_npc
-    due: Sequence[Json]  # the journal's quests that end with this NPC, oldest first
+    quests: Sequence[Json]  # the journal's, oldest first
     seen: str | None = None  # the seal of the offer that the player has before them, if known
 
     @property
@@ -41,6 +41,24 @@ class Meeting:
     def names(self) -> tuple[str, ...]:
         """What the NPC may be called."""
         return self.npc.name, self.npc.title
+
+    def endings_here(self, quest: Json) -> list[Json]:
+        """The open endings that this NPC takes in. A model's quest describes its one itself."""
+        choices = [[line] for line in quest.get("reward_choices", ())]
+        endings = quest.get("endings", [quest | {"reward_choices": choices}])
+        # Anyone stands in for a receiver who has left, which only talk_to_npc knows.
+        ready = (entry["task_id"] for entry in self.talk.get("ready_to_turn_in", ()))
+        stands_in = "endings" not in quest and quest["task_id"] in ready
+        return [each for each in endings if stands_in or each["finish_npc"] == self.npc.name]
+
+    @property
+    def in_hand(self) -> list[Json]:
+        """The quests that this NPC gave, or can take in."""
+        return [q for q in self.quests if q["giver"] == self.npc.name or self.endings_here(q)]
+
+    @property
+    def written(self) -> list[Json]:
+        return list(self.talk.get("can_offer", ()))
 
     @property
     def task_types(self) -> list[str]:

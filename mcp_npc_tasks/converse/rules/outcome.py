@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mcp_npc_tasks.converse.rules.buttons import listed
+from mcp_npc_tasks.converse.rules.buttons import closings, listed
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
 from mcp_npc_tasks.world.lines import Moment
 from mcp_npc_tasks.world.model import World
@@ -27,6 +27,7 @@ class Outcome:
     statement: str = ""
     refused: Json | None = None  # why what was asked for was not done
     hand_in: Json | None = None
+    line: str = ""  # the designer's, which is spoken in place of any other
 
 
 def as_event(reply: Json, tool: str = "other") -> Json:
@@ -42,7 +43,28 @@ def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
         return Outcome(Moment.CHAT)
     lasting = [event for event in told[:-1] if event["event"].startswith("task_")]
     statements = (_statement(world, event) for event in (*lasting, told[-1]))
-    return Outcome(_MOMENTS[told[-1]["event"]], joined(world, *statements))
+    return Outcome(_MOMENTS[told[-1]["event"]], joined(world, *statements), line=_line(told[-1]))
+
+
+def _line(event: Json) -> str:
+    if event["event"] == "task_completed" and "ending" in event:
+        return " ".join(line["text"] for line in event["finish_dialogue"])
+    return str(
+        event.get("reason", "") if event["event"] == "draft_created" else event.get("says", "")
+    )
+
+
+def _consequences(world: World, event: Json) -> str:
+    pay, begun = event.get("rewards"), event.get("next_quest")
+    return "\n".join(
+        filter(
+            None,
+            [
+                paying(world, pay) if pay else "",
+                *([begun["reason"], begun["summary"]] if begun else ()),
+            ],
+        )
+    )
 
 
 def _statement(world: World, event: Json) -> str:
@@ -53,17 +75,21 @@ def _statement(world: World, event: Json) -> str:
         case "draft_updated":
             return say(f"Here is the new offer. {summary}", f"新的条件如下。{summary}")
         case "draft_cancelled":
-            return say("The offer is off.", "这件事作罢。")
+            return joined(
+                world, say("The offer is off.", "这件事作罢。"), _consequences(world, event)
+            )
         case "task_confirmed":
             return say(f"The job is yours: {title}.", f"任务交给你了：{title}。")
         case "task_completed":
-            return paying(world, event["rewards"])
-    return say("That job is given up.", "那个任务已经放弃。")
+            return _consequences(world, event)
+    return joined(
+        world, say("That job is given up.", "那个任务已经放弃。"), _consequences(world, event)
+    )
 
 
 def paying(world: World, rewards: Sequence[Json]) -> str:
     pay = listed(world, rewards)
-    return world.say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。")
+    return world.say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。") if rewards else ""
 
 
 def standing_offer(world: World, offer: Json) -> str:
@@ -73,7 +99,24 @@ def standing_offer(world: World, offer: Json) -> str:
 
 def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Outcome:
     """Nothing was done. An open offer is stated again, which answers most questions about it."""
-    return Outcome(moment, standing_offer(world, meeting.offer) if meeting.offer else "")
+    if meeting.offer:
+        return Outcome(moment, standing_offer(world, meeting.offer))
+    if moment is not Moment.GREET or not meeting.in_hand:
+        return Outcome(moment)
+    if ways := closings(meeting):
+        title = ways[0].quest["title"]
+        return Outcome(
+            moment,
+            line=world.say(
+                f"You're back. What news of this: {title}?", f"你回来了。{title}，办得怎么样？"
+            ),
+        )
+    own = [quest for quest in meeting.in_hand if quest["giver"] == meeting.npc.name]
+    return reminding(world, own[0]) if own else Outcome(moment)
+
+
+def reminding(world: World, quest: Json) -> Outcome:
+    return Outcome(Moment.NOT_DONE, still_to_do(world, quest), line=quest.get("reminder", ""))
 
 
 def read_back(world: World, offer: Json) -> Outcome:
@@ -100,9 +143,17 @@ def changed_offer(world: World, offer: Json) -> Outcome:
 
 
 def still_to_do(world: World, quest: Json) -> str:
-    unmet = (each for each in quest["objectives"] if not each["met"])
+    further = (x for own in quest.get("endings", ()) for x in own.get("objectives", ()))
+    unmet = [each for each in quest["objectives"] if not each["met"]] or [
+        x for x in further if not x["met"]
+    ]
     left = world.say(", ", "、").join(f"{x['name']} {x['have']}/{x['need']}" for x in unmet)
     title = quest["title"]
+    if quest["ready"]:
+        receiver = quest["finish_npc"]
+        return world.say(
+            f"{title} is done. Go to {receiver}.", f"{title}已经办妥，去找{receiver}吧。"
+        )
     if not left or quest.get("status") == "void":
         return str(
             quest.get("note") or world.say(f"{title} is not finished.", f"{title}还没完成。")

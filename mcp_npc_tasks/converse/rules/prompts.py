@@ -82,7 +82,7 @@ _WITH_A_QUEST_DUE = [
 
 def intent_question(world: World, meeting: Meeting) -> Question:
     examples = [*(_WITH_AN_OFFER if meeting.offer else _WITH_NO_OFFER)]
-    examples += _WITH_A_QUEST_DUE if meeting.due else []
+    examples += _WITH_A_QUEST_DUE if any(map(meeting.endings_here, meeting.quests)) else []
     instruction = (
         world.say("A player was offered a job. Label the reply.", "玩家收到一个任务。给回答分类。")
         if meeting.offer

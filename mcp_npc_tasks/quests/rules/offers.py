@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -14,8 +14,9 @@ from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import actions_of, kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.rules.situation import Situation
-from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, QuestObject, Terms
+from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Terms
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.written import QuestObject
 
 _OPTIONS_TRIED = 8
 
@@ -234,13 +235,16 @@ def with_quest_object(ask: Asking, terms: Terms) -> Terms:
     if terms.quest_object or not ask.rules.quest_object:
         return terms
     name = filled(ask.world.say(*ask.rules.quest_object), terms)
-    return replace(terms, quest_object=QuestObject(unlike_any_item(ask.world, name)))
+    return replace(terms, quest_object=QuestObject(unlike_any_item(ask.world, name, ask.is_taken)))
 
 
-def unlike_any_item(world: World, name: str) -> str:
-    """The name, or the name with a mark that tells it from a real item's."""
+def unlike_any_item(
+    world: World, name: str, is_taken: Callable[[str], bool] = lambda name: False
+) -> str:
+    """The name, with a mark if it is a real item's or is taken."""
     marked = (f"{name[: MAX_NAME_LENGTH - 8]} #{number}" for number in itertools.count(1))
-    return next(each for each in chain([name], marked) if not world.items.find(each))
+    names = chain([name], marked)
+    return next(each for each in names if not (world.items.find(each) or is_taken(each)))
 
 
 def filled(pattern: str, terms: Terms) -> str:

@@ -27,13 +27,21 @@ class Situation:
     clock: str | None = None  # the one that a deadline would run on
     walks: bool = False  # whether going to an NPC takes time on the table's clock
     finished: frozenset[str] = frozenset()  # of the quests that the terms say they follow
+    objects: frozenset[str] = frozenset()  # the folded names of those that open quests have
     claims: Claims = field(default_factory=Claims)
     # One call asks many times what the same terms are worth.
     _priced: dict[Terms, Pay] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def asking(self, task_type: str) -> Asking:
         return Asking(
-            self.world, self.giver, self.reach, task_type, self.seed, self.held, self.hosted
+            self.world,
+            self.giver,
+            self.reach,
+            task_type,
+            self.seed,
+            self.held,
+            self.hosted,
+            self.objects,
         )
 
     def pay(self, terms: Terms) -> Pay:

@@ -96,6 +96,16 @@ def _object_violations(ask: Asking, terms: Terms) -> Iterator[Violation]:
                 "请换一个名字，或改用 hand_in 步骤。",
             ),
         )
+    elif ask.is_taken(thing.name):
+        yield Violation(
+            "object_taken",
+            "quest_object.name",
+            say(f"{thing.name} belongs to another quest.", f"{thing.name}属于另一个任务。"),
+            say(
+                "There is only one. Name another thing.",
+                "它只有一件。请换一样东西。",
+            ),
+        )
     if thing.found_at and thing.found_at not in (targets := [step.target for step in terms.steps]):
         yield Violation(
             "found_at_no_step",
@@ -154,7 +164,9 @@ def mended_story(situation: Situation, terms: Terms) -> Terms:
         found_at = thing.found_at
         if found_at and found_at not in targets:
             found_at = (nearest(found_at, targets, 1) or targets or [""])[-1]
-        thing = replace(thing, name=unlike_any_item(ask.world, thing.name), found_at=found_at)
+        thing = replace(
+            thing, name=unlike_any_item(ask.world, thing.name, ask.is_taken), found_at=found_at
+        )
     else:
         thing = None
     least = least_minutes(situation, terms)

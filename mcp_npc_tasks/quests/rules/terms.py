@@ -1,7 +1,7 @@
 """What a quest asks for and promises."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field, replace
 
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.objectives.items import SHOW, value_of
@@ -9,7 +9,7 @@ from mcp_npc_tasks.objectives.step import Step, Steps
 from mcp_npc_tasks.objectives.steps import consumed, kind_of, resolved_steps
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
-from mcp_npc_tasks.world.written import QuestObject as QuestObject
+from mcp_npc_tasks.world.written import QuestEnding, QuestObject
 
 MAX_TITLE = 80
 MAX_LINES = 20
@@ -17,6 +17,17 @@ MAX_CHOICES = 4
 QUEST = "quest"
 
 Lines = tuple[ItemLine, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The written quest that terms were made from, with the words that it gave them."""
+
+    id: str
+    reason: str
+    reminder: str = ""
+    declined: str = ""
+    lead: str = ""  # the ending whose receiver and pay the offer names
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +43,18 @@ class Terms:
     deadline_minutes: int = 0
     follows: str = ""
     reward_choices: Lines = ()
+    source: Source | None = None
+    # Kept whole, so that no edit of the world changes a promise. Empty for a model's quest.
+    endings: tuple[QuestEnding, ...] = field(default=(), hash=False)
+
+    @property
+    def written_id(self) -> str:
+        """Empty unless a designer set these terms, which no rule of pay or limit then binds."""
+        return self.source.id if self.source else ""
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.written_id)
 
     @property
     def is_talk_only(self) -> bool:
@@ -94,6 +117,6 @@ def reward_value(world: World, terms: Terms) -> int:
     return value_of(world, terms.rewards) + dearest_choice(world, terms)
 
 
-def takes_in(world: World, npc: str, receiver: str) -> bool:
+def takes_in(world: World, npc: str, receiver: str, absent: Container[str] = ()) -> bool:
     """Whether a quest can end with this NPC. Anyone stands in for one who has left the world."""
-    return npc == receiver or receiver not in world.npcs
+    return npc == receiver or receiver not in world.npcs or receiver in absent

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mcp_npc_tasks.objectives.deed import Deed
 from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.objectives.step import Evidence, Starts, Step
 from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
+from mcp_npc_tasks.quests.rules.endings import Outlook, Way, further_steps
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.written import QuestEnding
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +20,8 @@ class Tracking:
     """Stored as JSON under these names."""
 
     starts: Starts = ()
-    have: tuple[int, ...] = ()  # as last announced
+    have: tuple[int, ...] = ()  # as last announced: for each step, and then each open ending
+    ending_starts: Mapping[str, Starts] = field(default_factory=dict)  # by the ending's id
     clock: Literal["host", "table"] | None = None
     due: int | None = None  # in that clock's minutes; None while the deadline is stopped
     left: int | None = None  # minutes, when the clock was last read
@@ -37,12 +40,24 @@ class Tracking:
 def tracked(
     world: World, terms: Terms, tracking: Tracking, history: Iterable[Evidence]
 ) -> Tracking:
-    """The tracking after each of these moments in turn. There is at least one."""
-    starts = tracking.starts
+    """With every step begun that may count, after each of these moments in turn."""
+    starts, further = tracking.starts, tracking.ending_starts
     for evidence in history:
         starts = started(world, terms.steps, starts, evidence, terms.in_order)
-    have = tuple(each.have for each in progress_of(world, terms.steps, starts, evidence))
-    return replace(tracking, starts=starts, have=have)
+        further = further or {
+            own.id: started(world, further_steps(own), (), evidence, False) for own in terms.endings
+        }
+    return replace(tracking, starts=starts, ending_starts=further)
+
+
+def way_to(
+    world: World, terms: Terms, tracking: Tracking, evidence: Evidence, ending: QuestEnding
+) -> Way:
+    starts = started(world, terms.steps, tracking.starts, evidence, terms.in_order)
+    if len(starts) == len(terms.steps):
+        starts += tracking.ending_starts.get(ending.id, ())
+    steps = (*terms.steps, *further_steps(ending))
+    return Way(ending, progress_of(world, steps, starts, evidence))
 
 
 def as_asked(terms: Terms, tracking: Tracking, done: Iterable[Step]) -> list[Step]:
@@ -70,3 +85,10 @@ def overlap(one: Terms, other: Terms, held: Mapping[str, int]) -> Literal["goods
         for t in (one, other)
     ]
     return "deeds" if deeds[0] & deeds[1] else None
+
+
+def can_betray(terms: Terms, giver: str, taker: str, outlook: Outlook) -> bool:
+    """Whether the player could give this NPC the object. A designer's goes only as written."""
+    is_held = terms.quest_object and holds_object(terms, [each.have for each in outlook.own])
+    is_outsider = taker not in (giver, terms.finish_npc)
+    return bool(is_held and is_outsider and outlook.ways and not terms.is_written)

@@ -5,22 +5,20 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
-from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.lookups import calling_player, require_sent
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
-from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
-from mcp_npc_tasks.quests.formats import draft_arguments, dump_terms, located, to_fields
-from mcp_npc_tasks.quests.records import SCRIPT, Draft, Quest, quest_from
+from mcp_npc_tasks.quests.formats import draft_arguments, located, to_fields
+from mcp_npc_tasks.quests.records import Draft, Quest, quest_from
 from mcp_npc_tasks.quests.replies import Confirmed
 from mcp_npc_tasks.quests.rules.checks import violations
 from mcp_npc_tasks.quests.rules.dialogue import (
     Dialogue,
-    Script,
     Utterance,
-    speech,
 )
+from mcp_npc_tasks.quests.rules.endings import written_script
 from mcp_npc_tasks.quests.rules.limits import Allowance, cost_of
 from mcp_npc_tasks.quests.rules.offers import (
     limit_reached,
@@ -32,11 +30,9 @@ from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.script import Proofreader, Words, as_seen
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
-from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.quests.seals import seal_of
-from mcp_npc_tasks.quests.service.following import begin
+from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.meeting import (
-    Meeting,
     giver_of,
     meet,
     named_draft,
@@ -44,6 +40,8 @@ from mcp_npc_tasks.quests.service.meeting import (
     require_type,
     situation_of,
 )
+from mcp_npc_tasks.quests.service.publishing import publish
+from mcp_npc_tasks.quests.service.written import is_on_offer, reject_unused
 from mcp_npc_tasks.quests.views import promise_view, summary
 
 _OF_NAMES = (
@@ -53,6 +51,7 @@ _OF_NAMES = (
     "wrong_action",
     "not_in_this_world",
     "real_item",
+    "object_taken",
 )
 _OF_PAY = ("over_budget", "too_much_xp", "win_already_promised", "daily_value_limit")
 
@@ -60,6 +59,9 @@ _OF_PAY = ("over_budget", "too_much_xp", "win_already_promised", "daily_value_li
 async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     draft = await named_draft(call, sent.draft_id, or_already="confirmed")
     require_shown(call, draft, sent.seal, sent.version)
+    if draft.current.terms.is_written:
+        return await _confirm_written(call, sent, draft)
+    require_sent(call, sent)
     words = _words(sent)
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
@@ -71,8 +73,37 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     terms = replace(draft.current.terms, title=words.title)
     if call.options.ask_player:
         _require_the_players_yes(call, draft, terms)
-    quest = await _publish(call, meeting, draft, terms, words.script(call.world))
+    quest = await publish(call, meeting.player, draft, terms, words.script(call.world))
+    await charge(
+        call.tx, meeting.relation, call.now, cost_of(call.world, terms, quest.reward_value)
+    )
     return _confirmed(call, quest)
+
+
+async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed:
+    reject_unused(call, (key for key in asdict(_words(sent)) if getattr(sent, key)))
+    if draft.status == "confirmed":
+        return _confirmed(
+            call, quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
+        )
+    player, terms = await calling_player(call), draft.current.terms
+    await open_quests(call, player)  # one that expires now may close this
+    if not await is_on_offer(call, player, draft):
+        raise Refusal(
+            "state_conflict",
+            call.say("That offer no longer holds.", "那份委托已经不作数了。"),
+            call.say(
+                "Tell the player so, and call cancel_agent_task.",
+                "请告诉玩家，并调用 cancel_agent_task。",
+            ),
+        )
+    if call.options.ask_player:
+        _require_the_players_yes(call, draft, terms)
+    if terms.written_id in player.facts.of("declined"):
+        await player.facts.set(call.tx, "declined", terms.written_id, 0)
+    return _confirmed(
+        call, await publish(call, player, draft, terms, written_script(call.world, terms))
+    )
 
 
 def _confirmed(call: Call, quest: Quest) -> Confirmed:
@@ -191,39 +222,3 @@ def _require_the_players_yes(call: Call, draft: Draft, terms: Terms) -> None:
                 f"{draft.reference} 仍然待定。请询问玩家的意思，不要宣布任务已发布。",
             ),
         )
-
-
-async def _publish(
-    call: Call, meeting: Meeting, draft: Draft, terms: Terms, script: Script
-) -> Quest:
-    player, value = call.caller.player, reward_value(call.world, terms)
-    stored_script = SCRIPT.dump_json(script).decode()
-    await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="confirmed")
-    row = await call.tx.one(
-        tables.ADD_QUEST,
-        draft_id=draft.id,
-        player=player,
-        npc=draft.npc,
-        status="active",
-        terms=dump_terms(terms),
-        reward_value=value,
-        script=stored_script,
-        get_speech=speech(script.get_dialogue),
-        finish_speech=speech(script.finish_dialogue),
-        confirmed_at=call.now,
-    )
-    quest = Quest(row["id"], player, draft.npc, "active", terms, value, stored_script, Tracking())
-    await charge(call.tx, meeting.relation, call.now, cost_of(call.world, terms, value))
-    await record_event(
-        call.tx,
-        call.now,
-        "task_confirmed",
-        player,
-        **dict(promise_view(call.world, quest)),
-        giver=draft.npc,
-        draft_id=draft.reference,
-        get_dialogue=script.get_dialogue,
-        finish_dialogue=script.finish_dialogue,
-    )
-    await begin(call, meeting.player, quest)
-    return quest

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.calls.lookups import calling_player, require_sent
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.players import tables as player_tables
@@ -15,7 +15,6 @@ from mcp_npc_tasks.quests.arguments import Cancel, NewDraft, Update
 from mcp_npc_tasks.quests.formats import (
     Fields,
     draft_arguments,
-    dump_terms,
     from_fields,
     is_unchanged,
     located,
@@ -25,10 +24,11 @@ from mcp_npc_tasks.quests.formats import (
     with_changes,
 )
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings, pay_basis
-from mcp_npc_tasks.quests.records import DRAFT, RULE_OF_PAY, Draft, Version
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.budget import FirstOffer
 from mcp_npc_tasks.quests.rules.checks import violations
+from mcp_npc_tasks.quests.rules.endings import as_offered
 from mcp_npc_tasks.quests.rules.offers import (
     limit_reached,
     type_out_of_allowance,
@@ -37,6 +37,7 @@ from mcp_npc_tasks.quests.rules.offers import (
 from mcp_npc_tasks.quests.rules.repair import repair
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
+from mcp_npc_tasks.quests.service.effects import suffer
 from mcp_npc_tasks.quests.service.meeting import (
     giver_of,
     meet,
@@ -47,6 +48,14 @@ from mcp_npc_tasks.quests.service.meeting import (
     require_type,
     situation_of,
 )
+from mcp_npc_tasks.quests.service.publishing import add_draft, add_version
+from mcp_npc_tasks.quests.service.written import (
+    first_version,
+    haggled,
+    is_on_offer,
+    reject_unused,
+    require_on_offer,
+)
 from mcp_npc_tasks.quests.views import changes_left, draft_view
 
 
@@ -54,26 +63,24 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
     asked = sent.model_dump(exclude_unset=True)
-    _reject_overruled(call, asked)
-    version = await _checked(
-        call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
-    )
+    if sent.quest:
+        written = await require_on_offer(call, meeting.player, giver, meeting.quests, sent.quest)
+        version = await first_version(call, meeting.player, written)
+        reject_unused(
+            call, (key for key in asked if asked[key] and key not in ("quest", "ui_hint"))
+        )
+    else:
+        require_sent(call, sent)
+        _reject_overruled(call, asked)
+        version = await _checked(
+            call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
+        )
     pair = {"player": call.caller.player, "npc": giver}
     replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
-    chapter, affinity = situation.reach.chapter, situation.affinity
-    row = await call.tx.one(
-        tables.ADD_DRAFT,
-        **pair,
-        status="pending",
-        chapter=chapter,
-        affinity=affinity,
-        pricing=RULE_OF_PAY,
-        created_at=call.now,
-    )
-    draft = Draft(row["id"], giver, "pending", chapter, affinity, (version,))
-    await _store_current_version(call, draft)
+    draft = await add_draft(call, meeting.player, giver, situation.affinity, version)
+    await _record_version(call, draft)
     await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
-    warnings = offer_warnings(situation, version)
+    warnings = [] if sent.quest else offer_warnings(situation, version)
     if replaced:
         old = reference(DRAFT, replaced["id"])
         warnings.append(call.say(f"This replaces {old}.", f"已取代 {old}。"))
@@ -81,6 +88,13 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         warnings.append(
             call.say("The player has just refused an offer.", "玩家刚刚拒绝过一个任务。")
         )
+    if sent.quest:
+        next_step = call.say(
+            "Speak reason word for word, then the terms. After a clear yes, "
+            "call confirm_agent_task with only the draft_id.",
+            "逐字说出 reason，再说明条件。玩家明确答应后，只用 draft_id 调用 confirm_agent_task。",
+        )
+        return DraftCreated(**dict(draft_view(world, draft, warnings)), next=next_step)
     view = draft_view(world, draft, warnings, pay_basis(situation, version.terms))
     return DraftCreated(**dict(view), next=after_offer(world))
 
@@ -92,7 +106,10 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     named = sent.modify_fields.model_dump(exclude_unset=True)
     _reject_overruled(call, named, "modify_fields.")
     asked = with_changes(current, named)
-    if is_unchanged(current, resolved(world, giver, from_fields(asked))):
+    terms = replace(
+        resolved(world, giver, from_fields(asked)), source=current.source, endings=current.endings
+    )
+    if is_unchanged(current, terms):
         unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
         return DraftUpdated(**dict(draft_view(world, draft, [unchanged])), next=after_offer(world))
     if not changes_left(world, draft):
@@ -104,12 +121,18 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
         return {"draft_id": draft.reference, "modify_fields": changes}
 
     try:
-        version = await _checked(call, situation, asked, as_arguments)
+        version = (
+            haggled(call, draft, terms)
+            if current.is_written
+            else await _checked(call, situation, asked, as_arguments)
+        )
     except Refusal as refusal:  # the card goes on showing the offer that stands
         refusal.details["pending_draft"] = draft_view(world, draft)
         raise
-    draft = replace(draft, versions=(*draft.versions, version))
-    await _store_current_version(call, draft)
+    draft = await add_version(call, draft, version)
+    await _record_version(call, draft)
+    if current.is_written:
+        return DraftUpdated(**dict(draft_view(world, draft)), next=after_offer(world))
     view = draft_view(
         world, draft, offer_warnings(situation, version), pay_basis(situation, version.terms)
     )
@@ -119,13 +142,22 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
 async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     draft = await named_draft(call, sent.draft_id, or_already="cancelled")
     require_shown(call, draft, sent.seal, sent.version)
+    terms = draft.current.terms
+    loss: Fields = {}
     if draft.status == "pending":
         await call.tx.run(tables.SET_DRAFT_STATUS, id=draft.id, status="cancelled")
         await call.tx.run(
             player_tables.SET_REFUSED, player=call.caller.player, npc=draft.npc, refused_at=call.now
         )
         await _record(call, "draft_cancelled", draft)
+        if terms.source:
+            player = await calling_player(call)
+            await player.facts.set(call.tx, "declined", terms.source.id, 1)
+            loss = {"says": terms.source.declined or None}
+            if await is_on_offer(call, player, draft):
+                loss |= await suffer(call, player, draft.reference, draft.npc, terms, "declined")
     return Cancelled(
+        **loss,
         draft_id=draft.reference,
         next=call.say(
             "Tell the player, in character, that the offer is withdrawn. Do not press another.",
@@ -171,24 +203,13 @@ async def _checked(
     return Version(terms, value, budget, replace(situation, first_offer=first).ceiling_for(terms))
 
 
-async def _store_current_version(call: Call, draft: Draft) -> None:
+async def _record_version(call: Call, draft: Draft) -> None:
     version = draft.current
-    await call.tx.run(
-        tables.ADD_VERSION,
-        draft_id=draft.id,
-        version=draft.changes,
-        terms=dump_terms(version.terms),
-        reward_value=version.reward_value,
-        final_min=version.budget.final_min,
-        final_max=version.budget.final_max,
-        ceiling=version.ceiling,
-        created_at=call.now,
-    )
     await _record(
         call,
         "draft_updated" if draft.changes else "draft_created",
         draft,
-        **to_fields(version.terms, call.world),
+        **to_fields(as_offered(version.terms), call.world),
         reward_value=version.reward_value,
     )
 

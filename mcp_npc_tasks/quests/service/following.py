@@ -1,24 +1,23 @@
 """Following active quests as the player plays: progress, readiness and deadlines."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, zip_longest
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import clock_of, game_minutes
 from mcp_npc_tasks.calls.replies import QuestProgress
-from mcp_npc_tasks.objectives.step import Evidence, Progress, Step
-from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.players.events import record_event, tell
-from mcp_npc_tasks.players.rules import player_account
+from mcp_npc_tasks.objectives.step import Evidence, Step
+from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import TRACKING, Quest, quest_from
-from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object, tracked
+from mcp_npc_tasks.quests.rules.endings import Outlook
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object, tracked, way_to
+from mcp_npc_tasks.quests.service.written import endings_open_in
 from mcp_npc_tasks.quests.views import objective_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.model import World
 
 
 async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEGER) -> list[Quest]:
@@ -30,19 +29,9 @@ async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEG
     return [quest_from(row) for row in rows]
 
 
-async def open_quests(call: Call, player: Player) -> list[Quest]:
-    """The player's active and void quests, newest first. Any whose time has run out expires."""
-    kept = []
-    for quest in map(quest_from, await call.tx.all(tables.OPEN_QUESTS, player=player.id)):
-        if not await is_late(call, player, quest):
-            kept.append(quest)
-            continue
-        await close(call, quest, "expired")
-        await _announce(call, "task_expired", quest)
-        title = json.dumps(quest.terms.title, ensure_ascii=False)
-        text = call.say(f"Time ran out for {title}.", f"任务 {title} 已超时。")
-        await tell(call.tx, call.now, player_account(player.id), quest.reference, text)
-    return kept
+async def stored_open_quests(call: Call, player: Player) -> list[Quest]:
+    """Newest first, and some may be late."""
+    return [*map(quest_from, await call.tx.all(tables.OPEN_QUESTS, player=player.id))]
 
 
 async def is_late(call: Call, player: Player, quest: Quest) -> bool:
@@ -57,36 +46,24 @@ async def minutes_left(call: Call, player: Player, quest: Quest) -> int | None:
     return None if now is None else tracking.at(*now).left
 
 
-async def close(call: Call, quest: Quest, status: str, outcome: str | None = None) -> None:
-    await call.tx.run(
-        tables.CLOSE_QUEST, id=quest.id, status=status, closed_at=call.now, outcome=outcome
-    )
+async def evidence_for(call: Call, player: Player, quests: Sequence[Quest]) -> Evidence:
+    steps = [step for quest in quests for step in quest.terms.steps]
+    steps += [step for quest in quests for own in quest.terms.endings for step in own.steps]
+    return await load_evidence(call.tx, player, steps)
 
 
-async def evidence_for(call: Call, player: Player, quests: Iterable[Quest]) -> Evidence:
-    return await load_evidence(call.tx, player, (s for q in quests for s in q.terms.steps))
+async def outlook_of(call: Call, player: Player, quest: Quest, evidence: Evidence) -> Outlook:
+    world, terms = call.world, quest.terms
+    endings = await endings_open_in(call, player, terms) if quest.is_active else ()
+    ways = [way_to(world, terms, quest.tracking, evidence, ending) for ending in endings]
+    return Outlook(quest.progress(world, evidence), ways)
 
 
 async def begin(call: Call, player: Player, quest: Quest) -> None:
     """Starts following a quest that has just been confirmed."""
     minutes, evidence = quest.terms.deadline_minutes, await evidence_for(call, player, [quest])
     tracking = Tracking(clock=clock_of(call, player), left=minutes) if minutes else Tracking()
-    quest = await _track(call, player, replace(quest, tracking=tracking), [evidence], is_new=True)
-    if not quest.terms.steps:
-        await _announce_progress(call, quest, had=())
-
-
-async def follow(
-    call: Call, player: Player, done: Sequence[Step], at_once: bool
-) -> list[QuestProgress]:
-    """Counts clears and deeds that are about to be stored. Returns the quests that moved."""
-    if not (quests := await open_quests(call, player)):
-        return []
-    player = replace(player, held=await ledger.holdings(call.tx, player_account(player.id)))
-    evidence = await evidence_for(call, player, quests)
-    counted = await count_toward(call, player, quests, evidence, done, at_once=at_once)
-    pairs = reversed([*zip(quests, counted, strict=True)])
-    return [_progress(call.world, new) for old, new in pairs if _has_moved(new, old.tracking.have)]
+    await _track(call, player, replace(quest, tracking=tracking), [evidence], is_new=True)
 
 
 async def count_toward(
@@ -97,61 +74,61 @@ async def count_toward(
     done: Sequence[Step],
     *,
     at_once: bool = False,
-) -> list[Quest]:
-    """The same quests, once these clears and deeds are counted toward those that are active."""
+) -> tuple[list[Quest], list[QuestProgress]]:
+    """The same quests once these clears and deeds are counted, and where each that moved stands."""
     history = list(accumulate(done, Evidence.after, initial=evidence))
     counted = []
     for quest in reversed(quests):
         if at_once:
             ordered = as_asked(quest.terms, quest.tracking, done)
             history = list(accumulate(ordered, Evidence.after, initial=evidence))
-        counted.append(await _track(call, player, quest, history) if quest.is_active else quest)
-    return counted[::-1]
+        counted.append(
+            await _track(call, player, quest, history) if quest.is_active else (quest, None)
+        )
+    return [quest for quest, _ in reversed(counted)], [moved for _, moved in counted if moved]
 
 
 async def _track(
     call: Call, player: Player, quest: Quest, history: Sequence[Evidence], *, is_new: bool = False
-) -> Quest:
-    """Stores the quest's new tracking, and announces it if a step has moved."""
-    old, new = quest.tracking, tracked(call.world, quest.terms, quest.tracking, history)
+) -> tuple[Quest, QuestProgress | None]:
+    """Stores the quest's new tracking, and announces it if it has moved."""
+    world, terms, old = call.world, quest.terms, quest.tracking
+    quest = replace(quest, tracking=tracked(world, terms, old, history))
+    outlook = await outlook_of(call, player, quest, history[-1])
+    new = replace(quest.tracking, have=_figures(terms, outlook))
     if new.clock and (now := await game_minutes(call, player, new.clock)) is not None:
         new = new.at(*now)
-    if new == old and not is_new:
-        return quest
-    await call.tx.run(tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode())
+    if new != old or is_new:
+        await call.tx.run(
+            tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode()
+        )
     quest = replace(quest, tracking=new)
-    if _has_moved(quest, old.have):
-        await _announce_progress(call, quest, old.have)
-    return quest
-
-
-def _has_moved(quest: Quest, had: Sequence[int]) -> bool:
-    return any(n != before for n, before in zip_longest(quest.tracking.have, had, fillvalue=0))
-
-
-def _progress(world: World, quest: Quest) -> QuestProgress:
-    progress = [
-        Progress(*pair) for pair in zip(quest.terms.steps, quest.tracking.have, strict=True)
-    ]
-    return QuestProgress(
+    if is_new:
+        has_moved = outlook.is_ready or any(each.have for each in outlook.progress)
+    else:
+        has_moved = any(n != had for n, had in zip_longest(new.have, old.have, fillvalue=0))
+    if not has_moved:
+        return quest, None
+    moved = QuestProgress(
         task_id=quest.reference,
-        objectives=[objective_view(world, each) for each in progress],
-        ready=all(each.met for each in progress),
+        objectives=[objective_view(world, each) for each in outlook.progress],
+        ready=outlook.is_ready,
     )
+    thing = terms.quest_object
+    is_found = holds_object(terms, new.have) and not holds_object(terms, old.have)
+    found = {"found": thing.name} if thing and is_found else {}
+    await _announce(call, "task_progressed", quest, objectives=moved.objectives, **found)
+    if ready := [way.ending for way in outlook.ways if way.is_ready]:
+        endings = {"endings": [ending.id for ending in ready]} if terms.endings else {}
+        await _announce(call, "task_ready", quest, finish_npc=ready[0].receiver, **endings)
+    return quest, moved
 
 
-async def _announce_progress(call: Call, quest: Quest, had: Sequence[int]) -> None:
-    terms, progress = quest.terms, _progress(call.world, quest)
-    is_found = holds_object(terms, quest.tracking.have) and not holds_object(terms, had)
-    await _announce(
-        call,
-        "task_progressed",
-        quest,
-        objectives=progress.objectives,
-        **{"found": terms.quest_object.name} if is_found and terms.quest_object else {},
-    )
-    if progress.ready:
-        await _announce(call, "task_ready", quest, finish_npc=terms.finish_npc)
+def _figures(terms: Terms, outlook: Outlook) -> tuple[int, ...]:
+    """They change whenever a step moves or an ending opens."""
+    ways = outlook.ways if terms.endings else ()
+    further = ((1, *(each.have for each in way.progress[len(terms.steps) :])) for way in ways)
+    return (*(each.have for each in outlook.own), *chain.from_iterable(further))
 
 
 async def _announce(call: Call, event: str, quest: Quest, **data: object) -> None:

@@ -22,16 +22,24 @@ from mcp_npc_tasks.quests.replies import (
     SkillText,
     TaskList,
 )
+from mcp_npc_tasks.quests.rules.endings import Outlook, led_by
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.rules.tracking import holds_object, overlap
 from mcp_npc_tasks.quests.seals import seal_of
+from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.following import (
     evidence_for,
     minutes_left,
-    open_quests,
+    outlook_of,
 )
 from mcp_npc_tasks.quests.service.recap import recap
-from mcp_npc_tasks.quests.views import objective_view, quest_entry, quest_view, standing_view
+from mcp_npc_tasks.quests.views import (
+    ending_views,
+    objective_view,
+    quest_entry,
+    quest_view,
+    standing_view,
+)
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.world.model import ItemLine
 
@@ -53,8 +61,9 @@ async def get_journal(call: Call, sent: JournalPage) -> Journal:
         for line in evidence.held.items()
         if line[0] > sent.cursor and line[0] not in purse
     ]
-    ready = [quest for quest in quests if quest.is_ready(world, evidence)]
-    views = [await _view(call, player, quest, evidence, ready) for quest in quests]
+    outlooks = [(quest, await outlook_of(call, player, quest, evidence)) for quest in quests]
+    ready = [quest for quest, outlook in outlooks if outlook.is_ready]
+    views = [await _view(call, player, *pair, evidence, ready) for pair in outlooks]
     sizes = accumulate(len(view.model_dump_json(exclude_none=True).encode()) for view in views)
     shown = [view for view, size in zip(views, sizes, strict=True) if size <= _BYTES_OF_QUESTS]
     more = await recap(call, player)
@@ -76,20 +85,26 @@ async def get_journal(call: Call, sent: JournalPage) -> Journal:
 
 
 async def _view(
-    call: Call, player: Player, quest: Quest, evidence: Evidence, ready: list[Quest]
+    call: Call,
+    player: Player,
+    quest: Quest,
+    outlook: Outlook,
+    evidence: Evidence,
+    ready: list[Quest],
 ) -> ActiveQuest:
-    terms, progress = quest.terms, quest.progress(call.world, evidence)
+    terms, progress = quest.terms, outlook.progress
+    lead = led_by(terms, [way.ending for way in outlook.ways])
     thing = to_fields(terms).get("quest_object") if terms.quest_object else None
     return ActiveQuest(
         task_id=quest.reference,
         title=terms.title,
         giver=quest.npc,
-        finish_npc=terms.finish_npc,
+        finish_npc=lead.finish_npc,
         objectives=[objective_view(call.world, each) for each in progress],
         ready=quest in ready,
-        rewards=terms.rewards,
+        rewards=lead.rewards,
         status="void" if quest.status == "void" else None,
-        reward_choices=terms.reward_choices or None,
+        reward_choices=lead.reward_choices or None,
         in_order=terms.in_order or None,
         quest_object=thing
         and ObjectView(**thing, held=holds_object(terms, [p.have for p in progress])),
@@ -97,6 +112,9 @@ async def _view(
         follows=terms.follows or None,
         chain=await _chain(call, quest) or None,
         note=_note(call, quest, ready, evidence) if quest in ready else None,
+        quest=terms.written_id or None,
+        reminder=(terms.source and terms.source.reminder) or None,
+        endings=ending_views(call.world, terms, outlook.ways),
     )
 
 

@@ -109,8 +109,7 @@ class Lore:
     def _met(self, npcs: Iterable[str]) -> Iterator[str]:
         hidden = self.world.settings.npcs.hidden_factions
         everyone = (self.world.npcs[name] for name in npcs)
-        chapter = self.reach.chapter
-        return (n.name for n in everyone if n.chapter <= chapter and n.faction not in hidden)
+        return (n.name for n in everyone if self.reach.can_meet(n) and n.faction not in hidden)
 
     def _knows_item(self, item: Item) -> bool:
         """Whether it is held or to be had. One with no source may be a reward of its level."""
@@ -122,7 +121,7 @@ class Lore:
 
     def _knows_target(self, target: Target) -> bool:
         stages = _sources(self.world).get(("found", target.name), ())
-        return target.chapter <= self.reach.chapter and (not stages or any(self._unlocked(stages)))
+        return self.reach.can_meet(target) and (not stages or any(self._unlocked(stages)))
 
     def _item(self, item: Item) -> Article | None:
         if not self._knows_item(item):

@@ -22,7 +22,8 @@ from mcp_npc_tasks.quests.rules.offers import possible_types, win_promised
 from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
-from mcp_npc_tasks.quests.service.following import open_quests, quests_with_status
+from mcp_npc_tasks.quests.service.active import open_quests
+from mcp_npc_tasks.quests.service.following import quests_with_status
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
 from mcp_npc_tasks.world.names import fold
@@ -35,6 +36,7 @@ class Meeting:
     relation: Relation
     situation: Situation
     recently_refused: bool
+    quests: Sequence[Quest]  # the player's open ones
 
 
 async def meet(
@@ -43,7 +45,8 @@ async def meet(
     """`quests` are the player's open ones, if the caller has loaded them."""
     quests = await open_quests(call, player) if quests is None else quests
     relation = await load_relation(call.tx, player.id, npc, call.now)
-    active = [quest for quest in quests if quest.is_active]
+    priced = [quest for quest in quests if not quest.terms.is_written]
+    active = [quest for quest in priced if quest.is_active]
     left = allowance(call.world, player.reach.chapter, relation.today, len(active))
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
     situation = Situation(
@@ -55,13 +58,14 @@ async def meet(
         left,
         held=player.held,
         hosted=player.hosted,
-        claims=await _claims(call, player, quests),
+        claims=await _claims(call, player, priced),
+        objects=frozenset(fold(q.terms.quest_object.name) for q in quests if q.terms.quest_object),
         clock=clock_of(call, player),
         walks=walks(call),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk
-    return Meeting(player, relation, situation, refused)
+    return Meeting(player, relation, situation, refused, quests)
 
 
 async def _claims(call: Call, player: Player, quests: Sequence[Quest]) -> Claims:

@@ -34,7 +34,7 @@ _MOST_LISTED = 20
 
 
 def trades_with(npc: Npc, player: Player) -> bool:
-    return bool(npc.shop) and npc.chapter <= player.reach.chapter
+    return bool(npc.shop) and player.reach.can_meet(npc)
 
 
 def nearest_shops(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
 from mcp_npc_tasks.calls.pay import collect, earnings_of
-from mcp_npc_tasks.calls.progress import record
+from mcp_npc_tasks.calls.progress import advance, record
 from mcp_npc_tasks.calls.replies import Doubt, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.objectives.clear import CLEAR
@@ -17,7 +17,7 @@ from mcp_npc_tasks.objectives.story import cue, newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import milestones, player_account
-from mcp_npc_tasks.players.service import Player, advance
+from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.table.arguments import Attempt
 from mcp_npc_tasks.table.replies import Attempted
 from mcp_npc_tasks.table.rules.attempts import (
@@ -86,7 +86,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     # Last, so that quests see the loot, and a deadline that passed during the attempt.
     after, moved = await record(call, player, done, at_once=True)
     if roll.success:
-        after = await advance(tx, world, after, call.now)
+        after = await advance(call, await calling_player(call))
     story = newly_told(world, player.reach, after.reach)
     return Attempted(
         stage_name=stage.name,

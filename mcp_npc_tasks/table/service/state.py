@@ -152,7 +152,7 @@ def _places(
             closed=is_closed(rules, scene, place.name) or None,
             links=None if brief and place.name != here else links[place.name, False] or None,
             cut_links=links[place.name, True] or None,
-            npcs=residents[place.name] or None,
+            npcs=[npc for npc in residents[place.name] if npc not in reach.absent] or None,
             stages=list(filter(is_open, place.stages)) or None,
         )
         for place in places

@@ -13,11 +13,6 @@ class Secret:
     text: str
     condition: Condition
 
-    @property
-    def quests(self) -> int:
-        """The most finished quests that its condition has to count."""
-        return max((clause.figure for clause in self.condition.clauses("quests")), default=0)
-
 
 @dataclass(frozen=True, slots=True)
 class Ending:

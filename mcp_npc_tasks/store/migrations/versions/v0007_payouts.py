@@ -9,7 +9,33 @@ revision = "0007"
 down_revision = "0006"
 
 
+def _more_ways_to_end() -> None:
+    statuses = "'active', 'completed', 'abandoned', 'expired', 'void'"
+    more = f"{statuses}, 'failed', 'betrayed'"
+    bind = op.get_bind()
+    if bind.dialect.name != "sqlite":
+        op.drop_constraint("quests_status_check", "quests")
+        op.create_check_constraint("quests_status_check", "quests", f"status IN ({more})")
+        return
+    # SQLite's documented way to loosen a check. Rebuilding the table would forget the ids used.
+    version = bind.exec_driver_sql("PRAGMA schema_version").scalar_one()
+    bind.exec_driver_sql("PRAGMA writable_schema = ON")
+    edit = "UPDATE sqlite_master SET sql = replace(sql, ?, ?) WHERE name = 'quests'"
+    bind.exec_driver_sql(edit, (statuses, more))
+    bind.exec_driver_sql(f"PRAGMA schema_version = {version + 1}")
+    bind.exec_driver_sql("PRAGMA writable_schema = OFF")
+
+
 def upgrade() -> None:
+    _more_ways_to_end()
+    op.create_table(
+        "facts",
+        *(
+            sa.Column(key, sa.Text, primary_key=True)
+            for key in ("player", "kind", "name", "detail")
+        ),
+        sa.Column("value", sa.BigInteger, nullable=False),
+    )
     op.create_table(
         "payouts",
         sa.Column("player", sa.Text, primary_key=True),
