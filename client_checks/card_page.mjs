@@ -219,8 +219,10 @@ async function lesserHosts(offer) {
 
 async function markupStaysText(taskType, field, verb) {
   const marked = (name) => name + job.markup;
-  const draft = await show("draft_agent_task", await suggested(taskType, marked("标题")));
-  const { terms } = draft;
+  const offer = await suggested(taskType, "标题");
+  const { terms } = await call("draft_agent_task", offer);
+  // The server refuses such a title, so it is put into the reply.
+  const draft = await show("draft_agent_task", offer, { changes: { terms: { ...terms, title: marked("标题") } } });
   assert.ok(terms.task_type.endsWith(job.markup));
   assert.deepEqual(await texts("#title, #byline, #objectives li, #rewards li"), [
     marked("标题"),
