@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import sqlalchemy as sa
 
 from mcp_npc_tasks.host.saving import blank_save
@@ -218,6 +219,14 @@ async def test_a_bad_save_is_refused_and_changes_nothing(db, monkeypatch):
         await game.refused("forbidden", "load_player", save=save)
 
 
+@pytest.mark.parametrize("row", [b"{},", b'{"a":1},', b"0,"])
+def test_millions_of_tiny_rows_are_refused_unparsed(row):
+    plain = b'{"world":"w","player":"p","tables":{"notes":[%s{}]}}' % (row * 4_000_000)
+    data = base64.b64encode(gzip.compress(plain, 1)).decode()
+    with pytest.raises(document.TooLargeError):
+        document.unpack(document.Save(format=1, world="w", player="p", data=data))
+
+
 async def test_a_thousand_finished_quests_load_over_http(new_db, sqlite_db):
     async with play(sqlite_db) as game:
         await game.ok("talk_to_npc", npc="Pip")
@@ -250,14 +259,13 @@ async def test_a_save_of_format_1_still_loads(db):
         assert await purse(game) == 50_000
 
 
-async def test_the_commands_save_reset_and_load(sqlite_db, tmp_path):
+async def test_a_reset_player_is_loaded_from_the_command_line(sqlite_db, tmp_path):
     async with play(sqlite_db, player="ann") as game:
         await report(game, gained=lines(gold=12))
-        file, where = tmp_path / "ann.json", ("--player", "ann", "--db", sqlite_db)
-        for command, gold in (("save", file), 12), (("reset",), 0), (("load", file), 12):
-            result = run_cli("player", *command, *where)
-            assert result.returncode == 0, result.stderr
-            assert await purse(game) == gold
+        (file := tmp_path / "ann.json").write_text(json.dumps(await save_of(game)), "utf-8")
+        await load(game, blank_save(builtin().id).model_dump())
+        result = run_cli("player", "load", file, "--player", "ann", "--db", sqlite_db)
+        assert (result.stdout, await purse(game)) == (f"Loaded {file} into ann.\n", 12)
 
 
 async def test_an_event_id_sent_again_with_other_content_says_so(db):

@@ -16,7 +16,7 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store import migrations
-from mcp_npc_tasks.store.connect import open_database
+from mcp_npc_tasks.store.connect import is_postgres, open_database
 from tests.released.surface import changed, world
 from tests.support import (
     Clock,
@@ -35,36 +35,43 @@ DUMP = (FORMATS / "0005.sql").read_text(encoding="utf-8")
 RECORDED = json.loads((FORMATS / "0005.json").read_text(encoding="utf-8"))
 
 
-@pytest.fixture
-def old_sqlite(sqlite_db):
-    with closing(sqlite3.connect(sqlite_db)) as connection:
-        connection.executescript(DUMP + "PRAGMA journal_mode = WAL")
-    return sqlite_db
-
-
-@pytest.fixture
-async def old_postgres(postgres_db):
-    """The same rows in the tables of the released migrations, so that later ones run on them."""
+async def restored(db, revision):
+    """On PostgreSQL, the dump's rows go into the tables of the released migrations."""
+    dump = (FORMATS / f"{revision}.sql").read_text(encoding="utf-8")
+    if not is_postgres(db):
+        with closing(sqlite3.connect(db)) as connection:
+            connection.executescript(dump + "PRAGMA journal_mode = WAL")
+        return db
     from mcp_npc_tasks.store.postgres.opening import parse_address, schema_transaction
 
-    async with schema_transaction(parse_address(postgres_db)) as connection:
-        await connection.run_sync(migrations.upgrade, to="0005")
+    async with schema_transaction(parse_address(db)) as connection:
+        await connection.run_sync(migrations.upgrade, to=revision)
         await connection.run_sync((tables := sa.MetaData()).reflect)
         for table in tables.sorted_tables:
             if table.name != "alembic_version":
                 for insert in re.findall(
-                    f'^INSERT INTO "{table.name}" .*?\\);$', DUMP, re.M | re.S
+                    f'^INSERT INTO "{table.name}" .*?\\);$', dump, re.M | re.S
                 ):
                     await connection.exec_driver_sql(insert)
             if (serial := table.autoincrement_column) is not None:
                 sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
                 await connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
-    return postgres_db
+    return db
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def old_db(request):
-    return request.getfixturevalue(f"old_{request.param}")
+@pytest.fixture
+async def old_sqlite(sqlite_db):
+    return await restored(sqlite_db, "0005")
+
+
+@pytest.fixture
+async def old_postgres(postgres_db):
+    return await restored(postgres_db, "0005")
+
+
+@pytest.fixture
+async def old_db(db):
+    return await restored(db, "0005")
 
 
 def without_stale_notices(reply):
