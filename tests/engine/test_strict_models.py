@@ -62,7 +62,7 @@ async def offer(game):
 
 
 async def test_haggling_keeps_the_lists_that_a_strict_model_left_empty(sqlite_db):
-    async with play(sqlite_db, npc="Captain Marrow", pricing="band") as game:
+    async with play(sqlite_db, npc="Captain Marrow") as game:
         draft = await offer(game)
         more = UNTOUCHED | {"rewards": lines(gold=33_000)}
         raised = await game.ok("update_task_draft", draft_id=draft["draft_id"], modify_fields=more)
@@ -70,7 +70,7 @@ async def test_haggling_keeps_the_lists_that_a_strict_model_left_empty(sqlite_db
 
 
 async def test_a_list_emptied_on_purpose_is_still_judged(sqlite_db):
-    async with play(sqlite_db, npc="Captain Marrow", pricing="band") as game:
+    async with play(sqlite_db, npc="Captain Marrow") as game:
         draft = await offer(game)
         emptied = {"draft_id": draft["draft_id"], "modify_fields": {"finish_requirements": []}}
         assert codes(await game.refused("validation_failed", "update_task_draft", **emptied))

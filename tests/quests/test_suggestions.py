@@ -53,7 +53,6 @@ def world(request, tmp_path):
         "village": VILLAGE,
         "pennies": PENNIES,
         "harrow": harrow(),
-        "pennies by effort": PENNIES.priced("effort"),
     }[request.param]
 
 
@@ -150,7 +149,7 @@ def test_any_draft_or_update_of_a_possible_type_is_repaired_in_one_step(world):
         if type_violation(situation, terms.task_type):
             return
         if bargaining:
-            first = situation.plain_budget(resolved(world, situation.giver, terms))
+            first = situation.budget_for(resolved(world, situation.giver, terms))
             situation = replace(situation, first_offer=FirstOffer(first.final_min, first.final_max))
         repaired = repair(situation, resolved(world, situation.giver, terms))
         if repaired is None:

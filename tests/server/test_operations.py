@@ -91,9 +91,7 @@ async def test_without_its_database_a_server_is_alive_but_not_ready(postgres_db,
 async def test_sigterm_answers_a_call_in_flight_and_ends_with_code_0(
     postgres_db, cluster, workers, client
 ):
-    with serving(
-        postgres_db, "--npc", "Odo Finch", "--pricing", "band", "--workers", workers
-    ) as server:
+    with serving(postgres_db, "--npc", "Odo Finch", "--workers", workers) as server:
         async with over_http(server.url, **client) as game:
             await game.client.list_tools()  # or the client would ask for them after the call
             async with holding(postgres_db, "player:player"):

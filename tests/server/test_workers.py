@@ -40,7 +40,7 @@ def refuses_connections(url):
 
 @needs_signals
 async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
-    flags = ("--npc", "Odo Finch", "--pricing", "band", "--log-calls")
+    flags = ("--npc", "Odo Finch", "--log-calls")
     with serving(postgres_db, "--workers", 2, *flags) as server:
         first, second = server.workers()
         async with AsyncExitStack() as stack:

@@ -31,7 +31,7 @@ async def earn(game, title):
 
 
 async def test_a_game_goes_on_in_postgresql_where_it_left_off(sqlite_db, postgres_db, cluster):
-    async with play(sqlite_db, npc="Odo Finch", pricing="band") as game:
+    async with play(sqlite_db, npc="Odo Finch") as game:
         first = await earn(game, "问候 \\N 'Odo'")
         stored = await game.stored()
     done = run_cli("db", "copy", "--from", sqlite_db, "--to", postgres_db)
@@ -40,7 +40,7 @@ async def test_a_game_goes_on_in_postgresql_where_it_left_off(sqlite_db, postgre
     assert cluster.password not in done.stdout
     for db in (sqlite_db, postgres_db):
         assert run_cli("verify", "--db", db).stdout == "Everything adds up.\n"
-    async with play(postgres_db, npc="Odo Finch", pricing="band") as game:
+    async with play(postgres_db, npc="Odo Finch") as game:
         assert await game.stored() == stored
         assert await earn(game.acting(player="bo"), "Another") != first
 

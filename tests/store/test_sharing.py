@@ -10,7 +10,7 @@ async def test_two_processes_start_together_and_publish_and_pay_once(db):
     ready, done = asyncio.Queue(), asyncio.Event()
 
     async def serve():
-        async with over_stdio(db, "--npc", "Odo Finch", "--pricing", "band") as game:
+        async with over_stdio(db, "--npc", "Odo Finch") as game:
             await ready.put(game)
             await done.wait()
 

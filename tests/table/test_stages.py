@@ -13,7 +13,7 @@ from tests.table.seating import (
 
 
 async def test_an_evening_in_the_built_in_world_needs_no_host(db):
-    options = {"pricing": "band", "seed": lambda _: seed_giving(6, 7)}
+    options = {"seed": lambda _: seed_giving(6, 7)}
     async with play(db, player="ann", npc="Captain Marrow", **options) as game:
         quest = await publish(
             game,
