@@ -37,7 +37,6 @@ PENNIES = village(budget={"low": 1, "high": 3})
         "village",
         "pennies",
         "harrow",
-        "pennies by effort",
         "miniature game",
         "real game",
     ]
