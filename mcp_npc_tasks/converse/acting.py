@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from functools import partial
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.dealings import Dealings
@@ -29,7 +29,7 @@ from mcp_npc_tasks.converse.rules.outcome import (
 )
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.items import HAND_IN
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.quests import negotiating
 from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
 from mcp_npc_tasks.world.model import Npc, World
@@ -65,12 +65,7 @@ async def act(
         return await _haggle(dealings, offer)
     if chosen is Act.ACCEPT:
         return _result(dealings, await _confirm(dealings, offer))
-    return _result(dealings, await dealings.send("cancel_agent_task", as_seen(offer)))
-
-
-def as_seen(offer: Json) -> Json:
-    """Names the draft so that a call fails if another has changed it while the model thought."""
-    return {"draft_id": offer["draft_id"], "seal": offer["seal"]}
+    return _result(dealings, await dealings.send("cancel_agent_task", negotiating.as_seen(offer)))
 
 
 def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:
@@ -79,14 +74,6 @@ def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK)
     if is_refusal(reply):
         return not_done(otherwise, reply["status"], reply["message"])
     return outcome_of(dealings.world, dealings.happened)
-
-
-async def _following_suggestion(dealings: Dealings, tool: str, arguments: Json) -> Json:
-    reply = await dealings.send(tool, arguments)
-    if "suggestion" not in reply:
-        return reply
-    sealed = {"seal": arguments["seal"]} if "seal" in arguments else {}
-    return await dealings.send(tool, reply["suggestion"] | sealed)
 
 
 async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outcome:
@@ -111,12 +98,8 @@ async def _offer_made_up(dealings: Dealings, meeting: Meeting, wish: Wish) -> bo
     regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
     rewards = {"regular": regular, "optional": list(wish.reward_types)}
     for task_type in _types_to_try(meeting, wish, await _last_type(dealings, meeting)):
-        wanted = {"task_type": task_type, "reward_types": rewards}
-        context = await dealings.send("prepare_task_context", wanted)
-        if not is_refusal(context):
-            draft = context["suggested_draft"]
-            if not is_refusal(await _following_suggestion(dealings, "draft_agent_task", draft)):
-                return True
+        if not is_refusal(await negotiating.offer(dealings.send, task_type, rewards)):
+            return True
     return False
 
 
@@ -143,11 +126,7 @@ def _types_to_try(meeting: Meeting, wish: Wish, last: str | None) -> Iterator[st
 async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
     world = dealings.world
     if more := room_to_haggle(offer):
-        counts = {line["item_name"]: line["count"] for line in offer["terms"]["rewards"]}
-        counts[world.gold.name] = counts.get(world.gold.name, 0) + more
-        rewards = [{"item_name": name, "count": count} for name, count in counts.items()]
-        change = {**as_seen(offer), "modify_fields": {"rewards": rewards}}
-        reply = await _following_suggestion(dealings, "update_task_draft", change)
+        reply = await negotiating.ask_more(dealings.send, world, offer, more)
         if dealings.happened or reply["status"] in ("state_conflict", "no_pending_draft"):
             return _result(dealings, reply)
     why = world.say("The pay can go no higher.", "报酬不能再加了。")
@@ -168,14 +147,13 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
     )
 
     async def confirm(description: str, opening: StockLine, closing: StockLine) -> Json:
-        arguments = {
-            **as_seen(offer),
-            "title": terms["title"],
-            "description": description,
-            "get_dialogue": _dialogue(world, Act.ACCEPT, opener, opening),
-            "finish_dialogue": _dialogue(world, Act.TURN_IN, closer, closing),
-        }
-        return await dealings.send("confirm_agent_task", arguments, stock_words=True)
+        return await negotiating.confirm(
+            partial(dealings.send, stock_words=True),
+            offer,
+            description,
+            _dialogue(world, Act.ACCEPT, opener, opening),
+            _dialogue(world, Act.TURN_IN, closer, closing),
+        )
 
     reply = await confirm(
         offer["draft_summary"] if fits else plain,
@@ -189,12 +167,8 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
 
 
 def _dialogue(world: World, players: Act, npc: Npc, line: StockLine) -> list[Json]:
-    """The player's line and the NPC's answer, in as many lines as the world asks for."""
-    rules = world.settings.words
     answer = {"name": npc.name, "title": npc.title, "emotion": line.emotion, "text": line.text}
-    prompt = {"name": PLAYER, "title": PLAYER_TITLE, "text": label(world, players)}
-    length = min(max(2, rules.min_lines), rules.max_lines)
-    return list(islice(cycle([answer, prompt]), length))[::-1]
+    return negotiating.exchange(world, label(world, players), answer)
 
 
 async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcome:

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from mcp_npc_tasks.calls.composition import Json, Session
-from mcp_npc_tasks.converse.acting import as_seen
 from mcp_npc_tasks.converse.chat import Chat, Message, Model, compact
 from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.rules.assent import is_plain_assent
@@ -19,6 +18,7 @@ from mcp_npc_tasks.converse.rules.outcome import (
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak
 from mcp_npc_tasks.converse.rules.spoken import spoken_words
 from mcp_npc_tasks.quests.formats import from_fields
+from mcp_npc_tasks.quests.negotiating import as_seen
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.world.model import World
 

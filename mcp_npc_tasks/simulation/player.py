@@ -1,17 +1,13 @@
-"""A scripted player, and the steps that every script shares: bargain, clear, shop, get paid."""
+"""A scripted player, who does what a quest's steps ask with the tools that a world offers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
-from anyio.lowlevel import checkpoint
-
-from mcp_npc_tasks.engine.assembly import Engine
-from mcp_npc_tasks.engine.registry import HOST
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.engine.scripting import dialogue, handshake, item_counts, item_lines, new_rewards
+from mcp_npc_tasks.engine.scripting import item_counts, item_lines
 from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.objectives.clear import CLEAR
 from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
@@ -20,9 +16,7 @@ from mcp_npc_tasks.objectives.step import Step, entry_of, step_from
 from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.players.rules import advanced
-from mcp_npc_tasks.quests.formats import LISTS
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER
-from mcp_npc_tasks.simulation.records import Style, Tally
+from mcp_npc_tasks.quests import negotiating
 from mcp_npc_tasks.table.arguments import MAX_ENTRIES
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import Npc, Stage, World, per_world
@@ -33,92 +27,237 @@ ITEM_ACTIONS = (HAND_IN.action, SHOW.action)
 # The scripted host's own guess: a world with no dice does not say how hard its stages are.
 WIN_CHANCES = dict(zip(Difficulty, (0.8, 0.65, 0.5, 0.35), strict=True))
 
+Connection = Callable[[str, Json, bool], Awaitable[Json]]  # tool, arguments, and whether as host
+
 
 @dataclass
 class ScriptedPlayer:
-    """One scripted player, and what the replies have told them."""
+    """One player, and what the replies have told them. A host stands in for the tools they lack."""
 
-    engine: Engine
-    tally: Tally
+    world: World
+    connection: Connection
+    tools: Container[str]
     id: str
-    style: Style
     random: Random
-    npc: str | None = None
+    tries: int = TRIES  # at a stage
     reach: Reach = field(default_factory=lambda: Reach(1, 1))
     held: Counter[str] = field(default_factory=Counter)
+    attempts: int = 0
+    wins: int = 0
 
-    @property
-    def world(self) -> World:
-        return self.engine.world
-
-    @property
-    def gold(self) -> int:
-        return self.held[self.world.gold.name]
-
-    def has_tool(self, name: str) -> bool:
-        return name in self.engine.registry.entries
-
-    def chance(self, share: float) -> bool:
-        return self.random.random() < share
-
-    async def call(self, tool: str, /, **arguments: Any) -> Json:
-        return await self._send("player", tool, arguments)
-
-    async def call_at(self, npc: str | None, tool: str, arguments: Json) -> Json:
-        """A call in conversation with another NPC."""
-        present, self.npc = self.npc, npc
-        reply = await self.call(tool, **arguments)
-        self.npc = present
+    async def send(self, tool: str, arguments: Json) -> Json:
+        reply = await self.connection(tool, arguments, False)
+        chapter = reply.get("chapter_reached") or self.reach.chapter
+        level = reply.get("level_reached") or self.reach.level
+        self.reach = replace(self.reach, chapter=chapter, level=level)
         return reply
 
-    async def wind_clock(self) -> None:
-        """Lets a day pass at the table, and none in the real world."""
-        await self.call("dice_checks", world_time_advance={"minutes": MINUTES_A_DAY})
+    async def call(self, tool: str, /, **arguments: Any) -> Json:
+        return await self.send(tool, arguments)
 
     async def host(self, tool: str, /, **arguments: Any) -> Json:
-        reply = await self._send(HOST, tool, arguments)
-        if is_refusal(reply):
+        if is_refusal(reply := await self.connection(tool, arguments, True)):
             raise UserError(f"The scripted host's {tool} was refused: {reply['message']}")
         return reply
 
     async def report(self, **progress: Any) -> None:
-        reply = await self.host("report_progress", event_id=str(self.tally.calls), **progress)
+        reply = await self.host("report_progress", event_id=self._digits(), **progress)
         self.reach = replace(self.reach, chapter=reply["chapter"], level=reply["level"])
+        self.held += item_counts(progress.get("gained"))
+        self.held -= item_counts(progress.get("lost"))
 
     async def read_journal(self) -> None:
         journal = await self.call("get_journal")
         self.held = Counter(journal["purse"]) + item_counts(journal["inventory"])
         self.reach = replace(self.reach, chapter=journal["chapter"], level=journal["level"])
 
-    async def _send(self, role: str, tool: str, arguments: Json) -> Json:
-        reply = await self.engine.session(self.id, self.npc, role).send(tool, arguments)
-        self.tally.calls += 1
-        if not self.tally.calls % 100:
-            await checkpoint()  # nothing else waits, and Ctrl+C needs a pause to land in
-        if reply["status"] == "unavailable":  # figures with calls missing would mislead
-            raise UserError(f"The simulation stopped at {tool}: {reply['message']}")
-        if is_refusal(reply):
-            codes = [error["code"] for error in reply.get("validation_errors") or ()]
-            self.tally.refusals[codes[0] if codes else reply["status"], self.style] += 1
-        elif "level_reached" in reply or "chapter_reached" in reply:
-            self.reach = replace(
-                self.reach,
-                chapter=reply.get("chapter_reached") or self.reach.chapter,
-                level=reply.get("level_reached") or self.reach.level,
-            )
+    async def visit(self, npc: str) -> Json:
+        for _ in range(TRIES):
+            if not is_refusal(reply := await self.call("talk_to_npc", npc=npc)):
+                break
+            await self.wind_clock()  # the way is closed, and only game time opens it
         return reply
 
+    async def wind_clock(self) -> None:
+        """Lets a day pass at the table, and none in the real world."""
+        if "dice_checks" in self.tools:
+            await self.call("dice_checks", world_time_advance={"minutes": MINUTES_A_DAY})
 
-def givers(world: World, chapter: int) -> list[Npc]:
-    everyone, hidden = list(world.npcs.values()), world.settings.npcs.hidden_factions
-    return [n for n in everyone if n.faction not in hidden and n.chapter <= chapter] or everyone
+    async def accept(self, draft: Json, aside: str = "") -> Json:
+        """Confirms in random digits, since a dialogue that is like an earlier one is refused."""
+        world, terms = self.world, draft["terms"]
+        opening, closing = (
+            negotiating.exchange(
+                world, self._digits(), {"name": npc, "text": aside + self._digits()}
+            )
+            for npc in (terms["get_npc"], terms["finish_npc"])
+        )
+        agreed = world.say("As agreed.", "一言为定。")
+        return await negotiating.confirm(self.send, draft, agreed, opening, closing)
+
+    def _digits(self) -> str:
+        return f"x{self.random.getrandbits(48):x}"
+
+    def easiest(self, stage: Stage) -> str | None:
+        return next((d for d in stage.levels if not why_closed(self.reach, stage, d)), None)
+
+    def _source(self, name: str) -> Stage | None:
+        return next(filter(self.easiest, _found_in(self.world).get(name, ())), None)
+
+    def can_buy(self, item: str, count: int) -> bool:
+        world = self.world
+        is_sold = item in on_sale(world, self.reach.chapter)
+        return is_sold and world.items[item].price * count <= self.held[world.gold.name]
+
+    def can_get(self, item: str, count: int) -> bool:
+        lacking = count - self.held[item]
+        return lacking <= 0 or self.can_buy(item, lacking) or self._source(item) is not None
+
+    async def meet(self, steps: list[Step]) -> bool:
+        """Takes the steps in turn. Returns whether the player came to the end of them."""
+        for step in steps:
+            if step.action == CLEAR.action:
+                level = self.world.difficulties.find(step.difficulty or "")
+                done = await self.clear(self.world.stages[step.target], level)
+            elif step.action == TALK.action:
+                done = not is_refusal(await self.visit(step.target))
+            elif step.action in ITEM_ACTIONS:
+                done = await self._obtain(step.target, items_in(steps)[step.target])
+            else:
+                done = await self._do_deed(step)
+            if not done:
+                return False
+        return True
+
+    async def _obtain(self, item: str, count: int) -> bool:
+        for _ in range(self.tries):
+            if (lacking := count - self.held[item]) <= 0:
+                break
+            if self.can_buy(item, lacking):
+                await self.buy(item, lacking)
+            elif not ((stage := self._source(item)) and await self.clear(stage)):
+                break
+        return self.held[item] >= count
+
+    async def _do_deed(self, step: Step) -> bool:
+        if "attempt_stage" not in self.tools:
+            await self.report(did=[entry_of(step, listed=False)])
+            return True
+        if not (stage := self._source(step.target)):
+            return False
+        for _ in range(0, step.count, stage.targets.get(step.target, step.count)):
+            if not await self.clear(stage):
+                return False
+        return True
+
+    async def clear(self, stage: Stage, difficulty: str | None = None) -> bool:
+        """On this difficulty, or on the easiest that is open."""
+        difficulty = difficulty or self.easiest(stage)
+        if not difficulty or why_closed(self.reach, stage, difficulty):
+            return False
+        attempt = self._roll if "attempt_stage" in self.tools else self._stand_in_attempt
+        for _ in range(self.tries):
+            self.attempts += 1
+            if await attempt(stage, {"stage_name": stage.name, "difficulty": difficulty}):
+                self.wins += 1
+                cleared = self.reach.cleared | ({stage.name} & self.world.gates)
+                self.reach = replace(self.reach, cleared=cleared)
+                return True
+        return False
+
+    async def _roll(self, stage: Stage, asked: Json) -> bool:
+        rules = self.world.ruleset
+        if rules and (fitting := rules.bonuses.approaches.get(stage.name)):
+            asked = asked | {"approach": self.random.choice(sorted(fitting))}
+        if is_refusal(reply := await self.send("attempt_stage", asked)):
+            await self.wind_clock()
+        self.held += item_counts(reply.get("loot"))
+        self.held -= item_counts(reply.get("lost"))
+        return bool(reply.get("cleared"))
+
+    async def _stand_in_attempt(self, stage: Stage, asked: Json) -> bool:
+        levels = self.world.difficulties
+        usual = Difficulty.at(levels.rank(asked["difficulty"]), len(levels.ids))
+        if is_won := self.random.random() < WIN_CHANCES[usual]:
+            loot = item_lines({loot.item_name: loot.count for loot in stage.loot})
+            await self.report(cleared=[asked], gained=loot)
+        return is_won
+
+    async def buy(self, item: str, count: int, price: int | None = None) -> None:
+        """At this price or the listed one. The host sells what no shop at the table does."""
+        world, gold = self.world, self.world.gold.name
+        price, seller = (
+            price or world.items[item].price,
+            on_sale(world, self.reach.chapter).get(item),
+        )
+        if not seller or "settle_purchase" not in self.tools:
+            await self.report(
+                gained=item_lines({item: count}), lost=item_lines({gold: price * count})
+            )
+            return
+        await self.visit(seller)
+        for bought in range(0, count, MAX_ENTRIES):
+            quantity = min(MAX_ENTRIES, count - bought)
+            order = {"player": self.id, "type": "purchase", "target": item, "quantity": quantity}
+            order |= {"amount": price * quantity, "unit": gold, "price_source": "gm_narrated"}
+            proposed = await self.call("dice_checks", economy_actions=[order])
+            for purchase in proposed.get("purchases") or ():
+                decision = {"proposal_id": purchase["proposal_id"], "decision": "accept"}
+                if not is_refusal(paid := await self.send("settle_purchase", decision)):
+                    self.held.update({item: quantity, gold: -paid["paid"]})
+
+    async def turn_in(self, quest: Json) -> bool:
+        """Takes the first of a choice of rewards."""
+        world, chosen = self.world, quest.get("reward_choices", [])[:1]
+        rewards = item_counts(quest["rewards"]) + item_counts(chosen)
+        handed_in = items_in(steps_of(quest), [HAND_IN.action])
+        if not world.keeps_journal:
+            paid = {"gained": item_lines(rewards), "lost": item_lines(handed_in)}
+            await self.report(completed=[quest["task_id"]], **paid)
+            await self._stand_in_levelling()
+            return True
+        await self.visit(quest["finish_npc"])
+        choice = {"choice": chosen[0]["item_name"]} if chosen else {}
+        if is_refusal(reply := await self.call("turn_in_task", task_id=quest["task_id"], **choice)):
+            return False
+        self.held += rewards
+        self.held -= handed_in + Counter({world.gold.name: reply.get("debt_repaid", 0)})
+        return True
+
+    async def _stand_in_levelling(self) -> None:
+        """The game's own curve is not in its data, so the server's rule takes its place."""
+        reach = advanced(
+            _with_server_journal(self.world), self.reach, self.held[self.world.xp.name]
+        )
+        if reach != self.reach:
+            await self.host("set_player_state", chapter=reach.chapter, level=reach.level)
+            self.reach = reach
+
+    async def open_postings(self) -> list[Json]:
+        tasks = (await self.call("list_board"))["tasks"] if "list_board" in self.tools else []
+        return [task for task in tasks if {"claim", "enter"} & {*task["allowed_actions"]}]
+
+    async def take_posting(self, task: Json) -> list[Step] | None:
+        """Its steps, if the player may take it."""
+        action = "claim" if "claim" in task["allowed_actions"] else "enter"
+        taken = await self.call("act_on_board_task", task_id=task["task_id"], action=action)
+        return None if is_refusal(taken) else checklist_steps(taken["task"])
+
+    async def end_posting(self, task: Json) -> bool:
+        """Submits the work or, if that is refused, gives the task back."""
+        named = {"task_id": task["task_id"]}
+        reply = await self.call("act_on_board_task", **named, action="submit", text="Done.")
+        if is_refusal(reply):
+            await self.call("act_on_board_task", **named, action="release")
+        return not is_refusal(reply)
 
 
 def steps_of(terms: Json) -> list[Step]:
-    """What a draft's terms or a quest ask for, however they are written."""
-    listed = [step_from(x, action) for key, action in LISTS.items() for x in terms.get(key) or ()]
-    own = [step_from(entry) for entry in terms.get("steps") or ()]
-    return own + [step for step in listed if step not in own]
+    return [step_from(entry) for entry in terms.get("steps", ())]
+
+
+def checklist_steps(task: Json) -> list[Step]:
+    return [step for line in task["checklist"] if (step := step_from(line)).target]
 
 
 def is_work(steps: Iterable[Step]) -> bool:
@@ -130,35 +269,9 @@ def items_in(steps: Iterable[Step], actions: Iterable[str] = ITEM_ACTIONS) -> Co
     return sum(lines, Counter())
 
 
-def pay(world: World, value: int, xp_share: float) -> list[Json]:
-    """Gold and experience worth `value`."""
-    xp = int(value * xp_share)
-    return item_lines({world.gold.name: value - xp, world.xp.name: xp})
-
-
-async def insist(player: ScriptedPlayer, tool: str, arguments: Json) -> Json | None:
-    """Calls the tool and, if it refuses, sends what it suggests, as a model is told to."""
-    reply = await player.call(tool, **arguments)
-    if is_refusal(reply) and reply.get("suggestion"):
-        reply = await player.call(tool, **reply["suggestion"])
-    return None if is_refusal(reply) else reply
-
-
-async def haggle(player: ScriptedPlayer, draft: Json, rewards: list[Json]) -> Json:
-    return await insist(player, "update_task_draft", new_rewards(draft, rewards)) or draft
-
-
-async def confirm(player: ScriptedPlayer, draft: Json, aside: str = "") -> Json | None:
-    def talk() -> list[Json]:
-        # Random digits, since the server refuses a dialogue that is like an earlier one.
-        length = max(1, player.world.settings.words.min_lines)
-        return dialogue(
-            *((PLAYER, f"{aside}{player.random.getrandbits(48):x}") for _ in range(length))
-        )
-
-    agreed = player.world.say("As agreed.", "一言为定。")
-    words = handshake(draft, description=agreed, get_dialogue=talk(), finish_dialogue=talk())
-    return None if is_refusal(reply := await player.call("confirm_agent_task", **words)) else reply
+def givers(world: World, chapter: int) -> list[Npc]:
+    everyone, hidden = list(world.npcs.values()), world.settings.npcs.hidden_factions
+    return [n for n in everyone if n.faction not in hidden and n.chapter <= chapter] or everyone
 
 
 @per_world
@@ -181,173 +294,3 @@ def _found_in(world: World) -> Mapping[str, list[Stage]]:
 @per_world
 def _with_server_journal(world: World) -> World:
     return replace(world, settings=world.settings.model_copy(update={"journal": "server"}))
-
-
-def easiest(player: ScriptedPlayer, stage: Stage) -> str | None:
-    return next((d for d in stage.levels if not why_closed(player.reach, stage, d)), None)
-
-
-def _source(player: ScriptedPlayer, name: str) -> tuple[Stage, str] | None:
-    stages = _found_in(player.world).get(name, ())
-    return next(((s, level) for s in stages if (level := easiest(player, s))), None)
-
-
-def can_buy(player: ScriptedPlayer, item: str, count: int) -> bool:
-    is_sold = item in on_sale(player.world, player.reach.chapter)
-    return is_sold and player.world.items[item].price * count <= player.gold
-
-
-def can_get(player: ScriptedPlayer, item: str, count: int) -> bool:
-    lacking = count - player.held[item]
-    return lacking <= 0 or can_buy(player, item, lacking) or _source(player, item) is not None
-
-
-async def meet(player: ScriptedPlayer, steps: list[Step]) -> bool:
-    """Takes the steps in turn. Returns whether the player came to the end of them."""
-    world, items = player.world, items_in(steps)
-    for step in steps:
-        if step.action == CLEAR.action:
-            stage, level = world.stages[step.target], world.difficulties.find(step.difficulty or "")
-            level = level or easiest(player, stage)
-            done = level is not None and await clear(player, stage, level)
-        elif step.action == TALK.action:
-            done = not is_refusal(await player.call_at(step.target, "talk_to_npc", {}))
-        elif step.action in ITEM_ACTIONS:
-            done = await _obtain(player, step.target, items[step.target])
-        else:
-            done = await _do_deed(player, step)
-        if not done:
-            return False
-    return True
-
-
-async def _obtain(player: ScriptedPlayer, item: str, count: int) -> bool:
-    for _ in range(TRIES):
-        if (lacking := count - player.held[item]) <= 0:
-            break
-        if can_buy(player, item, lacking):
-            await buy(player, item, lacking, player.world.items[item].price)
-        elif not ((source := _source(player, item)) and await clear(player, *source)):
-            break
-    return player.held[item] >= count
-
-
-async def _do_deed(player: ScriptedPlayer, step: Step) -> bool:
-    if not player.has_tool("attempt_stage"):
-        await player.report(did=[entry_of(step, listed=False)])
-        return True
-    if not (source := _source(player, step.target)):
-        return False
-    for _ in range(0, step.count, source[0].targets.get(step.target, step.count)):
-        if not await clear(player, *source):
-            return False
-    return True
-
-
-async def clear(player: ScriptedPlayer, stage: Stage, difficulty: str) -> bool:
-    attempt = _roll if player.has_tool("attempt_stage") else _stand_in_attempt
-    if why_closed(player.reach, stage, difficulty):
-        return False
-    for _ in range(TRIES):
-        if await attempt(player, stage, {"stage_name": stage.name, "difficulty": difficulty}):
-            player.tally.clears += 1
-            if stage.name in player.world.gates:
-                player.reach = replace(player.reach, cleared=player.reach.cleared | {stage.name})
-            return True
-    return False
-
-
-async def _roll(player: ScriptedPlayer, stage: Stage, asked: Json) -> bool:
-    rules = player.world.ruleset
-    if rules and (fitting := rules.bonuses.approaches.get(stage.name)):
-        asked = asked | {"approach": player.random.choice(sorted(fitting))}
-    reply = await player.call("attempt_stage", **asked)
-    if is_refusal(reply):  # the way is closed, and only game time opens it
-        await player.wind_clock()
-        return False
-    player.tally.attempts += 1
-    player.held += item_counts(reply.get("loot"))
-    player.held -= item_counts(reply.get("lost"))
-    return bool(reply["cleared"])
-
-
-async def _stand_in_attempt(player: ScriptedPlayer, stage: Stage, asked: Json) -> bool:
-    player.tally.attempts += 1
-    levels = player.world.difficulties
-    usual = Difficulty.at(levels.rank(levels.find(asked["difficulty"])), len(levels.ids))
-    if not player.chance(WIN_CHANCES[usual]):
-        return False
-    loot = item_lines({loot.item_name: loot.count for loot in stage.loot})
-    await player.report(cleared=[asked], gained=loot)
-    player.held += item_counts(loot)
-    return True
-
-
-async def buy(player: ScriptedPlayer, item: str, count: int, price: int) -> None:
-    gold, seller = player.world.gold.name, on_sale(player.world, player.reach.chapter)[item]
-    if not player.has_tool("settle_purchase"):
-        await player.report(
-            gained=item_lines({item: count}), lost=item_lines({gold: price * count})
-        )
-        player.held.update({item: count, gold: -price * count})
-        return
-    for bought in range(0, count, MAX_ENTRIES):
-        quantity = min(MAX_ENTRIES, count - bought)
-        order = {"player": player.id, "type": "purchase", "target": item, "quantity": quantity}
-        order |= {"amount": price * quantity, "unit": gold, "price_source": "gm_narrated"}
-        proposed = await player.call_at(seller, "dice_checks", {"economy_actions": [order]})
-        for purchase in proposed.get("purchases") or ():
-            decision = {"proposal_id": purchase["proposal_id"], "decision": "accept"}
-            paid = await player.call_at(seller, "settle_purchase", decision)
-            if not is_refusal(paid):
-                player.held.update({item: quantity, gold: -paid["paid"]})
-
-
-async def turn_in(player: ScriptedPlayer, quest: Json) -> bool:
-    rewards, handed_in = quest["rewards"], items_in(steps_of(quest), [HAND_IN.action])
-    if player.world.keeps_journal:
-        asked = {"task_id": quest["task_id"]}
-        if is_refusal(await player.call_at(quest["finish_npc"], "turn_in_task", asked)):
-            return False
-    else:
-        lost = item_lines(handed_in)
-        await player.report(completed=[quest["task_id"]], gained=rewards, lost=lost)
-    player.held = player.held - handed_in + item_counts(rewards)
-    if not player.world.keeps_journal:
-        await _stand_in_levelling(player)
-    return True
-
-
-async def _stand_in_levelling(player: ScriptedPlayer) -> None:
-    """The game's own curve is not in its data, so the server's rule takes its place."""
-    reach = advanced(
-        _with_server_journal(player.world), player.reach, player.held[player.world.xp.name]
-    )
-    if reach != player.reach:
-        await player.host("set_player_state", chapter=reach.chapter, level=reach.level)
-        player.reach = reach
-
-
-async def do_board_task(player: ScriptedPlayer, task: Json) -> bool:
-    """Takes a task that allows it, and submits the work or gives the task back."""
-    task_id = task["task_id"]
-    action = "claim" if "claim" in task["allowed_actions"] else "enter"
-    taken = await player.call("act_on_board_task", task_id=task_id, action=action)
-    if is_refusal(taken):
-        return False
-    if await meet(player, checklist_steps(taken["task"])):
-        work = {"text": "Done.", "answers": ["Done."] * len(taken["task"]["checklist"])}
-        reply = await player.call("act_on_board_task", task_id=task_id, action="submit", **work)
-        if not is_refusal(reply):
-            return True
-    await player.call("act_on_board_task", task_id=task_id, action="release")
-    return False
-
-
-async def open_board_tasks(player: ScriptedPlayer) -> list[Json]:
-    tasks = (await player.call("list_board"))["tasks"]
-    return [task for task in tasks if {"claim", "enter"} & {*task["allowed_actions"]}]
-
-
-def checklist_steps(task: Json) -> list[Step]:
-    return [step for line in task["checklist"] if (step := step_from(line)).target]

@@ -1,10 +1,12 @@
 """What a simulation is asked to do, what it saw, and the figures that follow from that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from statistics import median
+from typing import Literal
 
 
 class Style(StrEnum):
@@ -60,6 +62,70 @@ class Tally:
     clears: int = 0
     board_visits: int = 0
     board_submissions: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Something that pays with no stage cleared and no deed done."""
+
+    kind: Literal["errand", "shop", "posting"]
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    """What one real day with no work earned, in gold and experience, less what its goods cost."""
+
+    stage_pay: int  # the highest first offer for one open stage
+    gains: Counter[Source]
+    rounds: Counter[Source]
+    endless: set[Source]  # those that still paid when the search gave up
+
+    @property
+    def by_errands(self) -> int:
+        return sum(gain for source, gain in self.gains.items() if source.kind == "errand")
+
+    @property
+    def is_too_much(self) -> bool:
+        return bool(self.endless) or self.gains.total() > self.stage_pay
+
+
+@dataclass(frozen=True, slots=True)
+class Win:
+    """The most that one win was made to pay."""
+
+    name: str
+    best_offer: int  # the highest first offer for it
+    gain: int
+    levels: Fraction | None  # None where the game keeps the levels
+    taken: Sequence[str]  # the quests and postings that paid
+
+    @property
+    def is_too_much(self) -> bool:
+        """Haggling may add half. A little more is left for rounding."""
+        return self.gain > 1.6 * self.best_offer or (self.levels or 0) > 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    chapter: int
+    day: Day
+    wins: Sequence[Win]
+
+    @property
+    def is_too_much(self) -> bool:
+        return self.day.is_too_much or any(win.is_too_much for win in self.wins)
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    searches: Sequence[Search]
+    errands_a_day: Fraction | None = None  # a lower figure, where errands paid too much
+    with_that: Sequence[Search] = ()  # the same searches, under that figure
+
+    @property
+    def all_clear(self) -> bool:
+        return not any(found.is_too_much for found in self.searches)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,12 +18,10 @@ from mcp_npc_tasks import __version__
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Text
 from mcp_npc_tasks.simulation import records
-from mcp_npc_tasks.simulation.advice import Findings
 from mcp_npc_tasks.simulation.day import QUESTS_A_DAY
 from mcp_npc_tasks.simulation.player import TRIES, WIN_CHANCES
-from mcp_npc_tasks.simulation.records import Plan, Standing, Style, Tally
+from mcp_npc_tasks.simulation.records import Findings, Plan, Standing, Style, Tally
 from mcp_npc_tasks.simulation.search import MAX_ROUNDS
-from mcp_npc_tasks.simulation.tricks import Way
 from mcp_npc_tasks.world.model import World
 
 _MARK = b'<meta name="generator" content="mcp-npc-tasks simulate">'
@@ -33,14 +31,6 @@ _NAMES = {
     Style.FAIR: Text("fair", "公道"),
     Style.GREEDY: Text("greedy", "贪心"),
     Style.CARELESS: Text("careless", "粗心"),
-    Way.TALK: Text("Only talking", "只是交谈"),
-    Way.SHOWING: Text("Showing goods", "出示物品"),
-    Way.BOUGHT: Text("Handing in bought goods", "上交买来的物品"),
-    Way.LOOT: Text("Handing in loot", "上交掉落物"),
-    Way.XP: Text("Paid in experience", "换取经验"),
-    Way.SHOPS: Text("Selling to shops", "卖给商店"),
-    Way.BOARD: Text("The board", "公告板"),
-    Way.ALL: Text("All together", "各种办法并用"),
 }
 
 

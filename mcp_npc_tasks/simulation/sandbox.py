@@ -2,22 +2,29 @@
 
 import sqlite3
 import tempfile
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
+from anyio.lowlevel import checkpoint
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from mcp_npc_tasks.engine.assembly import Engine, open_engine
+from mcp_npc_tasks.engine.registry import HOST
+from mcp_npc_tasks.engine.replies import Json
+from mcp_npc_tasks.errors import UserError, is_refusal
+from mcp_npc_tasks.simulation.player import ScriptedPlayer
 from mcp_npc_tasks.store.database import Row, T, Transaction, Work
 from mcp_npc_tasks.store.sqlite import open_sqlite
 from mcp_npc_tasks.store.statements import Statement
 from mcp_npc_tasks.world.model import World
 
 _FIRST_DAY = 1_800_036_000  # 18:00 UTC
-DAY = 86_400
 _DIALECT = SQLiteDialect_pysqlite(paramstyle="qmark")
 
 
@@ -26,9 +33,28 @@ class Sandbox:
     driver: sqlite3.Connection
     now: int = _FIRST_DAY
     engine: Engine = field(init=False)
+    calls: int = 0
+    refusals: Counter[tuple[str, str]] = field(default_factory=Counter)  # by code and player
 
-    async def pass_days(self, days: int = 1) -> None:
-        self.now += days * DAY
+    def player(self, name: str, random: Random) -> ScriptedPlayer:
+        world, tools = self.engine.world, self.engine.registry.entries
+        return ScriptedPlayer(world, partial(self._send, name), tools, name, random)
+
+    async def _send(self, player: str, tool: str, arguments: Json, as_host: bool) -> Json:
+        session = self.engine.session(player, role=HOST if as_host else "player")
+        reply = await session.send(tool, arguments)
+        self.calls += 1
+        if not self.calls % 100:
+            await checkpoint()  # nothing else waits, and Ctrl+C needs a pause to land in
+        if reply["status"] == "unavailable":  # figures with calls missing would mislead
+            raise UserError(f"The simulation stopped at {tool}: {reply['message']}")
+        if is_refusal(reply):
+            codes = [error["code"] for error in reply.get("validation_errors") or ()]
+            self.refusals[codes[0] if codes else reply["status"], player] += 1
+        return reply
+
+    async def pass_hours(self, hours: int) -> None:
+        self.now += hours * 3600
         await self.engine.tick()
 
     @contextmanager

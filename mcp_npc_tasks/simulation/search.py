@@ -1,104 +1,78 @@
-"""A player who looks for money from nothing: asks for everything, and repeats what pays best.
+"""A player who looks for too much pay: for a day with no work, and for a single win.
 
 They know no formula. What a quest can pay is learnt by asking for too much, and what it earned is
 read from the purse.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from math import ceil, inf
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import floor, inf
 from random import Random
 
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.engine.scripting import item_counts, item_lines
+from mcp_npc_tasks.engine.scripting import item_lines
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import HAND_IN
+from mcp_npc_tasks.objectives.deed import deeds_of_clear
+from mcp_npc_tasks.objectives.items import HAND_IN, SHOW, value_of
 from mcp_npc_tasks.objectives.reach import playable_stages, why_closed
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import actions_of
+from mcp_npc_tasks.objectives.step import Step, entry_of
+from mcp_npc_tasks.objectives.steps import consumed, kind_of
+from mcp_npc_tasks.quests import negotiating
+from mcp_npc_tasks.quests.formats import draft_arguments
+from mcp_npc_tasks.quests.rules.budget import work_range
+from mcp_npc_tasks.quests.rules.effort import easiest_quest
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.simulation import tricks
 from mcp_npc_tasks.simulation.player import (
     TRIES,
     ScriptedPlayer,
-    buy,
     checklist_steps,
-    confirm,
-    do_board_task,
     givers,
-    haggle,
-    insist,
     is_work,
     items_in,
-    meet,
     on_sale,
-    open_board_tasks,
-    pay,
     steps_of,
-    turn_in,
 )
-from mcp_npc_tasks.simulation.records import Style, Tally
-from mcp_npc_tasks.simulation.sandbox import DAY, Sandbox, open_sandbox
-from mcp_npc_tasks.simulation.tricks import Trick, Way, tricks
-from mcp_npc_tasks.world.model import MAX_PRICE, Stage, World
-from mcp_npc_tasks.world.settings import MAX_AFFINITY
+from mcp_npc_tasks.simulation.records import Day, Findings, Search, Source, Win
+from mcp_npc_tasks.simulation.sandbox import Sandbox, open_sandbox
+from mcp_npc_tasks.world.model import MAX_PRICE, World
+from mcp_npc_tasks.world.settings import MAX_AFFINITY, Settings
 
 MAX_ROUNDS = 60
-_TRICKS_KEPT = 2  # of each way
-_FADED = 1 / 20  # of what a trick first gained, at which it is given up
-_CLEARS_OF_LOOT = 50
-_MOST_STAGES = 30
-_MOST_COURTING_DAYS = 20
-_REVIEW_DAYS = 30
+_MOST_NPCS = 10
+_ERRANDS_KEPT = 4
 
 
-@dataclass
-class Loop:
-    """One real day spent on one way of earning."""
-
-    way: Way
-    gain: int = 0  # gold and experience, less the goods given up
-    xp: int = 0
-    rounds: Counter[Trick | None] = field(default_factory=Counter)
-    stopped: bool = True  # by the server, and not by MAX_ROUNDS
-
-    @property
-    def earned(self) -> int:
-        return self.xp if self.way is Way.XP else self.gain
-
-
-@dataclass(frozen=True, slots=True)
-class Search:
-    """What a day with no work can earn in one chapter."""
-
-    chapter: int
-    stage_pay: int  # the highest first offer to a new player for one stage
-    loops: Sequence[Loop]  # those that earned
-
-    @property
-    def income(self) -> int:
-        return max((loop.earned for loop in self.loops), default=0)
-
-    @property
-    def stopped(self) -> bool:
-        return all(loop.stopped for loop in self.loops)
-
-    @property
-    def too_fast(self) -> list[Loop]:
-        return [loop for loop in self.loops if not loop.stopped or loop.earned > self.stage_pay]
+async def investigate(world: World, seed: int) -> Findings:
+    """Searches the first and last chapter and, where errands pay too much, tries a lower cap."""
+    chapters, effort = sorted({1, len(world.chapters)}), world.settings.effort
+    searches = [await search(world, chapter, seed) for chapter in chapters]
+    if all(found.day.by_errands <= found.day.stage_pay for found in searches):
+        return Findings(searches)
+    cap = min(Settings.with_defaults({}).effort.errands_a_day, effort.errands_a_day / 2)
+    figures = {"effort": effort.model_copy(update={"errands_a_day": cap})}
+    mended = replace(world, settings=world.settings.model_copy(update=figures))
+    return Findings(searches, cap, [await search(mended, chapter, seed) for chapter in chapters])
 
 
 async def search(world: World, chapter: int, seed: int) -> Search:
-    """Plays the same day once for each way, as a rich friend of everybody with loot to spare."""
+    """Plays one real day as a rich friend of everybody."""
     async with open_sandbox(world, seed) as box:
-        player = ScriptedPlayer(box.engine, Tally(), "searcher", Style.GREEDY, Random(seed))
-        searcher = _Searcher(box, player, [npc.name for npc in givers(world, chapter)])
+        npcs = [npc.name for npc in givers(world, chapter)][:_MOST_NPCS]
+        searcher = _Searcher(box, box.player("searcher", Random(seed)), npcs)
         await searcher.begin_in(chapter)
-        stage_pay = await searcher.stage_pay()
-        await searcher.court()
-        best = await searcher.best_tricks(stage_pay)
-        loops = [await searcher.spend_day(way, best) for way in Way]
-    return Search(chapter, stage_pay, [loop for loop in loops if loop.earned > 0])
+        # Errands come first, so that a win is not credited with the day's allowance for them.
+        await searcher.run_errands()
+        wins = [await searcher.best_pay_for(win) for win in searcher.wins_to_try()]
+        await searcher.trade()
+        await searcher.work_the_board()
+        stages = playable_stages(world, searcher.player.reach)
+    tops = [easiest_quest(world, chapter, [stage])[1] for stage in stages]
+    stage_pay = floor(max(tops, default=easiest_quest(world, chapter)[1]))
+    return Search(chapter, Day(stage_pay, searcher.gains, searcher.rounds, searcher.endless), wins)
 
 
 @dataclass
@@ -106,230 +80,200 @@ class _Searcher:
     box: Sandbox
     player: ScriptedPlayer
     npcs: list[str]
-    loot: Counter[str] = field(default_factory=Counter)  # that no shop sells
-    offers: dict[str, dict[str, int]] = field(default_factory=dict)  # by shop, this game day
-    costs: dict[str, int] = field(default_factory=dict)  # the price last offered for each ware
+    gains: Counter[Source] = field(default_factory=Counter)
+    rounds: Counter[Source] = field(default_factory=Counter)
+    endless: set[Source] = field(default_factory=set)
 
     @property
     def world(self) -> World:
         return self.player.world
 
-    def _hardest_stages(self) -> list[Stage]:
-        stages = playable_stages(self.world, self.player.reach)
-        return sorted(stages, key=lambda s: (s.worth or 0, min(s.levels.values())))[-_MOST_STAGES:]
-
     async def begin_in(self, chapter: int) -> None:
-        player, world = self.player, self.world
-        await player.host("set_player_state", chapter=chapter)
-        await player.read_journal()
-        for line in (line for stage in self._hardest_stages() for line in stage.loot):
-            item = world.items[line.item_name]
-            if not item.is_currency and item.name not in on_sale(world, chapter):
-                self.loot[item.name] += _CLEARS_OF_LOOT * line.count
-        stake = self.loot + Counter({world.gold.name: MAX_PRICE})
-        await player.host("set_player_state", inventory=item_lines(stake))
-        player.held = stake
+        stake = item_lines({self.world.gold.name: MAX_PRICE})
+        await self.player.host("set_player_state", chapter=chapter, inventory=stake)
+        for npc in self.npcs:
+            await self.player.visit(npc)
+            await self.player.host("set_player_state", affinity=MAX_AFFINITY)
+        await self.player.read_journal()
 
-    async def stage_pay(self) -> int:
-        """In a world with no stage to ask for, what one would be worth."""
-        player, world, offers = self.player, self.world, []
-        player.npc = self.npcs[0]
-        for task_type in world.enabled_types:
-            rules = world.settings.task_types[task_type]
-            if CLEAR.action not in actions_of(world, task_type) or {*rules.needs} - {CLEAR.action}:
-                continue
-            for stage in () if rules.own_stage or rules.other_npc else self._hardest_stages():
-                levels = [d for d in stage.levels if not why_closed(player.reach, stage, d)]
-                allowed = [d for d in levels if d in rules.difficulties] or levels
-                hardest = max(allowed, key=world.difficulties.rank)
-                reply = await player.call(
-                    "draft_agent_task",
-                    task_type=task_type,
-                    title="Work",
-                    finish_requirements=[{"stage_name": stage.name, "difficulty": hardest}],
-                    rewards=pay(world, MAX_PRICE, 0),
-                )
-                terms = reply.get("suggestion") or reply.get("terms") or {}
-                offers.append(self._worth(item_counts(terms.get("rewards"))))
-        return max(offers, default=0) or ceil(world.worth_at(player.reach.level))
+    async def _wealth(self) -> int:
+        await self.player.read_journal()
+        return self.player.held[self.world.gold.name] + self.player.held[self.world.xp.name]
 
-    async def court(self) -> None:
-        """Flatters everybody for as many days as it takes."""
-        step, cool = self.world.settings.affinity.max_step, list(self.npcs)
-        today = self.box.now
-        for days_ago in range(_MOST_COURTING_DAYS, 0, -1):
-            self.box.now = today - days_ago * DAY  # or the board's postings would have run out
-            for npc in list(cool):
-                kind = {"delta": step, "reason": "Kind words."}
-                for _ in range(0, MAX_AFFINITY, step):
-                    if is_refusal(reply := await self.player.call_at(npc, "adjust_affinity", kind)):
-                        break
-                    if reply["affinity"] >= MAX_AFFINITY:
-                        cool.remove(npc)
-                        break
-        self.box.now = today
+    def _count(self, source: Source, gain: int) -> bool:
+        """Whether it is worth going on."""
+        if gain > 0:
+            self.gains[source] += gain
+            self.rounds[source] += 1
+        if self.rounds[source] >= MAX_ROUNDS and source.kind != "errand":
+            self.endless.add(source)
+        return gain > 0 and source not in self.endless
 
-    async def best_tricks(self, scale: int) -> list[Trick]:
-        """The few of each way for which the first NPC offers most."""
-        offers: dict[Trick, int] = {}
-        with self.box.undone():
-            for trick in tricks(self.world, self.player.reach.chapter, self.loot, scale):
-                if draft := await self._draft(trick, self.npcs[0]):
-                    offers[trick] = self._promise(trick, draft)
-        ranked = sorted(offers, key=lambda trick: -offers[trick])
-        return [t for way in Way for t in [t for t in ranked if t.way is way][:_TRICKS_KEPT]]
-
-    async def spend_day(self, way: Way, best: Sequence[Trick]) -> Loop:
-        player, loop = self.player, Loop(way)
-        held, reach = player.held.copy(), player.reach
-        ways = {*Way} - {Way.XP} if way is Way.ALL else {way}
-        with self.box.undone():
-            await self._repeat(loop, [trick for trick in best if trick.way in ways])
-            if Way.SHOPS in ways and player.has_tool("sell_items"):
-                await self._trade(loop)
-            if Way.BOARD in ways and player.has_tool("list_board"):
-                await self._work_the_board(loop)
-        player.held, player.reach, self.offers, self.costs = held, reach, {}, {}
-        return loop
-
-    async def _repeat(self, loop: Loop, chosen: Sequence[Trick]) -> None:
-        """Plays whichever trick and NPC paid best last time. When none pays any more,
-        winds the table's clock and goes back to those that did."""
-        first: dict[Trick, int] = {}
-        turns = [(trick, npc) for trick in chosen for npc in self.npcs]
-        while turns:
-            hopes, turns = dict.fromkeys(turns, inf), []
-            while hopes and loop.rounds.total() < MAX_ROUNDS:
-                trick, npc = turn = max(hopes, key=lambda turn: hopes[turn])
-                earned = await self._round(loop, trick, npc)
-                if earned > _FADED * max(0, first.setdefault(trick, earned)):
-                    hopes[turn] = earned
-                    turns.append(turn)
-                else:
-                    del hopes[turn]
-            loop.stopped = not hopes
-            if hopes or not self.player.has_tool("dice_checks"):
-                return
-            await self._wind_clock()
-
-    async def _round(self, loop: Loop, trick: Trick, npc: str) -> int:
-        player, before = self.player, self.player.held.copy()
-        if not (draft := await self._draft(trick, npc)):
-            return 0
-        steps = steps_of(draft["terms"])
-        if not self._is_at_cost(trick) and draft["bargain_ceiling"] > draft["reward_value"]:
-            draft = await haggle(player, draft, self._pay(trick, draft["bargain_ceiling"]))
-        for name in items_in(steps):
-            await self._price(name)
-        if self._promise(trick, draft | {"bargain_ceiling": draft["reward_value"]}) <= 0:
-            return 0
-        if not (await self._shop_for(steps) and (quest := await confirm(player, draft))):
-            return 0
-        if not (await meet(player, steps) and await turn_in(player, quest)):
-            await player.call("abandon_task", task_id=quest["task_id"])
-            return 0
-        return await self._count(loop, before, trick)
-
-    async def _draft(self, trick: Trick, npc: str) -> Json | None:
-        """The highest first offer for a trick, unless the server would turn it into work."""
-        self.player.npc = npc
-        terms = trick.terms(self.world, self.npcs[self.npcs.index(npc) - 1])
-        listed = sum(self.world.items[name].price * count for name, count in trick.goods)
-        rewards = self._pay(trick, listed if self._is_at_cost(trick) else MAX_PRICE)
-        draft = await insist(self.player, "draft_agent_task", terms | {"rewards": rewards})
-        return draft if draft and not is_work(steps_of(draft["terms"])) else None
-
-    @staticmethod
-    def _is_at_cost(trick: Trick) -> bool:
-        """A sale for experience asks for no profit, since that is what a limit would count."""
-        return trick.way is Way.XP and bool(trick.goods)
-
-    def _pay(self, trick: Trick, value: int) -> list[Json]:
-        return pay(self.world, value, 1 if trick.way is Way.XP else 0)
-
-    def _promise(self, trick: Trick, draft: Json) -> int:
-        if trick.way is Way.XP:
-            return item_counts(draft["terms"]["rewards"])[self.world.xp.name]
-        handed_in = items_in(steps_of(draft["terms"]), [HAND_IN.action])
-        return int(draft["bargain_ceiling"]) - self._worth(handed_in)
-
-    def _worth(self, things: Counter[str]) -> int:
-        """Wares count at what they cost, and everything else at its list price."""
-        items = self.world.items
-        return sum(self.costs.get(name, items[name].price) * n for name, n in things.items())
-
-    async def _count(self, loop: Loop, before: Counter[str], trick: Trick | None = None) -> int:
-        """Adds what the server's purse has gained to the loop, unless it is a loss."""
-        held, xp = self.player.held, self.world.xp.name
-        for name, count in (await self.player.call("get_journal"))["purse"].items():
-            held[name] = count
-        gained = Loop(loop.way, self._worth(held) - self._worth(before), held[xp] - before[xp])
-        if gained.earned > 0:
-            loop.gain, loop.xp = loop.gain + gained.gain, loop.xp + gained.xp
-            loop.rounds[trick] += 1
-        return gained.earned
-
-    async def _wind_clock(self) -> None:
-        await self.player.wind_clock()
-        self.offers.clear()
-
-    async def _price(self, name: str) -> int | None:
-        """The lowest price that a ware can be talked down to, if it is one."""
-        player = self.player
-        if not (keeper := on_sale(self.world, player.reach.chapter).get(name)):
+    async def _draft(self, terms: Terms, npc: str) -> Json | None:
+        """The most that this NPC can be talked into, unless they would ask for other work."""
+        player, world, greed = self.player, self.world, tricks.all_you_have(self.world)
+        await player.visit(npc)
+        asked = draft_arguments(world, npc, terms) | {
+            "title": "Again",
+            "rewards": item_lines(greed),
+        }
+        if is_refusal(draft := await negotiating.insist(player.send, "draft_agent_task", asked)):
             return None
-        if keeper not in self.offers:
-            self.offers[keeper] = await self._shop_prices(keeper)
-        self.costs[name] = self.offers[keeper].get(name, self.world.items[name].price)
-        return self.costs[name]
+        if _work_in(world, steps_of(draft["terms"])) != _work_in(world, terms.steps):
+            return None
+        raised = await negotiating.ask_for(player.send, draft, greed)
+        return draft if is_refusal(raised) else raised
 
-    async def _shop_prices(self, keeper: str) -> dict[str, int]:
+    async def _take(self, terms: Terms, npc: str) -> Json | None:
+        """A confirmed quest that pays more than its goods can cost, with those goods in hand."""
+        if not (draft := await self._draft(terms, npc)) or self._profit(draft) <= 0:
+            return None
+        if is_refusal(quest := await self.player.accept(draft)):
+            return None
+        await self._get_goods(steps_of(quest))
+        return quest
+
+    def _profit(self, draft: Json) -> int:
+        return int(draft["reward_value"]) - self._cost(steps_of(draft["terms"]))
+
+    def _cost(self, steps: Sequence[Step]) -> int:
+        return value_of(self.world, consumed(tuple(steps)))
+
+    async def _get_goods(self, steps: Sequence[Step]) -> None:
+        """Pays for what is handed in. What is only shown is lent."""
+        if shown := items_in(steps, [SHOW.action]) - self.player.held:
+            await self.player.report(gained=item_lines(shown))
+        for name, count in items_in(steps, [HAND_IN.action]).items():
+            await self.player.buy(name, count, await self._haggled_price(name))
+
+    async def _haggled_price(self, name: str) -> int | None:
         player = self.player
-        for _ in range(TRIES if player.has_tool("haggle_in_shop") else 0):
-            shop = await player.call_at(keeper, "haggle_in_shop", {})
+        keeper = on_sale(self.world, player.reach.chapter).get(name)
+        for _ in range(TRIES if keeper and "haggle_in_shop" in player.tools else 0):
+            await player.visit(keeper or "")
+            shop = await player.call("haggle_in_shop")
             if not is_refusal(shop) and shop["check"]["success"]:
-                return dict(shop["prices"])
-            await self._wind_clock()  # a new game day allows a new roll
-        if not player.has_tool("settle_purchase"):
-            return {}
-        await player.call_at(None, "talk_to_npc", {"npc": keeper})
-        shops = (await player.call("get_table_state")).get("shops") or ()
-        return next((shop["prices"] for shop in shops if shop["npc"] == keeper), {})
+                return int(shop["prices"].get(name, 0))
+            await player.wind_clock()  # a new game day allows a new roll
+        return None
 
-    async def _shop_for(self, steps: Sequence[Step]) -> bool:
-        """Whether the player comes to hold the goods without playing a stage."""
-        wanted = items_in(steps)
-        for name, lacking in (wanted - self.player.held).items():
-            if (price := await self._price(name)) is None:
-                return False
-            await buy(self.player, name, lacking, price)
-        return self.player.held >= wanted
+    async def run_errands(self) -> None:
+        """Repeats whichever of the best errands paid most last time, until none pays."""
+        world, profits = self.world, dict[Terms, int]()
+        for terms in tricks.errands(world, self.player.reach.chapter):
+            if draft := await self._draft(terms, self.npcs[0]):
+                profits[terms] = self._profit(draft)
+        best = sorted(profits, key=lambda terms: -profits[terms])[:_ERRANDS_KEPT]
+        hopes = {(terms, npc): inf for terms in best for npc in self.npcs}
+        while hopes and self.rounds.total() < MAX_ROUNDS:
+            terms, npc = turn = max(hopes, key=hopes.__getitem__)
+            before = await self._wealth()
+            if quest := await self._take(terms, npc):
+                await self._finish(quest)
+                terms = replace(terms, steps=tuple(steps_of(quest)))
+            hopes[turn] = gain = await self._wealth() - before
+            if not self._count(Source("errand", tricks.words(world, terms)), gain):
+                del hopes[turn]
 
-    async def _trade(self, loop: Loop) -> None:
-        """Sells the dearest loot, and each shop's dearest ware straight after buying it."""
+    async def _finish(self, quest: Json) -> None:
+        await self.player.meet([step for step in steps_of(quest) if not is_work([step])])
+        if not await self.player.turn_in(quest):
+            await self.player.call("abandon_task", task_id=quest["task_id"])
+
+    def wins_to_try(self) -> list[Step]:
+        """The open attempt with the most deeds to it, and the one that is worth most."""
+        world, reach = self.world, self.player.reach
+        wins = [
+            Step(CLEAR.action, stage.name, difficulty=level)
+            for stage in playable_stages(world, reach)
+            for level in stage.levels
+            if not why_closed(reach, stage, level)
+        ]
+        busiest = sorted(wins, key=lambda win: -len(world.stages[win.target].targets))[:1]
+        dearest = sorted(wins, key=lambda win: -CLEAR.worth(world, win))[:1]
+        return list(dict.fromkeys([*busiest, *dearest]))
+
+    async def best_pay_for(self, win: Step) -> Win:
+        world, reach = self.world, self.player.reach
+        ways = tricks.quests_for(world, win), tricks.dressed_up(world, reach.chapter, win)
+        paid = [await self._win_once(win, quests) for quests in ways]
+        (gain, _, taken), xp = max(paid), max(xp for _, xp, _ in paid)
+        worth, factor = (
+            CLEAR.worth(world, win),
+            world.settings.affinity.level_at(MAX_AFFINITY).budget,
+        )
+        top = max(work_range(world, reach.chapter, key, worth)[1] for key in world.enabled_types)
+        levels = Fraction(xp, world.settings.xp_step * reach.level) if world.keeps_journal else None
+        return Win(CLEAR.words(world, win), floor(top * factor), gain, levels, taken)
+
+    async def _win_once(self, win: Step, wishes: Iterable[Terms]) -> tuple[int, int, list[str]]:
+        """Takes all the work that one win meets. Returns its gain, its experience and its names."""
+        player, world, quests, postings, taken = self.player, self.world, [], [], []
+        reach, done = player.reach, [win, *deeds_of_clear(world, world.stages[win.target])]
+        with self.box.undone():
+            before, had = await self._wealth(), player.held[world.xp.name]
+            for terms in wishes:
+                for npc in self.npcs[: MAX_ROUNDS - len(quests)]:
+                    if not (quest := await self._take(terms, npc)):
+                        break
+                    quests.append(quest)
+                    taken.append(tricks.words(world, replace(terms, steps=tuple(steps_of(quest)))))
+            for task, steps in await self._postings():
+                work = {(action, target) for action, target, _ in _work_in(world, steps)}
+                is_met = work and work <= {(step.action, step.target) for step in done}
+                if is_met and await player.take_posting(task):
+                    await self._get_goods(steps)
+                    postings.append(task)
+            did = [entry_of(deed, listed=False) for deed in done[1:]]
+            await player.report(cleared=[entry_of(win)], **{"did": did} if did else {})
+            for quest in quests:
+                await self._finish(quest)
+            taken += [task["quoted_title"] for task in postings if await player.end_posting(task)]
+            gain, xp = await self._wealth() - before, player.held[world.xp.name] - had
+        player.reach = reach
+        return gain, xp, taken
+
+    async def trade(self) -> None:
+        """Sells each shop's dearest ware straight after buying it."""
         player, items = self.player, self.world.items
-        sellers = on_sale(self.world, player.reach.chapter)
-        by_price = sorted([*sellers, *self.loot], key=lambda name: items[name].price)
-        for name in {sellers.get(name): name for name in by_price}.values():
-            while loop.stopped and await self._shop_for([Step(HAND_IN.action, name)]):
-                before = player.held.copy()
-                sold = await player.call("sell_items", items=item_lines({name: 1}), accept=True)
-                if is_refusal(sold):
+        sellers = on_sale(self.world, player.reach.chapter) if "sell_items" in player.tools else {}
+        for name in {sellers[x]: x for x in sorted(sellers, key=lambda x: items[x].price)}.values():
+            while True:
+                before = await self._wealth()
+                await player.buy(name, 1, await self._haggled_price(name))
+                await player.call("sell_items", items=item_lines({name: 1}), accept=True)
+                if not self._count(Source("shop", name), await self._wealth() - before):
                     break
-                player.held[name] -= 1
-                if await self._count(loop, before) <= 0:
-                    break
-                loop.stopped = loop.rounds.total() < MAX_ROUNDS
 
-    async def _work_the_board(self, loop: Loop) -> None:
-        player, before, submitted = self.player, self.player.held.copy(), False
-        for task in await open_board_tasks(player):
-            reply = await player.call("get_board_task", task_id=task["task_id"])
-            steps = checklist_steps(reply["task"])
-            is_free = not is_work(steps) and await self._shop_for(steps)
-            if is_free and await do_board_task(player, task):
-                player.held -= items_in(steps, [HAND_IN.action])
-                submitted = True
-        if submitted:
-            await self.box.pass_days(_REVIEW_DAYS)  # work that nobody reviews is paid in the end
-            await self._count(loop, before)
+    async def _postings(self) -> list[tuple[Json, list[Step]]]:
+        player, tasks = self.player, await self.player.open_postings()
+        whole = [await player.call("get_board_task", task_id=task["task_id"]) for task in tasks]
+        return [(reply["task"], checklist_steps(reply["task"])) for reply in whole]
+
+    async def work_the_board(self) -> None:
+        """Comes back every hour. Work that nobody reviews is paid in the end, so it counts."""
+        for _ in range(24 if "list_board" in self.player.tools else 0):
+            while any([await self._do_posting(*each) for each in await self._postings()]):
+                await self.box.pass_hours(0)  # a posting may come back at once
+            await self.box.pass_hours(1)
+
+    async def _do_posting(self, task: Json, steps: list[Step]) -> bool:
+        player, source = self.player, Source("posting", task["quoted_title"])
+        gain = task["reward"] - self._cost(steps)
+        if is_work(steps) or gain <= 0 or source in self.endless:
+            return False
+        if await player.take_posting(task) is None:
+            return False
+        await self._get_goods(steps)
+        await player.meet(steps)
+        return await player.end_posting(task) and self._count(source, gain)
+
+
+def _work_in(world: World, steps: Iterable[Step]) -> set[tuple[str, str, int]]:
+    """Each stage with the rank of its difficulty, and each deed."""
+    levels = world.difficulties
+    return {
+        (step.action, step.target, levels.rank(levels.find(step.difficulty or "") or levels.ids[0]))
+        for step in steps
+        if kind_of(step.action).is_work
+    }

@@ -4,6 +4,7 @@ import logging
 import sys
 import tempfile
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import anyio
@@ -12,17 +13,19 @@ from mcp import Client, StdioServerParameters
 from rich.console import Console
 
 import mcp_npc_tasks
-from mcp_npc_tasks.cli.demo.negotiation import is_a_story, negotiate
-from mcp_npc_tasks.cli.demo.payout import play_at_the_table, play_in_a_game, show_journal
+from mcp_npc_tasks.cli.demo import script
 from mcp_npc_tasks.cli.demo.story import Teller
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.objectives.clear import CLEAR
+from mcp_npc_tasks.simulation.player import ScriptedPlayer
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.settings import ANY_ACTION
 
 _WIDEST = 100
+_MOST_ATTEMPTS = 200
 
 
 def command(
@@ -74,17 +77,14 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
             "and figure comes from its replies.",
             f"玩家和模型由脚本扮演；服务器是真的，名称和数字都来自它的返回。世界：{world.name}。",
         )
-        quest = await negotiate(story, world, _types_to_try(world, full))
-        if full:
-            await play_at_the_table(story, world, quest)
-        else:
-            await play_in_a_game(story, quest, server_pays=world.keeps_journal)
-        if world.keeps_journal:
-            await show_journal(story)
+        tools = {tool.name for tool in (await client.list_tools()).tools} if full else ()
+        player = ScriptedPlayer(world, story.send, tools, "player", Random(), _MOST_ATTEMPTS)
+        await script.play(story, player, _types_to_try(world, full))
 
 
 def _types_to_try(world: World, full: bool) -> list[str]:
     """A story comes first and mere talk last. The full demo needs a stage to attempt."""
     types = {key: world.settings.task_types[key] for key in world.enabled_types}
     fitting = (key for key, own in types.items() if CLEAR.action in own.actions or not full)
-    return sorted(fitting, key=lambda key: (not is_a_story(types[key]), not types[key].actions))
+    stories = {key for key, own in types.items() if ANY_ACTION in own.actions and own.min_steps}
+    return sorted(fitting, key=lambda key: (key not in stories, not types[key].actions))

@@ -33,10 +33,10 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
-    from mcp_npc_tasks.simulation.advice import investigate
     from mcp_npc_tasks.simulation.day import play
     from mcp_npc_tasks.simulation.records import Plan
     from mcp_npc_tasks.simulation.report import check_destination, render, save
+    from mcp_npc_tasks.simulation.search import investigate
 
     loaded = load_world(world)
     plan = Plan(players, days, seed)
@@ -51,11 +51,14 @@ def command(
     save(path, render(loaded, plan, tally, findings))
     print(f"Quests confirmed: {len(tally.deals):,}, in {tally.calls:,} calls.")
     for found in findings.searches:
+        day = found.day
         print(
-            f"Chapter {found.chapter}: a day with no work earns {found.income:,}"
-            f"{'' if found.stopped else ' and never stops'}; "
-            f"one quest for the best stage pays {found.stage_pay:,}."
+            f"Chapter {found.chapter}: a day with no work earns {day.gains.total():,}"
+            f"{' and never stops' if day.endless else ''}; "
+            f"one quest for the best stage pays {day.stage_pay:,}."
         )
+        for win in found.wins:
+            print(f"  To {win.name} pays up to {win.gain:,}; one offer, {win.best_offer:,}.")
     if not findings.all_clear:
-        print("That is too much. The report says how it is earned, and which settings help.")
+        print("That is too much. The report says how it is earned, and what to change.")
     print(f"Report: {path}")
