@@ -138,7 +138,7 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
     """Confirms in the NPC's own words or, should those break a rule, in the plainest."""
     world, terms = dealings.world, offer["terms"]
     if "quest" in offer:
-        return await dealings.send("confirm_agent_task", as_seen(offer))
+        return await dealings.send("confirm_agent_task", negotiating.as_seen(offer))
     opener, closer = (world.npcs.get(terms[key], dealings.npc) for key in ("get_npc", "finish_npc"))
     plain = world.say("As agreed.", "按约定办。")
     fits = (
