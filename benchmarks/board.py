@@ -15,7 +15,7 @@ from mcp_npc_tasks.board.rules.task import ESCROW, Taker, Task
 from mcp_npc_tasks.board.service.records import audiences, columns
 from mcp_npc_tasks.players.ledger import balances
 from mcp_npc_tasks.store.connect import open_database
-from mcp_npc_tasks.world.guild.model import DAY, Job
+from mcp_npc_tasks.world.guild import DAY, Job
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 

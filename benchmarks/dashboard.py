@@ -11,7 +11,7 @@ import httpx2
 
 from benchmarks import history, worlds
 from benchmarks.harness import BenchmarkError, print_table, rounds, scratch, verdict
-from mcp_npc_tasks.dashboard.app import Dashboard
+from mcp_npc_tasks.apps.dashboard.app import Dashboard
 from mcp_npc_tasks.engine.call_log import MOST_ROWS, call_log
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World

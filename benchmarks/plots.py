@@ -5,11 +5,11 @@ import time
 from dataclasses import replace
 
 from benchmarks.harness import rounds
-from mcp_npc_tasks.plot.proof import prove
+from mcp_npc_tasks.apps.plot.proof import prove
 from mcp_npc_tasks.world.conditions import Clause, Condition
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.story.model import Ending, Story
+from mcp_npc_tasks.world.story import Ending, Story
 from mcp_npc_tasks.world.written import QuestEnding, Written, WrittenQuest
 
 # For each: the length of a quest line, the share of quests that need one of another line, and the

@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from benchmarks.harness import READ, WRITE, Connection, Json, Stopwatch
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER
-from mcp_npc_tasks.quests.rules.numerals import numbers_in
+from mcp_npc_tasks.quests.words.dialogue import PLAYER
+from mcp_npc_tasks.quests.words.numerals import numbers_in
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import LISTED_ACTIONS
 
 _QUESTS_IN_HAND = 3
 _ITEMS_IN_HAND = 12

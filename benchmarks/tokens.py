@@ -70,7 +70,7 @@ async def _plain_quest(session: Session) -> list[str]:
 
 def main() -> None:
     with scratch() as folder:
-        for language in Language:
+        for language in (Language.EN, Language.ZH):
             cost = anyio.run(measure, folder / f"{language}.sqlite", language)
             total, schemas = sum(cost.to_begin.values()), cost.schemas.total()
             rows = [

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.harness import Json, rounds
-from mcp_npc_tasks.world.pack import BUILTIN
+from mcp_npc_tasks.readers.pack import BUILTIN
 
 _CHAPTERS, _LEVELS_A_CHAPTER, _NPCS = 5, 10, 100
 # Raised and not switched off, so that the server still does the work of checking them.

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from mcp_npc_tasks.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from mcp_npc_tasks.engine.assembly import Engine, Session, open_engine
 
 __all__ = ["Engine", "Session", "open_engine"]
-__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

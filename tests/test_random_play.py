@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from mcp_npc_tasks.engine.registry import audit
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.quests.tables import draft_versions, drafts, quests
 from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.world.step import LISTED_ACTIONS
 from tests.support import Clock, builtin, handshake, lines, play, stage
 
 NPCS = ["Captain Marrow", "Brannoch"]

@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from mcp_npc_tasks.calls.replies import View
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.clear import difficulty_label
-from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.language import Told
+from mcp_npc_tasks.steps.clear import difficulty_label
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.step import Step
 
 
 class Arguments(BaseModel):
@@ -36,9 +36,9 @@ KEYS_BESIDE = _marker("keys-beside", True)
 ZERO_COUNTS = _marker("zero-counts", True)
 
 
-def about(english: str, chinese: str) -> Any:
+def about(english: str) -> Any:
     """The argument's description."""
-    return Field(description=english, json_schema_extra={"x-chinese": chinese})
+    return Field(description=english)
 
 
 def synonyms(*keys: str) -> Any:
@@ -46,9 +46,9 @@ def synonyms(*keys: str) -> Any:
     return _marker("synonyms", list(keys))
 
 
-def ask(english: str, chinese: str) -> Any:
+def ask(english: str) -> Any:
     """The question to put to a person when the value is missing."""
-    return _marker("ask", [english, chinese])
+    return _marker("ask", english)
 
 
 def one_of(
@@ -74,34 +74,31 @@ def needed_with(*keys: str) -> Any:
     return _marker("needed-with", list(keys))
 
 
-def refusing(advice: Mapping[str, Text]) -> Any:
+def refusing(advice: Mapping[str, Told]) -> Any:
     """Keys of an object that stop the call with advice, where others would be dropped."""
-    return _marker("refused", {key: list(wordings) for key, wordings in advice.items()})
+    return _marker("refused", dict(advice))
 
 
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 Reference = Annotated[str, Field(max_length=64)]
 UiHint = Annotated[
-    str | None,
-    Field(max_length=200),
-    about("A few words for the screen.", "显示在屏幕上的几个字。"),
-    INDEPENDENT,
+    str | None, Field(max_length=200), about("A few words for the screen."), INDEPENDENT
 ]
 
 
 class ItemLineArgument(Arguments):
-    item_name: Annotated[Name, ask("Which item?", "哪件物品？")]
-    count: Annotated[int, ask("How many?", "数量是多少？")]
+    item_name: Annotated[Name, ask("Which item?")]
+    count: Annotated[int, ask("How many?")]
 
 
 class RequirementArgument(Arguments):
-    stage_name: Annotated[Name, ask("Which stage?", "哪个关卡？")]
+    stage_name: Annotated[Name, ask("Which stage?")]
     difficulty: Annotated[str, one_of("difficulties")] = ""  # the stage's easiest
 
 
 class StepArgument(Arguments):
-    action: Annotated[str, one_of("actions"), ask("What is to be done?", "要做什么？")]
-    target: Annotated[Name, ask("To what, or whom?", "对象是什么？")]
+    action: Annotated[str, one_of("actions"), ask("What is to be done?")]
+    target: Annotated[Name, ask("To what, or whom?")]
     count: Annotated[int, Field(ge=1)] = 1
     difficulty: Annotated[str, one_of("difficulties")] = ""
 

@@ -1,7 +1,5 @@
 """Finding what a call names, or refusing with the nearest names."""
 
-from typing import cast
-
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import up_to_date
@@ -17,7 +15,7 @@ MOST_NPCS_LISTED = 150
 
 def known(world: World, noun: str, among: Index[T], field: str, name: str) -> T:
     if (found := among.find(name)) is None:
-        next_step = world.say("Call again with a name that exists.", "请改用存在的名称再次调用。")
+        next_step = world.tell("Call again with a name that exists.")
         raise refuse_violations([unknown_name(world.language, noun, among, field, name)], next_step)
     return found
 
@@ -26,7 +24,7 @@ def require_sent(call: Call, sent: Arguments) -> None:
     """Asks for each argument that is marked `needed_with`, if none of them came."""
     marks = {key: field.json_schema_extra for key, field in type(sent).model_fields.items()}
     doubts = [
-        Doubt(key, call.say(*cast(list[str], own["x-ask"])))
+        Doubt(key, call.tell(str(own["x-ask"])))
         for key, own in marks.items()
         if isinstance(own, dict) and "x-needed-with" in own and key not in sent.model_fields_set
     ]
@@ -36,8 +34,8 @@ def require_sent(call: Call, sent: Arguments) -> None:
 
 def cursor_position(call: Call, prefix: str, cursor: str) -> int:
     if (position := number_of(prefix, cursor)) is None:
-        question = call.say("Which next_cursor was it?", "上一页的 next_cursor 是什么？")
-        reason = call.say("cursor is not one that this tool gave.", "cursor 不是本工具给出的。")
+        question = call.tell("Which next_cursor was it?")
+        reason = call.tell("cursor is not one that this tool gave.")
         raise ask_to_clarify(call.world.language, call.tool, [Doubt("cursor", question, reason)])
     return position
 
@@ -60,11 +58,8 @@ def npc_if_chosen(call: Call, player: Player) -> Npc | None:
 def require_present(world: World, player: Player, name: str) -> None:
     if name in player.reach.absent:
         own = world.written.presence.get(name)
-        message = (own and own.absent) or world.say(f"{name} is not here.", f"{name}不在这里。")
-        fix = world.say(
-            "Tell the player so. talk_to_npc with no npc lists who is.",
-            "请如实告诉玩家。不填 npc 调用 talk_to_npc 可列出在场的人。",
-        )
+        message = (own and own.absent) or world.tell("{name} is not here.", name=name)
+        fix = world.tell("Tell the player so. talk_to_npc with no npc lists who is.")
         raise refuse_violations([Violation("npc_absent", "npc", message, fix, "state_conflict")])
 
 
@@ -75,10 +70,7 @@ def npc_in_conversation(call: Call, player: Player) -> Npc:
     raise ask_to_clarify(
         call.world.language,
         call.tool,
-        [Doubt("npc", call.say("Who is the player talking to?", "玩家在和谁交谈？"))],
-        call.say(
-            f"Call talk_to_npc with one of npcs, then {call.tool} again.",
-            f"先用 npcs 中的一个名字调用 talk_to_npc，再调用 {call.tool}。",
-        ),
+        [Doubt("npc", call.tell("Who is the player talking to?"))],
+        call.tell("Call talk_to_npc with one of npcs, then {tool} again.", tool=call.tool),
         npcs=[{"name": npc.name} for npc in listed_npcs(call.world, player)[:MOST_NPCS_LISTED]],
     )

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.step import Promise
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.earnings import EARNINGS, Earnings
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
+from mcp_npc_tasks.world.step import Promise
 
 
 def earnings_of(call: Call, player: Player) -> Earnings:

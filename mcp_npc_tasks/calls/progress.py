@@ -6,11 +6,11 @@ from typing import Literal
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Journey, QuestProgress
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import advanced
 from mcp_npc_tasks.players.service import Player, store_done
+from mcp_npc_tasks.world.step import Step
 
 GameClock = Literal["host", "table"]
 

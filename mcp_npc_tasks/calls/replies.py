@@ -108,20 +108,18 @@ def ask_to_clarify(
     invalid = [doubt for doubt in listed if doubt.reason is not None]
     first = listed[0]
     keys = [entry["key"] for entry in missing]
-    reason = first.reason or language.say(
-        f"{', '.join(keys)} {'is' if len(keys) == 1 else 'are'} missing.",
-        f"缺少 {'、'.join(keys)}。",
+    reason = first.reason or language.tell(
+        "{keys} is missing.", "{keys} are missing.", keys=keys, count=len(keys)
     )
     questions = dict.fromkeys([first.question, *(entry["question"] for entry in missing)])
     clarify = {
         "command": command,
-        "question": language.say(" ", "").join(questions),
+        "question": language.gap.join(questions),
         "reason": reason,
         "missing": missing,
         "invalid": invalid,
     }
-    next = next or language.say(
-        f"Nothing was done. Supply or correct these and call {command} again.",
-        f"未执行任何操作。补全或更正后再次调用 {command}。",
+    next = next or language.tell(
+        "Nothing was done. Supply or correct these and call {command} again.", command=command
     )
     return Refusal("needs_clarification", reason, next, clarify=clarify, **details)

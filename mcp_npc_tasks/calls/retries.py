@@ -59,10 +59,8 @@ async def earlier_reply(call: Call, arguments: Arguments) -> dict[str, Any] | No
         name = key.partition(":")[2]
         raise Refusal(
             "state_conflict",
-            call.say(
-                f"The key {name!r} was used for another call.", f"键“{name}”已用于另一次调用。"
-            ),
-            call.say("Use a new key for a new call.", "新的调用请使用新的键。"),
+            call.tell("The key {name!r} was used for another call.", name=name),
+            call.tell("Use a new key for a new call."),
         )
     return _stored_reply(call, row["reply"])
 
@@ -71,10 +69,8 @@ def _stored_reply(call: Call, text: str) -> dict[str, Any]:
     if not text:
         raise Refusal(
             "state_conflict",
-            call.say(
-                "This call was made before the loaded save.", "该调用在所读的存档之前已经执行过。"
-            ),
-            call.say("It is not done again. Read the state.", "不会再次执行。请查询当前状态。"),
+            call.tell("This call was made before the loaded save."),
+            call.tell("It is not done again. Read the state."),
         )
     reply: dict[str, Any] = json.loads(text)
     return reply
@@ -115,10 +111,11 @@ def key_in_meta(call: Call) -> str | None:
     if not (0 < len(key) <= _LONGEST_KEY and key.isprintable()):
         raise Refusal(
             "needs_clarification",
-            call.say(
-                f"_meta {META_KEY} must be 1 to {_LONGEST_KEY} printable characters.",
-                f"_meta 的 {META_KEY} 必须是 1 到 {_LONGEST_KEY} 个可打印字符。",
+            call.tell(
+                "_meta {meta_key} must be 1 to {longest_key} printable characters.",
+                meta_key=META_KEY,
+                longest_key=_LONGEST_KEY,
             ),
-            call.say("The game must correct it and call again.", "请由游戏端更正后重试。"),
+            call.tell("The game must correct it and call again."),
         )
     return key

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.language import Told
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index
 
@@ -21,7 +21,7 @@ class Skill:
     """Its text is the Jinja template prompts/<language>/<name>.md, given `world` and `figures`."""
 
     name: str
-    description: Text
+    description: Told
     is_prompt: bool = True  # a reference is only a resource
     figures: Callable[[World], Mapping[str, Any]] = _no_figures
     aliases: tuple[str, ...] = ()
@@ -50,7 +50,8 @@ class Library:
         import jinja2
 
         # A wheel carries prompts/ inside the package; a checkout has it beside the package.
-        folders = [root / "prompts" / self._world.language for root in (_PACKAGE, _PACKAGE.parent)]
+        language = self._world.either("en", "zh")
+        folders = [root / "prompts" / language for root in (_PACKAGE, _PACKAGE.parent)]
         templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(folders),
             undefined=jinja2.StrictUndefined,

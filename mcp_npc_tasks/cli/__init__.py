@@ -11,9 +11,9 @@ from typing import Annotated
 
 import typer
 
-from mcp_npc_tasks import __version__
 from mcp_npc_tasks.cli import commands
 from mcp_npc_tasks.errors import UserError, is_closed_pipe
+from mcp_npc_tasks.version import __version__
 
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 # Gives every option its variable: --world is NPC_TASKS_WORLD.

@@ -23,7 +23,10 @@ DbOption = Annotated[
     ),
 ]
 LangOption = Annotated[
-    Language | None, typer.Option(help="The language of replies. Default: the world's.")
+    Language | None,
+    typer.Option(
+        parser=Language, metavar="TAG", help="The language of replies. Default: the world's."
+    ),
 ]
 PlayerOption = Annotated[str, typer.Option(help="Who is playing.")]
 NpcOption = Annotated[

@@ -28,10 +28,10 @@ from mcp_npc_tasks.converse.rules.outcome import (
     still_to_do,
 )
 from mcp_npc_tasks.errors import is_refusal
-from mcp_npc_tasks.objectives.items import HAND_IN
 from mcp_npc_tasks.quests import negotiating
 from mcp_npc_tasks.quests.rules.endings import BETRAYED
-from mcp_npc_tasks.world.lines import Moment, StockLine, default_line, stock_line
+from mcp_npc_tasks.readers.lines import Moment, StockLine, default_line, stock_line
+from mcp_npc_tasks.steps.items import HAND_IN
 from mcp_npc_tasks.world.model import Npc, World
 
 
@@ -59,7 +59,7 @@ async def act(
     if chosen in (Act.ASK_FOR_WORK, Act.OTHER_WORK):
         return await _offer_work(dealings, meeting, wish or Wish())
     if offer is None:
-        message = world.say("No offer is open.", "眼下没有待定的任务。")
+        message = world.say("No offer is open.")
         return not_done(Moment.NO_WORK, "no_pending_draft", message)
     if chosen is Act.HAGGLE:
         return await _haggle(dealings, offer)
@@ -89,7 +89,7 @@ async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outco
             await dealings.send("draft_agent_task", {"quest": id})
     if dealings.happened:
         return outcome_of(world, dealings.happened)
-    message = world.say("I have no such work for you now.", "眼下没有这样的活儿给你。")
+    message = world.say("I have no such work for you now.")
     return not_done(Moment.NO_WORK, "rule_violation", message)
 
 
@@ -129,7 +129,7 @@ async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
         reply = await negotiating.ask_more(dealings.send, world, offer, more)
         if dealings.happened or reply["status"] in ("state_conflict", "no_pending_draft"):
             return _result(dealings, reply)
-    why = world.say("The pay can go no higher.", "报酬不能再加了。")
+    why = world.say("The pay can go no higher.")
     refusal = {"status": "bargain_limit_exceeded", "message": why}
     return Outcome(Moment.LAST_OFFER, standing_offer(world, offer), refusal)
 
@@ -140,11 +140,8 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
     if "quest" in offer:
         return await dealings.send("confirm_agent_task", negotiating.as_seen(offer))
     opener, closer = (world.npcs.get(terms[key], dealings.npc) for key in ("get_npc", "finish_npc"))
-    plain = world.say("As agreed.", "按约定办。")
-    fits = (
-        len(offer["draft_summary"])
-        <= world.settings.words.description_length[world.content_language]
-    )
+    plain = world.say("As agreed.")
+    fits = len(offer["draft_summary"]) <= world.longest_description
 
     async def confirm(description: str, opening: StockLine, closing: StockLine) -> Json:
         return await negotiating.confirm(
@@ -178,22 +175,22 @@ async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcom
     if len(meant) == 1 and (press.seal or len(meeting.endings_here(meant[0].quest)) == 1):
         return await _close(dealings, meant[0])
     if press.seal:
-        message = say("That job cannot be turned in now.", "那个任务现在不能交付。")
+        message = say("That job cannot be turned in now.")
         return not_done(Moment.NOT_DONE, "state_conflict", message)
     if meeting.in_hand and not ways:
         quest = min(meeting.in_hand, key=lambda quest: not meeting.endings_here(quest))
         return not_done(Moment.NOT_DONE, "rule_violation", still_to_do(world, quest))
     if not ways:
-        message = say("You have nothing to turn in with me.", "你没有要交给我的任务。")
+        message = say("You have nothing to turn in with me.")
         return not_done(Moment.NO_WORK, "rule_violation", message)
     if len(ready := {way.quest["task_id"]: way.quest["title"] for way in ways}) > 1:
-        titles = say("; ", "；").join(ready.values())
-        question = say(f"Which job do you mean: {titles}?", f"你说的是哪个任务：{titles}？")
+        titles = say("; ").join(ready.values())
+        question = say("Which job do you mean: {titles}?", titles=titles)
     elif all(way.number for way in ways) and len(meeting.endings_here(ways[0].quest)) == 1:
         names = listed(world, [line for way in ways for line in way.taken])
-        question = say(f"Choose your reward: {names}.", f"挑一样报酬吧：{names}。")
+        question = say("Choose your reward: {names}.", names=names)
     else:
-        question = say("Which is it to be?", "你打算怎么办？")
+        question = say("Which is it to be?")
     return not_done(Moment.DONE, "needs_clarification", question)
 
 
@@ -221,7 +218,7 @@ async def _act_on_quest(dealings: Dealings, meeting: Meeting, press: Press) -> O
     world, quests = dealings.world, quests_for(meeting, press.act)
     meant = [quest for quest in quests if press.seal in ("", quest_seal(quest))]
     if len(meant) != 1:
-        message = world.say("I don't know which job you mean.", "我不知道你说的是哪个任务。")
+        message = world.say("I don't know which job you mean.")
         return not_done(Moment.NOT_DONE, "state_conflict", message)
     [quest] = meant
     named = {"task_id": quest["task_id"]}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.chat import Completion, compact
-from mcp_npc_tasks.quests.rules.debris import without_machinery
+from mcp_npc_tasks.quests.words.debris import without_machinery
 
 THINKING_TOKENS = 4096
 _EFFORT = "reasoning_effort"

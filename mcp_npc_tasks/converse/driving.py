@@ -53,15 +53,12 @@ class Briefing:
     tools: list[Json]
 
     def chat(self, world: World, npc: str) -> Chat:
-        return Chat(f"{self.system}\n\n" + world.say(f"You play {npc}.", f"你扮演{npc}。"))
+        return Chat(f"{self.system}\n\n" + world.tell("You play {npc}.", npc=npc))
 
 
 def recount(world: World, chat: Chat, talk: Json, history: Sequence[Exchange]) -> None:
     """Gives a model what was said before, and the reply of talk_to_npc, to save it a request."""
-    heading = world.say(
-        "talk_to_npc has just been called for you. This is its reply:",
-        "已替你调用 talk_to_npc，返回如下：",
-    )
+    heading = world.tell("talk_to_npc has just been called for you. This is its reply:")
     chat.tell(f"{heading}\n{compact(talk)}")
     for exchange in history:
         chat.player_says(exchange.text)
@@ -87,10 +84,7 @@ async def run_tools(
     steps: list[ModelStep],
 ) -> None:
     """Answers the model's calls until it speaks. `steps` is filled as it goes."""
-    not_json = world.say(
-        "The arguments were not a JSON object, so nothing was done. Call again.",
-        "参数不是 JSON 对象，未执行任何操作。请重新调用。",
-    )
+    not_json = world.tell("The arguments were not a JSON object, so nothing was done. Call again.")
     for _ in range(MOST_STEPS):
         completion = await model.complete(chat.messages, tools)
         message, calls = completion.message, []
@@ -140,19 +134,15 @@ async def drive(
 
 def _barred(dealings: Dealings, meeting: Meeting, said_yes: bool, tool: str) -> str | None:
     """Why the model may not make this call for the player, if it may not."""
-    say = dealings.world.say
+    tell = dealings.world.tell
     if tool == _OWN_TOOL or (tool == _CONFIRM and dealings.needs_button):
-        return say(
-            "Only the player can do that, with a button. Tell them so.",
-            "这只能由玩家按按钮完成，请告诉玩家。",
-        )
+        return tell("Only the player can do that, with a button. Tell them so.")
     has_heard = meeting.offer and not meeting.has_changed and not _redrafted(dealings)
     if (tool == _CONFIRM and not (said_yes and has_heard)) or (
         tool == _CANCEL and meeting.has_changed
     ):
-        return say(
-            "The player has given no plain answer to these terms. Say them, and wait for one.",
-            "玩家还没有对这些条件作出明确答复。请说出条件，等待答复。",
+        return tell(
+            "The player has given no plain answer to these terms. Say them, and wait for one."
         )
     return None
 

@@ -16,8 +16,8 @@ from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, chatting, read_back
 from mcp_npc_tasks.converse.rules.speech import fit_to_speak, is_mere_colour, opening_of
 from mcp_npc_tasks.converse.rules.spoken import spoken_words
-from mcp_npc_tasks.quests.rules.debris import without_machinery
-from mcp_npc_tasks.world.lines import Moment
+from mcp_npc_tasks.quests.words.debris import without_machinery
+from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 

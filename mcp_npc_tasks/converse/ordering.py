@@ -51,11 +51,8 @@ async def _join(model_seconds: float, call: Call) -> tuple[int, Shown | None]:
     if len(ahead) >= MOST_IN_QUEUE:
         raise Refusal(
             "unavailable",
-            call.say(
-                f"{len(ahead)} turns of this player are waiting.",
-                f"该玩家已有 {len(ahead)} 轮对话在排队。",
-            ),
-            call.say("Nothing changed. Wait for their replies.", "没有任何改动。请先等待回复。"),
+            call.tell("{count} turns of this player are waiting.", count=len(ahead)),
+            call.tell("Nothing changed. Wait for their replies."),
         )
     ticket = ahead[-1]["ticket"] + 1 if ahead else 1
     expires_at = now + (len(ahead) + 1) * (math.ceil(model_seconds) + _SPARE_SECONDS)

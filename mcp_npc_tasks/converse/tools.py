@@ -4,8 +4,8 @@ from functools import partial
 
 from mcp_npc_tasks.calls.tool import Composed, Tool, Toolset
 from mcp_npc_tasks.converse.turn import Answer, Said, Voice, converse
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.world.lines import read_lines
+from mcp_npc_tasks.language import Told
+from mcp_npc_tasks.readers.lines import read_lines
 from mcp_npc_tasks.world.model import World
 
 
@@ -18,10 +18,9 @@ def _with_sound_lines(world: World) -> bool:
 def toolset(voice: Voice | None = None) -> Toolset:
     tool = Tool(
         "converse",
-        Text(
-            "For the game, not a model: send what the player said or pressed, and get what "
-            "the NPC says and does. With neither, the NPC greets.",
-            "供游戏而非模型调用：发送玩家说的话或按的选项，得到 NPC 的言行。都不填则 NPC 打招呼。",
+        Told(
+            "For the game, not a model: send what the player said or pressed, and get what the "
+            "NPC says and does. With neither, the NPC greets."
         ),
         Said,
         Answer,

@@ -20,16 +20,10 @@ from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.ordering import Shown, in_order, shown_offers
 from mcp_npc_tasks.converse.rules.buttons import Act, Choice, Press, choices, label, read_press
 from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
-from mcp_npc_tasks.converse.rules.outcome import (
-    Outcome,
-    as_event,
-    chatting,
-    joined,
-    outcome_of,
-)
+from mcp_npc_tasks.converse.rules.outcome import Outcome, as_event, chatting, joined, outcome_of
 from mcp_npc_tasks.quests.service.talk import conversation_with
+from mcp_npc_tasks.readers.lines import Moment, stock_line
 from mcp_npc_tasks.store.database import StorageError
-from mcp_npc_tasks.world.lines import Moment, stock_line
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World
 
 logger = logging.getLogger(__name__)
@@ -40,22 +34,12 @@ EXCHANGES_KEPT = 6
 
 class Said(Arguments):
     text: Annotated[
-        str,
-        Field(max_length=LONGEST_TEXT),
-        about("What the player said.", "玩家说的话。"),
-        FREE_TEXT,
+        str, Field(max_length=LONGEST_TEXT), about("What the player said."), FREE_TEXT
     ] = ""
     choice: Annotated[
-        str,
-        Field(max_length=MAX_NAME_LENGTH + 20),
-        about("One of the last reply's choices.", "上次返回的 choices 之一。"),
+        str, Field(max_length=MAX_NAME_LENGTH + 20), about("One of the last reply's choices.")
     ] = ""
-    seal: Annotated[
-        Reference,
-        about(
-            "With text: that of the offer on screen.", "与 text 同用：屏幕上那份 offer 的 seal。"
-        ),
-    ] = ""
+    seal: Annotated[Reference, about("With text: that of the offer on screen.")] = ""
 
 
 class Answer(Reply):
@@ -134,8 +118,8 @@ def _press(world: World, choice: str) -> Press | None:
     if (press := read_press(choice)) or not choice:
         return press
     acts = ", ".join(Act)
-    question = world.say("Which of the choices was it?", "选的是哪一项？")
-    reason = world.say(f"choice must be one of: {acts}.", f"choice 必须是以下之一：{acts}。")
+    question = world.tell("Which of the choices was it?")
+    reason = world.tell("choice must be one of: {acts}.", acts=acts)
     raise ask_to_clarify(world.language, "converse", [Doubt("choice", question, reason)])
 
 
@@ -214,11 +198,10 @@ def _answer(
 
 def _next(world: World, outcome: Outcome) -> str:
     if outcome.hand_in:
-        return world.say(
-            "Send the task_id in report_progress's completed. Then pay from list_payouts.",
-            "请把 task_id 放进 report_progress 的 completed；再按 list_payouts 收货付酬。",
+        return world.tell(
+            "Send the task_id in report_progress's completed. Then pay from list_payouts."
         )
-    return world.say("Show speech and choices.", "请显示 speech 和 choices。")
+    return world.tell("Show speech and choices.")
 
 
 async def _remember(said: Said, text: str, answer: Answer, shown: str, call: Call) -> None:
@@ -242,20 +225,18 @@ async def _remember(said: Said, text: str, answer: Answer, shown: str, call: Cal
 
 def _cut_short(dealings: Dealings, error: Exception) -> Refusal:
     """The refusal of a turn that failed after it had committed something."""
-    say = dealings.world.say
+    tell = dealings.world.tell
     if isinstance(error, Refusal | StorageError):
         cause = str(error)
     else:
         logger.error("converse failed", exc_info=error)
-        cause = say("The server failed; its log has the cause.", "服务器出错，原因见其日志。")
+        cause = dealings.world.say("The server failed; its log has the cause.")
     return Refusal(
         "unavailable",
-        joined(dealings.world, say("The turn broke off.", "本轮对话中断。"), cause),
-        say(
+        joined(dealings.world, dealings.world.say("The turn broke off."), cause),
+        tell(
             "What is in happened was committed. Send the turn again only with its idempotency "
-            "key; or call converse with no arguments to see where things stand.",
-            "happened 中的内容已经生效。只有带着同一幂等键才可重发本轮；"
-            "也可以不带参数调用 converse 查看现状。",
+            "key; or call converse with no arguments to see where things stand."
         ),
         happened=dealings.happened,
         **(error.details if isinstance(error, Refusal) else {}),

@@ -14,7 +14,7 @@ from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.calls.replies import Doubt, Rejection
 from mcp_npc_tasks.engine.schemas import Schema
-from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.language import Language, Told
 from mcp_npc_tasks.world.names import fold
 
 MAX_BYTES = 256 * 1024
@@ -33,6 +33,7 @@ class Admission:
     """What admission found. The call may go on with `values` if there are no `doubts`."""
 
     language: Language
+    originals: Mapping[str, str] = field(default_factory=dict)  # of names in other languages
     values: dict[str, Any] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
@@ -40,10 +41,15 @@ class Admission:
     positions: dict[str, list[int]] = field(default_factory=dict)
 
 
-def admit(arguments: Mapping[str, Any], schema: Schema, language: Language) -> Admission:
-    admission = Admission(language)
+def admit(
+    arguments: Mapping[str, Any],
+    schema: Schema,
+    language: Language,
+    originals: Mapping[str, str] | None = None,
+) -> Admission:
+    admission = Admission(language, originals or {})
     if excess := _excess(arguments, schema.get("x-max-bytes", MAX_BYTES), language):
-        question = language.say("Can you send less?", "能否精简后再发送？")
+        question = language.tell("Can you send less?")
         admission.doubts.append(Doubt("arguments", question, excess))
     else:
         admission.values = _object(admission, arguments, schema, "")
@@ -66,18 +72,20 @@ def _excess(arguments: Mapping[str, Any], max_bytes: int, language: Language) ->
         if not (level := [child for child in children if type(child) in (dict, list)]):
             break
     else:
-        return language.say(
-            f"The arguments nest deeper than {MAX_DEPTH} levels.", f"参数嵌套超过 {MAX_DEPTH} 层。"
+        return language.tell(
+            "The arguments nest deeper than {max_depth} levels.", max_depth=MAX_DEPTH
         )
     text = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
     if len(text.encode(errors="replace")) > max_bytes:
         limit = size_in_words(max_bytes)
-        return language.say(f"The arguments are larger than {limit}.", f"参数超过 {limit}。")
+        return language.tell("The arguments are larger than {limit}.", limit=limit)
     return None
 
 
 def _value(admission: Admission, value: Any, schema: Schema, path: str) -> Any:
     try:
+        if admission.originals and isinstance(value, str) and not schema.get("x-free-text"):
+            value = admission.originals.get(fold(value), value)
         value = cast(value, schema, admission.language)
     except CastError as error:
         return _invalid(admission, schema, path, str(error))
@@ -120,7 +128,7 @@ def _object(
             kept[key] = value
     for key, advice in refused.items():
         if given.get(key) is not None and not _means_absent(given[key], {}):
-            text = admission.language.say(*advice)
+            text = admission.language.tell(advice)
             admission.doubts.append(Doubt(prefix + key, text, text))
     return kept
 
@@ -163,17 +171,16 @@ def _ask_if_different(
     first, *others = (_value(Admission(admission.language), v, schema, "") for v in values.values())
     if any(other != first for other in others):
         keys = ", ".join(list(values)[:_MOST_REPORTED])
-        complaint = admission.language.say(
-            f"was given different values (as {keys}); send only {path}",
-            f"收到了不同的值（{keys}），请只发送 {path}",
+        complaint = admission.language.tell(
+            "was given different values (as {keys}); send only {path}", keys=keys, path=path
         )
         _invalid(admission, schema, path, complaint)
 
 
 def _array(admission: Admission, given: list[Any], schema: Schema, path: str) -> Any:
     longest, items = schema["maxItems"], schema["items"]
-    too_long = admission.language.say(
-        f"has {len(given)} entries; the limit is {longest}", f"有 {len(given)} 项，上限为 {longest}"
+    too_long = admission.language.tell(
+        "has {count} entries; the limit is {longest}", count=len(given), longest=longest
     )
     if not schema.get("x-independent"):
         if len(given) > longest:
@@ -196,7 +203,7 @@ def _independent(admission: Admission, value: Any, schema: Schema, path: str) ->
     if not (own := admission.doubts[earlier:]):
         return value
     del admission.doubts[earlier:]
-    missing = admission.language.say("is missing", "缺失")
+    missing = admission.language.tell("is missing")
     reasons = (doubt.reason or _sentence(admission, doubt.key, missing) for doubt in own)
     admission.rejected.append(Rejection(path, "needs_clarification", " ".join(reasons)))
     return _UNUSABLE
@@ -225,8 +232,8 @@ def _missing(
         key, strangers[:_MOST_REPORTED], scorer=fuzz.WRatio, processor=str.lower, score_cutoff=75
     )
     if near:
-        question += admission.language.say(
-            f" ({near[0]} was sent: did you mean {key}?)", f"（收到的是 {near[0]}，是否指 {key}？）"
+        question += admission.language.tell(
+            " ({near} was sent: did you mean {key}?)", near=near[0], key=key
         )
     admission.doubts.append(Doubt(prefix + key, question))
 
@@ -238,12 +245,12 @@ def _invalid(admission: Admission, schema: Schema, path: str, complaint: str) ->
 
 
 def _sentence(admission: Admission, path: str, complaint: str) -> str:
-    return admission.language.say(f"{path} {complaint}.", f"{path} {complaint}。")
+    return admission.language.tell("{path} {complaint}.", path=path, complaint=complaint)
 
 
 def _question(admission: Admission, schema: Schema, path: str) -> str:
-    wordings = schema.get("x-ask", (f"What should {path} be?", f"{path} 应该是什么？"))
-    return admission.language.say(*wordings)
+    question = schema.get("x-ask", Told("What should {path} be?"))
+    return admission.language.tell(question, path=path)
 
 
 class CastError(Exception):
@@ -260,9 +267,9 @@ def cast(value: Any, schema: Schema, language: Language) -> Any:
         case "boolean":
             return _boolean(value, language)
         case "array":
-            return _container(value, list, language.say("must be a list", "必须是列表"))
+            return _container(value, list, language.tell("must be a list"))
         case "object":
-            return _container(value, dict, language.say("must be an object", "必须是对象"))
+            return _container(value, dict, language.tell("must be an object"))
     raise TypeError(f"Admission has no cast to {schema['type']}.")
 
 
@@ -272,22 +279,21 @@ def _string(value: Any, schema: Schema, language: Language) -> str:
     elif type(value) is float and math.isfinite(value):
         value = format(Decimal(repr(value)).normalize(), "f")
     if not isinstance(value, str):
-        raise CastError(language.say("must be text", "必须是文本"))
+        raise CastError(language.tell("must be text"))
     if "enum" in schema:
         return _choice(value, schema, language)
     if len(value) > (longest := schema["maxLength"]):
         raise CastError(
-            language.say(
-                f"has {len(value)} characters; the limit is {longest}",
-                f"有 {len(value)} 个字符，上限为 {longest}",
+            language.tell(
+                "has {count} characters; the limit is {longest}", count=len(value), longest=longest
             )
         )
     if UNSTORABLE.search(value):
-        raise CastError(language.say("contains NUL or a broken character", "含有 NUL 或残缺的字符"))
+        raise CastError(language.tell("contains NUL or a broken character"))
     if "pattern" not in schema:
         return value
     if not re.fullmatch(pattern := schema["pattern"], value.strip()):
-        raise CastError(language.say(f"must match {pattern}", f"必须符合 {pattern}"))
+        raise CastError(language.tell("must match {pattern}", pattern=pattern))
     return value.strip()
 
 
@@ -300,7 +306,7 @@ def _choice(value: str, schema: Schema, language: Language) -> str:
         found = next((choice for choice in schema["enum"] if fold(choice) == spelling), None)
     if found is None:
         choices = ", ".join(schema["enum"])
-        raise CastError(language.say(f"must be one of: {choices}", f"必须是以下之一：{choices}"))
+        raise CastError(language.tell("must be one of: {choices}", choices=choices))
     return found
 
 
@@ -311,12 +317,10 @@ def _integer(value: Any, schema: Schema, language: Language) -> int:
     elif type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is not int:
-        raise CastError(language.say("must be a whole number", "必须是整数"))
+        raise CastError(language.tell("must be a whole number"))
     low, high = schema.get("minimum", -MAX_INTEGER), schema.get("maximum", MAX_INTEGER)
     if not low <= value <= high:
-        raise CastError(
-            language.say(f"must be from {low} to {high}", f"必须在 {low} 到 {high} 之间")
-        )
+        raise CastError(language.tell("must be from {low} to {high}", low=low, high=high))
     return value
 
 
@@ -326,7 +330,7 @@ def _boolean(value: Any, language: Language) -> bool:
     elif value in (0, 1):
         value = bool(value)
     if not isinstance(value, bool):
-        raise CastError(language.say("must be true or false", "必须是 true 或 false"))
+        raise CastError(language.tell("must be true or false"))
     return value
 
 

@@ -36,10 +36,15 @@ class Engine(Dispatcher):
     """A world and its database, open for calls."""
 
     def session(
-        self, player: str = "player", npc: str | None = None, role: str = "player"
+        self,
+        player: str = "player",
+        npc: str | None = None,
+        role: str = "player",
+        lang: str | None = None,
     ) -> Session:
         """A session for this player, which `npc` fixes to one NPC."""
-        return Session(self, named_caller(self.world, player, npc, role))
+        engine = replace(self, world=_loaded(self.world, lang)) if lang else self
+        return Session(engine, named_caller(self.world, player, npc, role))
 
 
 @asynccontextmanager
@@ -108,13 +113,13 @@ def check_options(world: World, chapter: int, level: int, sync_game: bool) -> No
 
 
 def _loaded(world: World | Path | str | None, lang: str | None) -> World:
-    if lang is not None and lang not in list(Language):
-        raise UserError(f"lang must be one of: {', '.join(Language)}.")
+    try:
+        lang = Language(lang) if lang else None
+    except ValueError as error:
+        raise UserError(f"lang: {error}.") from None
     if not isinstance(world, World):
-        return load_world(Path(world) if world else None, Language(lang) if lang else None)
-    if lang not in (None, world.language):
-        raise UserError("lang cannot change a loaded world. Give it to load_world.")
-    return world
+        return load_world(Path(world) if world else None, lang)
+    return world.speaking(lang) if lang else world
 
 
 def _seeds_from(seed: int | str) -> Callable[[str], bytes]:

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -18,9 +18,12 @@ from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
 from mcp_npc_tasks.calls.retries import META_KEY, once
 from mcp_npc_tasks.calls.tool import Composed, Tool
 from mcp_npc_tasks.engine.admission import Admission, admit, printable
-from mcp_npc_tasks.engine.registry import RegisteredTool, Registry
+from mcp_npc_tasks.engine.identity import LANG_KEY, bad_key
+from mcp_npc_tasks.engine.registry import HOST, RegisteredTool, Registry
 from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
 from mcp_npc_tasks.engine.schemas import published
+from mcp_npc_tasks.engine.translating import translated
+from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.edition import WorldDatabase, WorldEditedError, in_world
 from mcp_npc_tasks.players.ledger import BalanceError
 from mcp_npc_tasks.players.rules import MAX_BALANCE
@@ -59,15 +62,26 @@ class Dispatcher:
     options: Options = field(default_factory=Options)
     clock: Callable[[], float] = time.time
     listeners: Sequence[Listener] = ()
+    translates: bool = True  # the names in its replies, which a composed tool needs as they are
 
     async def call(self, request: Request) -> Json:
         """Answers a request, or raises QuestionForPlayer if a person must be asked first."""
+        tag = request.meta.get(LANG_KEY)
+        try:
+            world = self.world if tag is None else self.world.speaking(Language(str(tag)))
+        except ValueError:
+            return refusal_reply(bad_key(self.world, LANG_KEY, "en, zh, de, pt-BR, …"))
+        return await (self if world is self.world else replace(self, world=world))._answer(request)
+
+    async def _answer(self, request: Request) -> Json:
         entry = self.registry.entries.get(request.tool)
         if entry is None or not entry.allows(request.caller):
             return refusal_reply(self._no_such_tool(request))
         reply = await self._admit_and_run(entry, request)
         for listener in self.listeners:
             await listener(request, reply)
+        if self.translates and self.world.language.content and entry.toolset != HOST:
+            reply = translated(self.world, reply)
         return reply
 
     async def tick(self) -> None:
@@ -90,13 +104,15 @@ class Dispatcher:
             logger.exception("Timers failed")
 
     async def _admit_and_run(self, entry: RegisteredTool, request: Request) -> Json:
-        admission = admit(request.arguments, entry.schema, self.world.language)
+        admission = admit(
+            request.arguments, entry.schema, self.world.language, self.world.original_names
+        )
         extras: Json = {"ignored": admission.ignored}
         try:
             if admission.doubts:
                 raise ask_to_clarify(self.world.language, request.tool, admission.doubts)
             if default := entry.tool.default_hint:
-                hint = fit_hint(admission.values.get("ui_hint", "")) or self.world.say(*default)
+                hint = fit_hint(admission.values.get("ui_hint", "")) or self.world.say(default)
                 extras["ui_hint"] = hint
                 if request.show_hint:
                     await request.show_hint(hint)
@@ -132,7 +148,7 @@ class Dispatcher:
             )
 
         if isinstance(handler := tool.handler, Composed):
-            sessions = partial(Session, self)
+            sessions = partial(Session, replace(self, translates=False))
             composition = Composition(
                 self.world, request.caller, self.options, sessions, self.database, call_in
             )
@@ -156,46 +172,35 @@ class Dispatcher:
         choices = ", ".join(nearest(name, offered) or offered)
         return Refusal(
             "forbidden",
-            self.world.say(f"No tool {name!r} is open to you.", f"没有可供你调用的工具“{name}”。"),
-            self.world.say(f"Use a listed tool: {choices}.", f"请使用已列出的工具：{choices}。"),
+            self.world.tell("No tool {name!r} is open to you.", name=name),
+            self.world.tell("Use a listed tool: {choices}.", choices=choices),
         )
 
     def _failure(self, request: Request, error: Exception) -> Refusal:
-        say = self.world.say
+        tell = self.world.tell
         if isinstance(error, OutcomeUnknownError):
             logger.warning("%s: outcome unknown: %s", request.tool, error)
             return Refusal(
                 "unavailable",
-                say("The database went away while saving.", "保存过程中与数据库失去联系。"),
-                say(
-                    "The call may have been saved, or not. Read the state before you repeat it.",
-                    "本次调用可能已保存，也可能没有。重试之前请先查询当前状态。",
-                ),
+                self.world.say("The database went away while saving."),
+                tell("The call may have been saved, or not. Read the state before you repeat it."),
                 outcome_unknown=True,
             )
         if isinstance(error, WorldEditedError):
             logger.warning("%s: %s", request.tool, error)
-            message = say(
-                "The world has been edited since this server started.",
-                "本服务器启动之后，世界已被修改。",
-            )
-            advice = say(
-                "Nothing changed. Ask the player to restart the server.",
-                "没有任何改动。请让玩家重启服务器。",
-            )
+            message = self.world.say("The world has been edited since this server started.")
+            advice = tell("Nothing changed. Ask the player to restart the server.")
         elif isinstance(error, StorageError):
             logger.warning("%s: storage failed: %s", request.tool, error)
-            message = say(f"Storage failed: {error}.", f"存储失败：{error}。")
-            advice = say(
-                "Nothing changed. Send the same call again, and announce nothing until it works.",
-                "没有任何改动。请重试同一调用，成功之前不要向玩家宣布结果。",
+            message = tell("Storage failed: {error}.", error=error)
+            advice = tell(
+                "Nothing changed. Send the same call again, and announce nothing until it works."
             )
         else:
             logger.error("%s failed", request.tool, exc_info=error)
-            message = say("The server failed; its log has the cause.", "服务器出错，原因见其日志。")
-            advice = say(
-                "Nothing changed. Do not repeat this call: tell the player that it cannot be done.",
-                "没有任何改动。不要重试此调用，请告诉玩家这件事现在办不了。",
+            message = self.world.say("The server failed; its log has the cause.")
+            advice = tell(
+                "Nothing changed. Do not repeat this call: tell the player that it cannot be done."
             )
         return Refusal("unavailable", message, advice)
 
@@ -276,15 +281,14 @@ def _balance_refusal(call: Call, error: BalanceError) -> Refusal:
     name, count, held = error.line.item_name, error.line.count, error.held
     if error.overflows:
         message = call.say(
-            f"No purse holds more than {MAX_BALANCE} {name}.", f"{name}不能超过 {MAX_BALANCE}。"
+            "No purse holds more than {max_balance} {name}.", max_balance=MAX_BALANCE, name=name
         )
     else:
         message = call.say(
-            f"That takes {count} {name}, and the purse has {held}.",
-            f"需要{name} {count}，但只有 {held}。",
+            "That takes {count} {name}, and the purse has {held}.",
+            count=count,
+            name=name,
+            held=held,
         )
-    next_step = call.say(
-        "Nothing changed. get_journal shows what the player has.",
-        "没有任何改动。玩家的持有物见 get_journal。",
-    )
+    next_step = call.tell("Nothing changed. get_journal shows what the player has.")
     return Refusal("rule_violation", message, next_step)

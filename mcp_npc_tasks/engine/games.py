@@ -17,12 +17,12 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.edition import read_about, write_about
 from mcp_npc_tasks.players.naming import tables_of
 from mcp_npc_tasks.players.tables import relations
+from mcp_npc_tasks.readers.pack.reader import is_pack
 from mcp_npc_tasks.store.backup import snapshot
 from mcp_npc_tasks.store.connect import default_location
 from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.store.schema import about
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.pack.reader import is_pack
 
 _FOLDER, _NAMES = "folder", "names"
 

@@ -9,10 +9,11 @@ from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.engine.admission import printable
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id
+from mcp_npc_tasks.players.rules import MAX_PLAYER_ID, PLAYER_ID_RULE, is_player_id
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 
 PLAYER_KEY, NPC_KEY, ROLE_KEY = "npc-tasks/player", "npc-tasks/npc", "npc-tasks/role"
+LANG_KEY = "npc-tasks/lang"
 
 
 class Role(StrEnum):
@@ -40,7 +41,9 @@ class Credentials:
 def named_caller(world: World, player: str, npc: str | None, role: str) -> Caller:
     """The caller that a program or the command line names, who is trusted."""
     if not is_player_id(player):
-        raise UserError(f"The player (--player) must be {PLAYER_ID_RULE[0]}.")
+        raise UserError(
+            f"The player (--player) must be {PLAYER_ID_RULE.format(most=MAX_PLAYER_ID)}."
+        )
     if role not in list(Role):
         raise UserError(f"The role must be one of: {', '.join(Role)}.")
     found = world.npcs.find(npc) if npc else None
@@ -60,24 +63,20 @@ def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) ->
     if credentials.trust is Trust.ONE_PLAYER and not (player is None and role is None):
         raise Refusal(
             "forbidden",
-            world.say(
-                "This server serves one player, so _meta may name neither a player nor a role.",
-                "此服务器只为一名玩家服务，_meta 中不能指定玩家或角色。",
+            world.tell(
+                "This server serves one player, so _meta may name neither a player nor a role."
             ),
-            world.say("Call again without those keys.", "请去掉这些键后重试。"),
+            world.tell("Call again without those keys."),
         )
     if is_token and "host" not in own.roles:
         raise Refusal(
             "forbidden",
-            world.say(
-                "Only a host token may name a player, an NPC or a role in _meta.",
-                "只有 host 令牌可以在 _meta 中指定玩家、NPC 或角色。",
-            ),
-            world.say("Call again without those keys.", "请去掉这些键后重试。"),
+            world.tell("Only a host token may name a player, an NPC or a role in _meta."),
+            world.tell("Call again without those keys."),
         )
     grantable = own.roles if is_token else frozenset(Role)
     if role is not None and not (isinstance(role, str) and role in grantable):
-        raise _bad_key(world, ROLE_KEY, ", ".join(sorted(grantable)))
+        raise bad_key(world, ROLE_KEY, ", ".join(sorted(grantable)))
     # A game names the player or NPC in the calls that it passes on from its model, and a model
     # must not get the token's powers because the game forgot to give them up.
     is_players = role == "player" or (is_token and not (player is None and npc is None))
@@ -92,7 +91,7 @@ def identify(world: World, credentials: Credentials, meta: Mapping[str, Any]) ->
 def _player(world: World, value: Any) -> str:
     player = str(value) if type(value) is int else value
     if not isinstance(player, str) or not is_player_id(player):
-        raise _bad_key(world, PLAYER_KEY, world.say(*PLAYER_ID_RULE))
+        raise bad_key(world, PLAYER_KEY, world.tell(PLAYER_ID_RULE, most=MAX_PLAYER_ID))
     return player
 
 
@@ -101,14 +100,12 @@ def _npc(world: World, value: Any) -> str:
     if npc := world.npcs.find(name):
         return npc.name
     examples = ", ".join(world.npcs.nearest_or_first(printable(name)))
-    raise _bad_key(
-        world, NPC_KEY, world.say(f"an NPC, such as {examples}", f"NPC，例如 {examples}")
-    )
+    raise bad_key(world, NPC_KEY, world.tell("an NPC, such as {examples}", examples=examples))
 
 
-def _bad_key(world: World, key: str, allowed: str) -> Refusal:
+def bad_key(world: World, key: str, allowed: str) -> Refusal:
     return Refusal(
         "forbidden",
-        world.say(f"_meta {key} must be: {allowed}.", f"_meta 的 {key} 必须是：{allowed}。"),
-        world.say("The game must correct it and call again.", "请由游戏端更正后重试。"),
+        world.tell("_meta {key} must be: {allowed}.", key=key, allowed=allowed),
+        world.tell("The game must correct it and call again."),
     )

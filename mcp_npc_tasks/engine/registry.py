@@ -31,7 +31,8 @@ def load_toolsets(names: Iterable[str]) -> list[Toolset]:
 
 
 def _toolset(name: str) -> Toolset:
-    toolset: Toolset = import_module(f"mcp_npc_tasks.{name}.tools").TOOLSET
+    package = "tabletop" if name == "table" else name
+    toolset: Toolset = import_module(f"mcp_npc_tasks.{package}.tools").TOOLSET
     return toolset
 
 
@@ -70,7 +71,7 @@ class Registry:
         owned += [(tool, HOST) for toolset in self.toolsets for tool in toolset.host_tools]
         self.entries = {
             tool.name: RegisteredTool(
-                tool, world.say(*tool.description), argument_schema(tool.arguments, world), toolset
+                tool, world.tell(tool.description), argument_schema(tool.arguments, world), toolset
             )
             for tool, toolset in owned
             if tool.offered(world)
@@ -78,9 +79,9 @@ class Registry:
         self.library = Library(world, (s for toolset in self.toolsets for s in toolset.skills))
         self.resources = {r.uri: r for toolset in self.toolsets for r in toolset.resources}
         paragraphs = (
-            world.say(*toolset.instructions) for toolset in self.toolsets if toolset.instructions
+            world.tell(toolset.instructions) for toolset in self.toolsets if toolset.instructions
         )
-        self.instructions = "\n\n".join(paragraphs)
+        self.instructions = "\n\n".join(paragraphs) + world.how_to_speak
 
     def prompt(self, name: str, npc: str | None = None) -> str:
         """A prompt's text. With an NPC, it ends by telling the model whom to play."""
@@ -93,9 +94,8 @@ class Registry:
         if (found := world.npcs.find(npc)) is None:
             near = ", ".join(world.npcs.nearest_or_first(printable(npc)))
             raise UserError(f"There is no NPC {printable(npc)!r}. Try: {near}.")
-        return f"{self.library.text(skill)}\n\n" + world.say(
-            f"You play {found.name}. Call talk_to_npc with that name before you speak.",
-            f"你扮演{found.name}。开口之前，先用这个名字调用 talk_to_npc。",
+        return f"{self.library.text(skill)}\n\n" + world.tell(
+            "You play {name}. Call talk_to_npc with that name before you speak.", name=found.name
         )
 
     def visible_to(self, caller: Caller) -> list[RegisteredTool]:

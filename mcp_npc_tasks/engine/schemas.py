@@ -11,7 +11,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from mcp_npc_tasks.errors import RefusalStatus
-from mcp_npc_tasks.objectives.steps import verbs
+from mcp_npc_tasks.steps.registry import verbs
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Vocabulary
@@ -126,8 +126,8 @@ def _in_words_of(world: World, node: Schema) -> Schema:
         # One choice is no choice, and some clients refuse an empty list of them.
         is_moot = len(listed) < (2 if node["x-vocabulary"] == "difficulties" else 1)
         worded |= {"x-accepted": frozenset(accepted), "x-hidden": is_moot}
-    if "x-chinese" in node:
-        worded["description"] = world.say(node["description"], node["x-chinese"])
+    if "description" in node:
+        worded["description"] = world.tell(node["description"])
     if "x-shown-if" in node:
         feature, or_ignored = node["x-shown-if"]
         is_hidden = not (feature and attrgetter(feature)(world))

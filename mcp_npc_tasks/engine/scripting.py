@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.quests.words.dialogue import PLAYER, PLAYER_TITLE
 
 
 def item_lines(counts: Mapping[str, int]) -> list[Json]:

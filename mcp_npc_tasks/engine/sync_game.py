@@ -41,14 +41,11 @@ async def _export(database: Database, world: World, task_id: str) -> None:
 
 def _not_there_yet(world: World, sync_game: bool) -> str:
     if sync_game:
-        return world.say(
-            "The quest is saved, but the game cannot show it yet. Tell the player so; "
-            "the same call again retries the export.",
-            "任务已保存，但游戏里暂时还看不到。请如实告诉玩家；再次发送同一调用会重试导出。",
+        return world.tell(
+            "The quest is saved, but the game cannot show it yet. Tell the player so; the same "
+            "call again retries the export."
         )
-    return world.say(
+    return world.tell(
         "The quest is saved, but is not in the game's files. Tell the player so: it appears after "
-        "`mcp-npc-tasks export`, or at once with 'Write quests into the game' (--sync-game) on.",
-        "任务已保存，但尚未写入游戏文件。请如实告诉玩家：运行 `mcp-npc-tasks export` 后才会出现；"
-        "开启“把任务写入游戏”（--sync-game）则会自动写入。",
+        "`mcp-npc-tasks export`, or at once with 'Write quests into the game' (--sync-game) on."
     )

@@ -19,20 +19,12 @@ _SIFTED = 10_000  # the most events that one call with a filter looks through
 
 
 class Since(Arguments):
-    after: Annotated[
-        int,
-        Field(ge=0),
-        about("The last event id that you have. Default 0.", "已读到的最后一个事件 id。默认 0。"),
-    ] = 0
+    after: Annotated[int, Field(ge=0), about("The last event id that you have. Default 0.")] = 0
     stamp: Annotated[
-        str,
-        Field(max_length=64),
-        about("That event's stamp, to notice a restore.", "该事件的 stamp，用于发现数据库被恢复。"),
+        str, Field(max_length=64), about("That event's stamp, to notice a restore.")
     ] = ""
-    of_player: Annotated[Reference, about("Only this player's events.", "只要该玩家的事件。")] = ""
-    types: Annotated[
-        Sequence[Reference], Field(max_length=50), about("Only these types.", "只要这些类型。")
-    ] = ()
+    of_player: Annotated[Reference, about("Only this player's events.")] = ""
+    types: Annotated[Sequence[Reference], Field(max_length=50), about("Only these types.")] = ()
 
 
 class Feed(Reply):
@@ -44,11 +36,7 @@ class Feed(Reply):
 
 
 class LastPaid(Arguments):
-    after: Annotated[
-        int,
-        Field(ge=0),
-        about("The id of the last payout applied. Default 0.", "已发放的最后一笔的 id。默认 0。"),
-    ] = 0
+    after: Annotated[int, Field(ge=0), about("The id of the last payout applied. Default 0.")] = 0
 
 
 class Payouts(Reply):
@@ -63,9 +51,8 @@ async def list_payouts(call: Call, sent: LastPaid) -> Payouts:
     return Payouts(
         payouts=page,
         has_more=len(page) < len(found),
-        next=call.say(
-            "Apply each in order, and keep its id with the inventory, to pass as after.",
-            "请按顺序发放，并把最后一笔的 id 与背包一同保存，下次作为 after。",
+        next=call.tell(
+            "Apply each in order, and keep its id with the inventory, to pass as after."
         ),
     )
 
@@ -94,19 +81,18 @@ async def list_events(call: Call, sent: Since) -> Feed:
         next_after=reached,
         next_stamp=edge[0]["stamp"] if edge else None,
         has_more=len(edge) > 1,
-        next=call.say("Pass next_after as after.", "下次调用时把 next_after 作为 after。"),
+        next=call.tell("Pass next_after as after."),
     )
 
 
 async def _another_history(call: Call, after: int) -> Refusal:
     return Refusal(
         "state_conflict",
-        call.say(
-            f"This database does not have your event {after}: it was restored or replaced.",
-            f"此数据库中没有你读到的事件 {after}：数据库已被恢复或更换。",
+        call.tell(
+            "This database does not have your event {after}: it was restored or replaced.",
+            after=after,
         ),
-        call.say(
-            "Go back to an event whose stamp still matches, or to after=0, and read on from there.",
-            "请退回到 stamp 仍然一致的事件，或退回到 after=0，再从那里继续读取。",
+        call.tell(
+            "Go back to an event whose stamp still matches, or to after=0, and read on from there."
         ),
     )

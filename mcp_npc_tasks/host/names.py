@@ -10,25 +10,19 @@ from mcp_npc_tasks.calls.arguments import ItemLines, Requirements, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import Rejection
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import HAND_IN
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import kind_of, verbs
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.saves.edits import known_things
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.items import HAND_IN
+from mcp_npc_tasks.steps.registry import kind_of, verbs
 from mcp_npc_tasks.world.model import ItemLine, Npc, Target, World
 from mcp_npc_tasks.world.names import Index, T, fold, unknown_name
+from mcp_npc_tasks.world.step import Step
 
 _MOST_FAULTS = 20  # each costs a search for the nearest names
 
-SkipUnknown = Annotated[
-    bool,
-    about(
-        "List unknown names in rejected, and apply the rest.",
-        "未知名称列入 rejected，其余照常计入。",
-    ),
-]
+SkipUnknown = Annotated[bool, about("List unknown names in rejected, and apply the rest.")]
 
 
 async def leftovers_among(call: Call, lines: ItemLines) -> dict[str, str]:
@@ -54,10 +48,7 @@ class Resolver:
 
     @property
     def advice(self) -> str:
-        return self.world.say(
-            "Nothing was saved. Correct these and send it again.",
-            "未保存任何内容。请更正后重新发送。",
-        )
+        return self.world.tell("Nothing was saved. Correct these and send it again.")
 
     def items(self, key: str, lines: ItemLines, least: int = 1) -> list[ItemLine]:
         totals: Counter[str] = Counter()
@@ -70,8 +61,8 @@ class Resolver:
             elif item := self._find("item", self.world.items, f"{path}.item_name", line.item_name):
                 totals[item.name] += line.count
             if line.count < least and len(self.faults) < _MOST_FAULTS:
-                message = self.world.say(f"The count is {line.count}.", f"数量为 {line.count}。")
-                fix = self.world.say(f"Use {least} or more.", f"数量至少为 {least}。")
+                message = self.world.tell("The count is {count}.", count=line.count)
+                fix = self.world.tell("Use {least} or more.", least=least)
                 self.faults.append(Violation("count_not_positive", f"{path}.count", message, fix))
         return [ItemLine(name, count) for name, count in totals.items()]
 
@@ -144,7 +135,7 @@ class Resolver:
 
     def _unknown(self, path: str, name: str, explain: Callable[..., Violation]) -> None:
         if self.skipped is not None:
-            reason = self.world.say(f"{name!r} is unknown here.", f"“{name}”在此不存在。")
+            reason = self.world.tell("{name!r} is unknown here.", name=name)
             self.skipped.append(Rejection(path.rpartition(".")[0], "validation_failed", reason))
         elif len(self.faults) < _MOST_FAULTS:
             self.faults.append(explain(path, name))

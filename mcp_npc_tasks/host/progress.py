@@ -25,9 +25,6 @@ from mcp_npc_tasks.calls.progress import advance, record
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.step import Step, entry_of
-from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import player_account
@@ -39,11 +36,14 @@ from mcp_npc_tasks.quests.service.choosing import ask_which_ending, reward_chose
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
 from mcp_npc_tasks.quests.service.effects import lose
 from mcp_npc_tasks.quests.service.following import evidence_for, outlook_of
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.goals import newly_told
 from mcp_npc_tasks.store.declarations import per_player
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import insert, select
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.step import Step, entry_of
 
 _AT_MOST_200 = Field(max_length=200)
 
@@ -71,16 +71,12 @@ class EndedArgument(Arguments):
     task_id: Reference
     ending: Name = ""
     choice: Name = ""
-    npc: Annotated[
-        Name, about("Who took the object, if betrayed.", "betrayed 时，收下物件的人。")
-    ] = ""
+    npc: Annotated[Name, about("Who took the object, if betrayed.")] = ""
 
 
 class ProgressReport(Arguments):
     event_id: Annotated[
-        str,
-        Field(max_length=128),
-        about("Yours. For one player, each counts once.", "自定。对同一玩家，每个只计一次。"),
+        str, Field(max_length=128), about("Yours. For one player, each counts once.")
     ]
     cleared: Annotated[
         Requirements, _AT_MOST_200, synonyms("cleared_stages", "stages_cleared")
@@ -90,32 +86,23 @@ class ProgressReport(Arguments):
     completed: Annotated[
         Sequence[Reference],
         Field(max_length=200),
-        about(
-            'Task ids. Only in a world with journal = "game".',
-            '任务 id。仅限 journal = "game" 的世界。',
-        ),
+        about('Task ids. Only in a world with journal = "game".'),
         synonyms("completed_tasks"),
     ] = ()
     ended: Annotated[
         Sequence[EndedArgument],
         Field(max_length=200),
-        about(
-            "As completed, with the ending and the chosen reward.",
-            "同 completed，另带结局和所选奖励。",
-        ),
+        about("As completed, with the ending and the chosen reward."),
     ] = ()
-    failed: Annotated[
-        Sequence[Reference], Field(max_length=200), about("Task ids.", "任务 id。")
-    ] = ()
+    failed: Annotated[Sequence[Reference], Field(max_length=200), about("Task ids.")] = ()
     did: Annotated[
         Sequence[DeedArgument],
         Field(max_length=200),
-        about("Deeds, in the order done.", "事迹，按发生的先后。"),
+        about("Deeds, in the order done."),
         synonyms("deeds"),
     ] = ()
     game_minutes: Annotated[
-        Annotated[int, Field(ge=0)] | None,
-        about("The game's clock, as a running total.", "游戏时钟的累计值。"),
+        Annotated[int, Field(ge=0)] | None, about("The game's clock, as a running total.")
     ] = None
     skip_unknown: SkipUnknown = False
 
@@ -138,14 +125,13 @@ async def report_progress(call: Call, sent: ProgressReport) -> Reported:
     if earlier is None:
         await call.tx.run(_ADD_REPORT, player=player.id, event_id=sent.event_id, digest=digest)
         player = await _apply(call, player, sent)
-        next_step = call.say("Saved.", "已保存。")
+        next_step = call.tell("Saved.")
     elif differs:
-        next_step = call.say(
-            "This event_id was counted with other content, so this was not. Use a new event_id.",
-            "该 event_id 已按不同的内容计入过，本次内容未计入。请改用新的 event_id。",
+        next_step = call.tell(
+            "This event_id was counted with other content, so this was not. Use a new event_id."
         )
     else:
-        next_step = call.say("This event_id was counted before.", "该 event_id 已经计入过。")
+        next_step = call.tell("This event_id was counted before.")
     return Reported(
         duplicate=earlier is not None,
         content_differs=differs or None,
@@ -173,26 +159,23 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
     cleared = names.clears("cleared", sent.cleared)
     gained, lost = names.items("gained", sent.gained), names.items("lost", sent.lost)
     if not sent.event_id.strip():
-        message = call.say("event_id is empty.", "event_id 为空。")
-        fix = call.say("Give each event an id of its own.", "请为每个事件使用不同的 id。")
+        message = call.tell("event_id is empty.")
+        fix = call.tell("Give each event an id of its own.")
         names.faults.append(Violation("empty_event_id", "event_id", message, fix))
     if names.faults:
         raise refuse_violations(names.faults, names.advice)
     if (sent.completed or sent.ended) and world.keeps_journal:
         raise Refusal(
             "rule_violation",
-            call.say("In this world the server completes quests.", "这个世界由服务器结算任务。"),
-            call.say(
-                "Leave completed out, and call turn_in_task.",
-                "请去掉 completed，改用 turn_in_task。",
-            ),
+            call.tell("In this world the server completes quests."),
+            call.tell("Leave completed out, and call turn_in_task."),
         )
     await _move_items(call, gained, lost, f"report:{sent.event_id}")
     player = await note_host(call.tx, player, sent.game_minutes)
     if sent.game_minutes not in (None, player.game_minutes):
-        reason = call.say(
-            f"The clock stays at {player.game_minutes}. Only load_player takes it back.",
-            f"时钟仍为 {player.game_minutes}。只有 load_player 能让它倒退。",
+        reason = call.tell(
+            "The clock stays at {game_minutes}. Only load_player takes it back.",
+            game_minutes=player.game_minutes,
         )
         call.rejected.append(Rejection("game_minutes", "state_conflict", reason))
     await record_event(

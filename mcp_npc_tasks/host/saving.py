@@ -29,8 +29,8 @@ from mcp_npc_tasks.saves.things import Key, Thing, match_saved, renaming, unreco
 from mcp_npc_tasks.saves.void import void_changes, void_or_restore
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.table.service.campaign import lock_campaign, own_campaign
-from mcp_npc_tasks.table.service.purchases import PURCHASE
+from mcp_npc_tasks.tabletop.service.campaign import lock_campaign, own_campaign
+from mcp_npc_tasks.tabletop.service.purchases import PURCHASE
 
 
 class NoArguments(Arguments):
@@ -82,14 +82,9 @@ async def save_player(call: Call, sent: NoArguments) -> Saved:
     try:
         save = document.pack(content)
     except document.TooLargeError:
-        advice = call.say("Back up the database instead.", "请改为备份数据库。")
+        advice = call.tell("Back up the database instead.")
         raise Refusal("rule_violation", _too_large(call), advice) from None
-    return Saved(
-        save=save,
-        next=call.say(
-            "Keep save unchanged, for load_player.", "请原样保存 save，供 load_player 使用。"
-        ),
-    )
+    return Saved(save=save, next=call.tell("Keep save unchanged, for load_player."))
 
 
 async def load_player(call: Call, sent: Load) -> Loaded:
@@ -112,7 +107,7 @@ async def load_player(call: Call, sent: Load) -> Loaded:
         task_ids=players.references(new_ids, "quests", QUEST),
         draft_ids=players.references(new_ids, "drafts", DRAFT) or None,
         proposal_ids=players.references(new_ids, "purchases", PURCHASE) or None,
-        next=call.say("Loaded. get_journal has the state.", "已读档。当前状态见 get_journal。"),
+        next=call.tell("Loaded. get_journal has the state."),
     )
     await record_event(tx, call.now, "player_loaded", player, saved_player=content.player or None)
     for quest in [quest async for quest in void_changes(tx, world, renaming({}), player)]:
@@ -127,33 +122,34 @@ def blank_save(world_id: str) -> Save:
 
 
 def _opened(call: Call, save: Save) -> Content:
-    say = call.say
+    tell = call.tell
     if save.format > FORMAT:
-        code, fix = "newer_save", say("Upgrade the server.", "请升级服务器。")
-        message = say("A newer server made this save.", "该存档由更新版本的服务器生成。")
+        code, fix = "newer_save", tell("Upgrade the server.")
+        message = tell("A newer server made this save.")
     elif save.world != call.world.id:
-        code, fix = "other_world", say("Load it in its own world.", "请在它所属的世界中读档。")
-        message = say(
-            f"The save is for the world {save.world!r}, not {call.world.id!r}.",
-            f"该存档属于世界“{save.world}”，而不是“{call.world.id}”。",
+        code, fix = "other_world", tell("Load it in its own world.")
+        message = tell(
+            "The save is for the world {world!r}, not {id!r}.", world=save.world, id=call.world.id
         )
     else:
-        fix = say("Send a save just as save_player gave it.", "请原样发送 save_player 给出的存档。")
+        fix = tell("Send a save just as save_player gave it.")
         try:
             return document.unpack(save)
         except document.DamagedError:
-            code, message = "damaged_save", say("The save is damaged.", "存档已损坏。")
+            code, message = "damaged_save", tell("The save is damaged.")
         except document.TooLargeError:
             code, message = "save_too_large", _too_large(call)
-    next_step = say("Nothing changed. ", "没有任何改动。") + fix
+    next_step = tell("Nothing changed. ") + fix
     raise refuse_violations([Violation(code, "save", message, fix)], next_step)
 
 
 def _too_large(call: Call) -> str:
     packed, plain = MAX_SAVE // 10**6, MAX_UNPACKED // 10**6
-    return call.say(
-        f"A save is at most {packed} MB, and {plain} MB or {MAX_VALUES:,} values unpacked.",
-        f"存档最大 {packed} MB，解压后最大 {plain} MB、{MAX_VALUES:,} 个值。",
+    return call.tell(
+        "A save is at most {packed} MB, and {plain} MB or {max_values:,} values unpacked.",
+        packed=packed,
+        plain=plain,
+        max_values=MAX_VALUES,
     )
 
 

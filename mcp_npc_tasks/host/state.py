@@ -13,20 +13,19 @@ from mcp_npc_tasks.calls.progress import note_story, record
 from mcp_npc_tasks.calls.replies import Reply, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.story import newly_told
+from mcp_npc_tasks.language import Told
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import level_in, player_account
 from mcp_npc_tasks.players.service import Player, note_host
+from mcp_npc_tasks.steps.goals import newly_told
 from mcp_npc_tasks.world.model import MAX_LEVEL, ItemLine, Npc
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 from mcp_npc_tasks.world.written import MAX_FACT
 
 _MOST_ENTRIES = 5000
-_NOTHING_SET = Text(
-    "Nothing was set, because no value was sent. To empty the inventory, send clear_inventory.",
-    "没有收到任何值，因此未作改动。要清空背包，请发送 clear_inventory。",
+_NOTHING_SET = Told(
+    "Nothing was set, because no value was sent. To empty the inventory, send clear_inventory."
 )
 
 
@@ -43,36 +42,23 @@ class PlayerState(Arguments):
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
     affinity: Annotated[int, Field(ge=0, le=MAX_AFFINITY)] | None = None
     npc: Annotated[
-        Name | None,
-        about("Whose affinity. Default: the current NPC.", "谁的好感。默认：当前 NPC。"),
-        synonyms("npc_name"),
+        Name | None, about("Whose affinity. Default: the current NPC."), synonyms("npc_name")
     ] = None
     inventory: Annotated[
         Annotated[ItemLines, Field(max_length=_MOST_ENTRIES)] | None,
-        about(
-            "All the items held. A currency changes only if it is listed.",
-            "持有的全部物品。货币只在列出时才改变。",
-        ),
+        about("All the items held. A currency changes only if it is listed."),
         synonyms("items"),
     ] = None
     unlocked_stages: Annotated[
         Names | None,
-        about(
-            "All the open stages, in place of the world's rule.", "全部开放的关卡，取代世界的规则。"
-        ),
+        about("All the open stages, in place of the world's rule."),
         synonyms("unlocked", "open_stages"),
     ] = None
-    reset_unlocked_stages: Annotated[
-        bool, about("Go back to the world's rule.", "恢复世界的规则。")
-    ] = False
-    clear_inventory: Annotated[
-        bool, about("Drop all items but the currencies.", "清空货币以外的物品。")
-    ] = False
+    reset_unlocked_stages: Annotated[bool, about("Go back to the world's rule.")] = False
+    clear_inventory: Annotated[bool, about("Drop all items but the currencies.")] = False
     facts: Annotated[Sequence[FactArgument], Field(max_length=1000), shown_if("written.facts")] = ()
-    gone: Annotated[
-        Names, about("NPCs and targets that have left or died.", "已离开或死亡的 NPC 和目标。")
-    ] = ()
-    back: Annotated[Names, about("Those that are no longer gone.", "重新出现的 NPC 和目标。")] = ()
+    gone: Annotated[Names, about("NPCs and targets that have left or died.")] = ()
+    back: Annotated[Names, about("Those that are no longer gone.")] = ()
     skip_unknown: SkipUnknown = False
 
 
@@ -99,8 +85,8 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
     moved = [(who, 0) for who in names.beings("back", sent.back)]
     moved += [(who, 1) for who in names.beings("gone", sent.gone)]
     if (sent.chapter or 1) > (last := len(world.chapters)):
-        message = call.say(f"There is no chapter {sent.chapter}.", f"没有第 {sent.chapter} 章。")
-        fix = call.say(f"Use 1 to {last}.", f"请使用 1 到 {last}。")
+        message = call.tell("There is no chapter {chapter}.", chapter=sent.chapter)
+        fix = call.tell("Use 1 to {last}.", last=last)
         names.faults.append(Violation("unknown_chapter", "chapter", message, fix))
     if names.faults:
         raise refuse_violations(names.faults, names.advice)
@@ -154,7 +140,7 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
         ended=[f"{quest}.{id}" for quest, own in after.facts.ended.items() for id in own] or None,
         absent=sorted(after.reach.absent) or None,
         story_ending=after.reach.ending or None,
-        next=call.say("Saved.", "已保存。") if sets_anything else call.say(*_NOTHING_SET),
+        next=call.tell("Saved.") if sets_anything else call.tell(_NOTHING_SET),
     )
 
 

@@ -2,17 +2,15 @@
 
 from mcp_npc_tasks.calls.tool import Tool, Toolset
 from mcp_npc_tasks.host import feed, progress, saving, state
-from mcp_npc_tasks.language import Text
+from mcp_npc_tasks.language import Told
 
 TOOLSET = Toolset(
     name="host",
     tools=[
         Tool(
             "set_player_state",
-            Text(
-                "For the game: set the player's chapter, level, affinity, inventory or open "
-                "stages.",
-                "供游戏调用：设置玩家的章节、等级、好感、背包或开放的关卡。",
+            Told(
+                "For the game: set the player's chapter, level, affinity, inventory or open stages."
             ),
             state.PlayerState,
             state.StateSet,
@@ -23,9 +21,8 @@ TOOLSET = Toolset(
         ),
         Tool(
             "report_progress",
-            Text(
-                "For the game: report stages cleared, items gained or lost, and quests completed.",
-                "供游戏调用：上报通关、物品得失和完成的任务。",
+            Told(
+                "For the game: report stages cleared, items gained or lost, and quests completed."
             ),
             progress.ProgressReport,
             progress.Reported,
@@ -35,10 +32,8 @@ TOOLSET = Toolset(
         ),
         Tool(
             "list_events",
-            Text(
-                "For the game: everything that happened, for all players, in order and with no "
-                "gap.",
-                "供游戏调用：所有玩家的全部事件，有序且无遗漏。",
+            Told(
+                "For the game: everything that happened, for all players, in order and with no gap."
             ),
             feed.Since,
             feed.Feed,
@@ -47,10 +42,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "list_payouts",
-            Text(
-                "For the game: what to take and give for each of the player's finished quests.",
-                "供游戏调用：该玩家每个已完成的任务应收走和发放的东西。",
-            ),
+            Told("For the game: what to take and give for each of the player's finished quests."),
             feed.LastPaid,
             feed.Payouts,
             feed.list_payouts,
@@ -58,10 +50,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "save_player",
-            Text(
-                "For the game: all of the player's state, as one object to keep in a save file.",
-                "供游戏调用：把玩家的全部状态导出为一个对象，放进存档。",
-            ),
+            Told("For the game: all of the player's state, as one object to keep in a save file."),
             saving.NoArguments,
             saving.Saved,
             saving.save_player,
@@ -69,10 +58,7 @@ TOOLSET = Toolset(
         ),
         Tool(
             "load_player",
-            Text(
-                "For the game: replace all of the player's state with a save from save_player.",
-                "供游戏调用：用 save_player 的存档替换玩家的全部状态。",
-            ),
+            Told("For the game: replace all of the player's state with a save from save_player."),
             saving.Load,
             saving.Loaded,
             saving.load_player,

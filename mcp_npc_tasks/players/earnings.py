@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.steps.registry import kind_of
+from mcp_npc_tasks.world.step import Step
 
 
 @dataclass(frozen=True, slots=True)

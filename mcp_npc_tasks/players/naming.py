@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.store.declarations import Holds, Values
 from mcp_npc_tasks.world.model import PLAYER_SPEAKER, World, per_world
 from mcp_npc_tasks.world.names import Index

@@ -4,18 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.language import Told
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.model import World
 
 MAX_PLAYER_ID = 64
 MAX_BALANCE = 10**15  # exact in a JavaScript client too
 # A notice's audience is one of these, or a player's account.
 EVERYONE, OPERATORS = "everyone", "operators"
-PLAYER_ID_RULE = Text(
-    f"1 to {MAX_PLAYER_ID} printable characters, with no space at either end",
-    f"1 到 {MAX_PLAYER_ID} 个可打印字符，首尾不含空格",
-)
+PLAYER_ID_RULE = Told("1 to {most} printable characters, with no space at either end")
 
 
 def is_player_id(text: str) -> bool:

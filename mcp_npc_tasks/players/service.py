@@ -8,16 +8,16 @@ from functools import cache, reduce
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.objectives.step import Evidence, Step
-from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players import ledger, tables
 from mcp_npc_tasks.players.facts import Facts, facts
 from mcp_npc_tasks.players.rules import Start, player_account, saved_or_starting
+from mcp_npc_tasks.steps.reach import Reach
+from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.statements import Statement, literal, matching
 from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import Evidence, Step
 
 _DEEDS_A_STATEMENT = 16
 _LONG_AGO = 2**64

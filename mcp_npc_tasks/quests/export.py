@@ -12,21 +12,21 @@ from pydantic_core import to_jsonable_python
 
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import SHOW
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import Quest, quest_from
-from mcp_npc_tasks.quests.rules.dialogue import Dialogue
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import game_exports, quests
 from mcp_npc_tasks.quests.views import quest_view
+from mcp_npc_tasks.quests.words.dialogue import Dialogue
+from mcp_npc_tasks.readers.cfn.agent_files import AgentFiles
+from mcp_npc_tasks.readers.cfn.folder import DataFolder, find_data_folder
+from mcp_npc_tasks.readers.cfn.publish import publishing
+from mcp_npc_tasks.readers.cfn.records import Clear, GameQuest, Lot, Placement, Speech
+from mcp_npc_tasks.readers.json_file import write_json
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.items import SHOW
 from mcp_npc_tasks.store.database import Database, Row, Transaction
 from mcp_npc_tasks.store.statements import Statement, upsert
-from mcp_npc_tasks.world.cfn.agent_files import AgentFiles
-from mcp_npc_tasks.world.cfn.folder import DataFolder, find_data_folder
-from mcp_npc_tasks.world.cfn.publish import publishing
-from mcp_npc_tasks.world.cfn.records import Clear, GameQuest, Lot, Placement, Speech
-from mcp_npc_tasks.world.json_file import write_json
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.model import ItemLine, World
 

@@ -12,15 +12,15 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.clear import CLEAR, has_a_choice
-from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Step, entry_of, step_from
-from mcp_npc_tasks.objectives.steps import actions_of, kind_of, resolved_steps, verbs
 from mcp_npc_tasks.quests.rules.endings import goods_of, lines_of
 from mcp_npc_tasks.quests.rules.terms import Source, Terms, resolved_lines
+from mcp_npc_tasks.steps.clear import CLEAR, has_a_choice
+from mcp_npc_tasks.steps.items import HAND_IN, SHOW
+from mcp_npc_tasks.steps.registry import actions_of, kind_of, resolved_steps, verbs
 from mcp_npc_tasks.world.conditions import Clause, Condition
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.step import LISTED_ACTIONS, Step, entry_of, step_from
 from mcp_npc_tasks.world.written import Goods, QuestEnding, QuestObject
 
 Fields = dict[str, Any]

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.errors import is_refusal
-from mcp_npc_tasks.quests.rules.dialogue import PLAYER, PLAYER_TITLE
+from mcp_npc_tasks.quests.words.dialogue import PLAYER, PLAYER_TITLE
 from mcp_npc_tasks.world.model import World
 
 Send = Callable[[str, Json], Awaitable[Json]]

@@ -9,15 +9,15 @@ from typing import Literal, get_args
 from pydantic import TypeAdapter
 
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.objectives.step import Evidence, Progress
-from mcp_npc_tasks.objectives.steps import progress_of, started
 from mcp_npc_tasks.quests.formats import load_terms
-from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer
-from mcp_npc_tasks.quests.rules.dialogue import Script
+from mcp_npc_tasks.quests.pay.budget import Budget, FirstOffer
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms
 from mcp_npc_tasks.quests.rules.tracking import Tracking
+from mcp_npc_tasks.quests.words.dialogue import Script
+from mcp_npc_tasks.steps.registry import progress_of, started
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import Evidence, Progress
 
 DRAFT = "draft"
 Status = Literal["active", "completed", "abandoned", "expired", "failed", "betrayed", "void"]

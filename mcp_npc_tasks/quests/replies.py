@@ -7,8 +7,8 @@ from mcp_npc_tasks.calls.arguments import RequirementView
 from mcp_npc_tasks.calls.recap import BoardWork
 from mcp_npc_tasks.calls.replies import Journey, ObjectiveView, Reply, View
 from mcp_npc_tasks.players.events import Notice
-from mcp_npc_tasks.quests.rules.budget import Budget
-from mcp_npc_tasks.quests.rules.dialogue import Utterance
+from mcp_npc_tasks.quests.pay.budget import Budget
+from mcp_npc_tasks.quests.words.dialogue import Utterance
 from mcp_npc_tasks.world.model import ItemLine
 
 

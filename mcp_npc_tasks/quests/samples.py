@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.objectives.items import value_of
-from mcp_npc_tasks.objectives.reach import Reach
 from mcp_npc_tasks.players.rules import Grants, level_in
 from mcp_npc_tasks.quests.formats import Fields, draft_arguments
+from mcp_npc_tasks.quests.offers.available import pick_objectives, possible_types, suggested_types
+from mcp_npc_tasks.quests.offers.checks import violations
+from mcp_npc_tasks.quests.offers.proposal import propose
+from mcp_npc_tasks.quests.offers.repair import repair
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.budget import FirstOffer
+from mcp_npc_tasks.quests.pay.limits import allowance
 from mcp_npc_tasks.quests.records import DRAFT
-from mcp_npc_tasks.quests.rules.budget import FirstOffer
-from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.limits import allowance
-from mcp_npc_tasks.quests.rules.offers import pick_objectives, possible_types, suggested_types
-from mcp_npc_tasks.quests.rules.proposal import propose
-from mcp_npc_tasks.quests.rules.repair import repair
-from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.steps.items import value_of
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import Npc, World
 

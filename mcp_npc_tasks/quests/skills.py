@@ -7,17 +7,17 @@ from math import floor
 from typing import Any
 
 from mcp_npc_tasks.calls.skills import Skill
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import item_value_cap
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
+from mcp_npc_tasks.language import Told
 from mcp_npc_tasks.quests.formats import LISTS
-from mcp_npc_tasks.quests.rules.effort import easiest_quest, errand_fee
-from mcp_npc_tasks.quests.rules.limits import daily_value
+from mcp_npc_tasks.quests.pay.effort import easiest_quest, errand_fee
+from mcp_npc_tasks.quests.pay.limits import daily_value
 from mcp_npc_tasks.quests.samples import sample_of
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.items import item_value_cap
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.settings import TaskType
+from mcp_npc_tasks.world.step import LISTED_ACTIONS
 
 # Advice, not a rule: the least share of the allowed raise that a willing NPC grants, at the first
 # level of affinity, at the second, and from the third on, which is also where it turns warm.
@@ -72,7 +72,7 @@ def _bargaining(world: World) -> dict[str, Any]:
         "sample": sample_of(world),
         "levels": levels,
         "warm_from": levels[: len(_USUAL_SHARE)][-1]["start"],
-        "longest_description": words.description_length[world.content_language],
+        "longest_description": world.longest_description,
         "few_lines": min(max(2, words.min_lines), words.max_lines),
         "many_lines": min(max(4, words.min_lines), words.max_lines),
     }
@@ -92,7 +92,7 @@ def _task_types(world: World) -> dict[str, Any]:
         has_stage = CLEAR.action in own.actions
         return {
             "name": world.task_types.label(task_type),
-            "asks": world.say(*own.asks),
+            "asks": world.either(*own.asks),
             "fields": _fields_of(own) or ["finish_npc"],
             "difficulties": world.difficulties.label_all(own.difficulties) if has_stage else [],
             "value_cap": item_value_cap(world, task_type, 1),
@@ -124,35 +124,23 @@ def _reward_rules(world: World) -> dict[str, Any]:
 SKILLS = [
     Skill(
         "task-publishing",
-        Text(
-            "When an NPC should offer a quest, and how to prepare, draft and present it.",
-            "NPC 何时派任务，以及如何准备、起草和说出条件。",
-        ),
+        Told("When an NPC should offer a quest, and how to prepare, draft and present it."),
         figures=_publishing,
     ),
     Skill(
         "task-bargaining",
-        Text(
-            "What to do when the player accepts, declines, haggles or wants another quest.",
-            "玩家答应、拒绝、还价或想换任务时怎么办。",
-        ),
+        Told("What to do when the player accepts, declines, haggles or wants another quest."),
         figures=_bargaining,
     ),
     Skill(
         "TASK_TYPES",
-        Text(
-            "What each type of quest asks of the player in this world.",
-            "这个世界里，各类任务要玩家做什么。",
-        ),
+        Told("What each type of quest asks of the player in this world."),
         is_prompt=False,
         figures=_task_types,
     ),
     Skill(
         "REWARD_RULES",
-        Text(
-            "What may be a reward in this world, and how the budget is worked out.",
-            "这个世界里什么能当奖励，预算怎么算。",
-        ),
+        Told("What may be a reward in this world, and how the budget is worked out."),
         is_prompt=False,
         figures=_reward_rules,
     ),

@@ -1,13 +1,10 @@
 """Drafts and quests as callers see them, in the world's own words."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from mcp_npc_tasks.calls.replies import ObjectiveView
-from mcp_npc_tasks.objectives.clear import difficulty_label
-from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.objectives.step import Progress, Step
-from mcp_npc_tasks.objectives.steps import kind_of
-from mcp_npc_tasks.objectives.talk import TALK
+from mcp_npc_tasks.language import Said
 from mcp_npc_tasks.quests.formats import to_fields
 from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.replies import (
@@ -23,7 +20,12 @@ from mcp_npc_tasks.quests.replies import (
 from mcp_npc_tasks.quests.rules.endings import Way, as_offered, endings_of, lines_of
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
+from mcp_npc_tasks.steps.clear import difficulty_label
+from mcp_npc_tasks.steps.reach import Reach
+from mcp_npc_tasks.steps.registry import kind_of
+from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.step import Progress, Step
 from mcp_npc_tasks.world.written import Goods
 
 
@@ -55,12 +57,12 @@ def objective_view(world: World, progress: Progress) -> ObjectiveView:
 
 
 def listed(world: World, lines: Iterable[ItemLine]) -> str:
-    return world.say(", ", "、").join(world.goods(line.item_name, line.count) for line in lines)
+    return world.listed(world.goods(line.item_name, line.count) for line in lines)
 
 
 def choices_in_words(world: World, options: Iterable[Goods]) -> str:
     each = ((world.goods(*line) for line in option.items()) for option in options)
-    return world.say(", ", "、").join(map(" + ".join, each))
+    return world.listed(map(" + ".join, each))
 
 
 def summary(world: World, terms: Terms) -> str:
@@ -70,22 +72,29 @@ def summary(world: World, terms: Terms) -> str:
     steps = [kind_of(step.action).words(world, step) for step in terms.steps]
     last = TALK.words(world, Step(TALK.action, terms.finish_npc))
     if thing:
-        last = say(
-            f"bring {thing.name} to {terms.finish_npc}", f"把{thing.name}交给{terms.finish_npc}"
-        )
+        names = {"thing": thing.name, "npc": terms.finish_npc, "place": thing.found_at}
+        last = say("bring {thing} to {npc}", **names)
         if thing.found_at:
-            last += say(f" (found at {thing.found_at})", f"（在{thing.found_at}找到）")
-    todo = (say(", then ", "，然后") if terms.in_order else say("; ", "；")).join([*steps, last])
-    if minutes := terms.deadline_minutes:
-        todo += say(f", within {minutes} minutes", f"，限 {minutes} 分钟")
-    pay = [listed(world, terms.rewards)] if terms.rewards else []
+            last = say("bring {thing} to {npc} (found at {place})", **names)
+    both = Said("{step}, then {next}") if terms.in_order else Said("{step}; {next}")
+    todo = reduce(lambda step, next: say(both, step=step, next=next), [*steps, last])
+    if count := terms.deadline_minutes:
+        todo = say(
+            "{steps}, within {count} minute",
+            "{steps}, within {count} minutes",
+            steps=todo,
+            count=count,
+        )
+    pay, choices = listed(world, terms.rewards), ""
     if (ending := endings_of(terms)[0]).reward_choices and (not terms.source or terms.source.lead):
         choices = choices_in_words(world, ending.reward_choices)
-        pay.append(say(f"one of: {choices}", f"任选其一：{choices}"))
-    rewards = say(", and ", "，另有").join(pay) or say("nothing", "无")
-    return say(
-        f"{terms.title}: {todo}. Pays {rewards}.", f"{terms.title}：{todo}。奖励：{rewards}。"
-    )
+        pays = (
+            Said("Pays {pay}, and one of: {choices}.") if pay else Said("Pays one of: {choices}.")
+        )
+    else:
+        pays = Said("Pays {pay}.") if pay else Said("Pays nothing.")
+    work = say("{title}: {steps}. ", title=terms.title, steps=todo)
+    return work + say(pays, pay=pay, choices=choices)
 
 
 def ending_views(world: World, terms: Terms, ways: Iterable[Way]) -> list[EndingView] | None:

@@ -99,13 +99,10 @@ def _uncovered(call: Call, owed: Mapping[str, int]) -> Refusal:
     goods = ", ".join(call.world.goods(name, count) for name, count in owed.items())
     return Refusal(
         "state_conflict",
-        call.say(
+        call.tell(
             "Since this save, the player has paid or promised others more through the board than "
-            f"the save holds. It is short by {goods}.",
-            f"存档之后，玩家通过公告板付给或许诺给他人的东西超过了存档中的持有量，还差 {goods}。",
+            "the save holds. It is short by {goods}.",
+            goods=goods,
         ),
-        call.say(
-            "Nothing changed. Load a later save, since the board is never rewound.",
-            "没有任何改动。公告板不会回退，请读取较新的存档。",
-        ),
+        call.tell("Nothing changed. Load a later save, since the board is never rewound."),
     )

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.objectives.missing import impossible_targets
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.naming import Rename, renamed_row
 from mcp_npc_tasks.players.rules import player_account
@@ -15,6 +14,7 @@ from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.records import TRACKING
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import quests
+from mcp_npc_tasks.steps.missing import impossible_targets
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.statements import Statement, literal, matching, update
 from mcp_npc_tasks.world.model import World
@@ -59,10 +59,11 @@ async def void_or_restore(tx: Transaction, world: World, quest: VoidChange, now:
     if names:
         await record_event(tx, now, "task_voided", quest.player, **about, missing=quest.missing)
         text = world.say(
-            f"{task_id} is void until the world has this again: {names}.",
-            f"{task_id} 暂时失效，直到世界中重新出现：{names}。",
+            "{task_id} is void until the world has this again: {names}.",
+            task_id=task_id,
+            names=names,
         )
     else:
         await record_event(tx, now, "task_restored", quest.player, **about)
-        text = world.say(f"{task_id} is active again.", f"{task_id} 已恢复，可以继续。")
+        text = world.say("{task_id} is active again.", task_id=task_id)
     await tell(tx, now, player_account(quest.player), task_id, text)

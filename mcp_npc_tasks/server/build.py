@@ -10,7 +10,6 @@ from mcp.server import Server
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from rapidfuzz import fuzz, process
 
-from mcp_npc_tasks import __version__
 from mcp_npc_tasks.calls.tool import App
 from mcp_npc_tasks.engine.admission import printable
 from mcp_npc_tasks.engine.dispatch import Dispatcher
@@ -19,6 +18,7 @@ from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.engine.replies import compact
 from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.server.tools import Context, ToolHandlers
+from mcp_npc_tasks.version import __version__
 from mcp_npc_tasks.world.names import fold
 
 _MOST_COMPLETIONS = 100  # the protocol's limit
@@ -61,12 +61,12 @@ class PromptHandlers:
     registry: Registry
 
     async def list_prompts(self, ctx: object, params: object) -> types.ListPromptsResult:
-        say = self.registry.world.say
-        about = say("The NPC to play.", "要扮演的 NPC。")
+        tell = self.registry.world.tell
+        about = tell("The NPC to play.")
         npc = types.PromptArgument(name=_NPC, description=about, required=False)
         return types.ListPromptsResult(
             prompts=[
-                types.Prompt(name=skill.name, description=say(*skill.description), arguments=[npc])
+                types.Prompt(name=skill.name, description=tell(skill.description), arguments=[npc])
                 for skill in self.registry.library.skills.values()
                 if skill.is_prompt
             ]
@@ -88,16 +88,16 @@ class PromptHandlers:
             remark = typed[:_LONGEST_REMARK]
             added = json.dumps(remark, ensure_ascii=False)
             known = ", ".join(world.npcs.nearest_or_first(remark))
-            text += world.say(
-                f"\n\nThe player adds: {added}\nNo NPC has that name, so none is chosen. If they "
-                f"meant a name, tell them so and offer these: {known}.",
-                f"\n\n玩家补充：{added}\n没有叫这个名字的 NPC，因此尚未选定任何人。"
-                f"如果玩家指的是人名，请如实告知，并提供这些名字：{known}。",
+            text += world.tell(
+                "\n\nThe player adds: {added}\nNo NPC has that name, so none is chosen. If they "
+                "meant a name, tell them so and offer these: {known}.",
+                added=added,
+                known=known,
             )
         skill = self.registry.library.skills.find(params.name)
         content = types.TextContent(type="text", text=text)
         return types.GetPromptResult(
-            description=world.say(*skill.description) if skill else None,
+            description=world.tell(skill.description) if skill else None,
             messages=[types.PromptMessage(role="user", content=content)],
         )
 
@@ -137,7 +137,7 @@ class ResourceHandlers:
             types.Resource(
                 uri=uri,
                 name=uri.rpartition("/")[2],
-                description=registry.world.say(*description),
+                description=registry.world.tell(description),
                 mime_type=kind,
                 _meta=_META.get(kind),
             )

@@ -71,20 +71,17 @@ class Gate:
             return refused
         if not is_forwarded(request):
             return None
-        message = self.world.say(
+        message = self.world.tell(
             "This request seems to have come through a proxy, and a server with no tokens serves "
-            "only its own machine. Run `mcp-npc-tasks token create`, and send that token.",
-            "此请求似乎经过了代理，而没有令牌的服务器只为本机服务。"
-            "请运行 `mcp-npc-tasks token create`，并在请求中携带该令牌。",
+            "only its own machine. Run `mcp-npc-tasks token create`, and send that token."
         )
         return refusal(403, message)
 
     def _requiring_token(self, app: ASGIApp) -> ASGIApp:
         # Not 401, on which a client would throw a good token away.
-        message = self.world.say(
-            "The token cannot be checked, because storage failed. Nothing changed. "
-            "Try again shortly.",
-            "存储失败，无法验证令牌。没有任何改动。请稍后重试。",
+        message = self.world.tell(
+            "The token cannot be checked, because storage failed. Nothing changed. Try again "
+            "shortly."
         )
         metadata = (
             build_resource_metadata_url(AnyHttpUrl(f"{self.public_url}/mcp"))

@@ -80,10 +80,11 @@ class RateLimit:
         if used == limit + 1:
             logger.warning("%s passed its limit of %d requests a minute", token_name, limit)
         wait = self.tally.seconds_left
-        message = self.world.say(
-            f"This token has used its {limit} requests a minute. Nothing changed. "
-            f"Try again in {wait} s.",
-            f"此令牌已用完每分钟 {limit} 次的请求额度。没有任何改动。请在 {wait} 秒后重试。",
+        message = self.world.tell(
+            "This token has used its {limit} requests a minute. Nothing changed. Try again in "
+            "{wait} s.",
+            limit=limit,
+            wait=wait,
         )
         return refusal(429, message, wait)
 
@@ -108,9 +109,9 @@ def checking_body(app: ASGIApp, registry: Registry) -> ASGIApp:
 
     def too_large(size: int) -> Response:
         limit = size_in_words(size)
-        message = registry.world.say(
-            f"The request is larger than {limit}. Nothing changed. Send less in one call.",
-            f"请求超过 {limit}。没有任何改动。请精简后再发送。",
+        message = registry.world.tell(
+            "The request is larger than {limit}. Nothing changed. Send less in one call.",
+            limit=limit,
         )
         return refusal(413, message)
 

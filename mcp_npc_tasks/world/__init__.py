@@ -1,1 +1,1 @@
-"""Immutable game content, its indexes, and the readers that build it."""
+"""Immutable game content and its indexes. `load` is the way in, and stands above the readers."""

@@ -27,17 +27,3 @@ KINDS = {
     Kind.INTEL: "情报",
     Kind.OTHER: "其他",
 }
-
-
-# Only for wording: a world may use any action.
-ACTIONS = {
-    "defeat": "击败",
-    "visit": "前往",
-    "use": "使用",
-    "craft": "制作",
-    "escort": "护送",
-    "dig": "挖掘",
-    "find": "找到",
-    "search": "搜查",
-    "place": "放置",
-}

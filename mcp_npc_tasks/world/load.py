@@ -6,24 +6,27 @@ from pathlib import Path
 from typing import TypeVar
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.cfn.folder import find_data_folder
-from mcp_npc_tasks.world.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn.folder import find_data_folder
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.guild.reader import read_guilds
+from mcp_npc_tasks.readers.pack import BUILTIN
+from mcp_npc_tasks.readers.pack.reader import read_pack
+from mcp_npc_tasks.readers.ruleset.reader import read_ruleset
+from mcp_npc_tasks.readers.story import read_story
+from mcp_npc_tasks.readers.translations import with_translations
+from mcp_npc_tasks.readers.unread import unread_files
+from mcp_npc_tasks.readers.written import read_written
 from mcp_npc_tasks.world.faults import Fault, WorldError
-from mcp_npc_tasks.world.guild.reader import read_guilds
 from mcp_npc_tasks.world.model import World
-from mcp_npc_tasks.world.pack import BUILTIN
-from mcp_npc_tasks.world.pack.reader import read_pack
-from mcp_npc_tasks.world.ruleset.reader import read_ruleset
-from mcp_npc_tasks.world.story.reader import read_story
-from mcp_npc_tasks.world.unread import unread_files
-from mcp_npc_tasks.world.written_reader import read_written
 
 T = TypeVar("T")
 
 
-def load_world(path: Path | None = None, language: Language | None = None) -> World:
+def load_world(path: Path | None = None, language: str | None = None) -> World:
     """Read a world of any format, or raise WorldError. `language` is that of replies."""
-    content = _content((path or BUILTIN).expanduser().absolute(), language)
+    content = _content(
+        (path or BUILTIN).expanduser().absolute(), Language(language) if language else None
+    )
     world, faults = with_guilds_and_ruleset(content)
     if faults:
         raise WorldError(faults)
@@ -41,14 +44,15 @@ def with_guilds_and_ruleset(world: World) -> tuple[World, list[Fault]]:
             return None
 
     guilds, ruleset, written = part(read_guilds), part(read_ruleset), part(read_written)
-    return replace(
+    world = replace(
         world,
         guilds=guilds,
         ruleset=ruleset,
         story=part(lambda world: read_story(world, written)),
         written=written or world.written,
         warnings=(*world.warnings, *unread_files(world)),
-    ), faults
+    )
+    return with_translations(world), faults
 
 
 def _content(folder: Path, language: Language | None) -> World:

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
-from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS
+from mcp_npc_tasks.language import NAME, Language, Speaker
+from mcp_npc_tasks.locale.po import Catalogue
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.conditions import Condition
 from mcp_npc_tasks.world.faults import Fault
-from mcp_npc_tasks.world.guild.model import Guilds
+from mcp_npc_tasks.world.guild import Guilds
 from mcp_npc_tasks.world.kinds import CURRENCIES, OPTIONAL_REWARDS, Kind, Role
 from mcp_npc_tasks.world.names import Index, Vocabulary, fold
 from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
-from mcp_npc_tasks.world.story.model import Story
+from mcp_npc_tasks.world.step import LISTED_ACTIONS
+from mcp_npc_tasks.world.story import Story
 from mcp_npc_tasks.world.written import Written
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
@@ -132,7 +133,7 @@ class Chapter:
 
 
 @dataclass(frozen=True, eq=False)
-class World:
+class World(Speaker):
     """Readers guarantee that every reference is the exact name of an entry, that chapters are
     numbered from 1, and that there is one item of kind gold and one of kind xp, both priced 1."""
 
@@ -156,11 +157,57 @@ class World:
     ruleset: Ruleset | None = None
     story: Story | None = None
     written: Written = field(default_factory=Written)
+    translations: Mapping[Language, Catalogue] = field(default_factory=dict)
     has_own_id: bool = True  # or else its id is only its folder's name
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def say(self, english: str, chinese: str) -> str:
-        return self.language.say(english, chinese)
+    def speaking(self, language: Language) -> "World":
+        """The same world, replying in this language."""
+        return self if language == self.language else _in_language(self, language)
+
+    @cached_property
+    def original_names(self) -> Mapping[str, str]:
+        """By each translation of a name, folded, the name. The language of replies has priority."""
+        spoken = [tag.within(self.translations, self.content_language) for tag in self.translations]
+        named = {
+            k[len(NAME) :] for own in self.translations.values() for k in own if k.startswith(NAME)
+        }
+        named |= {*self.labels, *(item.name for item in self.currencies.values())}
+
+        def originals(language: Language) -> dict[str, str]:
+            return {fold(text): name for name, text in language.content.items() if name in named}
+
+        others = {text: name for each in spoken for text, name in originals(each).items()}
+        own = (
+            set(map(fold, (*named, *self.items, *self.stages, *self.npcs, *self.targets)))
+            if others
+            else ()
+        )
+        return {text: name for text, name in others.items() if text not in own} | originals(
+            self.language
+        )
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The choices that the tools' schemas list, which replies do not translate."""
+        return frozenset([*self.task_types.labels.values(), *self.difficulties.labels.values()])
+
+    @property
+    def how_to_speak(self) -> str:
+        """For a model that is addressed in another language than the player's."""
+        if self.language.has_prompts:
+            return ""
+        name = (
+            self.language.locale.english_name
+            if self.language.locale.language != "en"
+            else "the language"
+        )
+        return f" Write all that the player reads in {name} ({self.language})."
+
+    @property
+    def longest_description(self) -> int:
+        lengths = self.settings.words.description_length
+        return lengths.get(self.content_language.base, lengths["en"])
 
     def chapter(self, number: int) -> Chapter:
         """A stored chapter may lie past the end of a world that has since been shortened."""
@@ -179,7 +226,7 @@ class World:
 
     def affinity_label(self, affinity: int) -> str:
         level = self.settings.affinity.level_at(affinity)
-        return self.say(level.name, level.name_zh or level.name)
+        return self.either(level.name, level.name_zh or level.name)
 
     @property
     def keeps_journal(self) -> bool:
@@ -241,12 +288,16 @@ class World:
         for worth in sorted(names, reverse=True):
             count, rest = divmod(rest, worth)
             if count:
-                parts.append(f"{count:,} {names[worth]}")
-        return "-" * (amount < 0) + " ".join(parts or [f"0 {names[1]}"])
+                parts.append(f"{self.language.number(count)} {self.translated(names[worth])}")
+        return "-" * (amount < 0) + " ".join(parts or [f"0 {self.translated(names[1])}"])
 
     def goods(self, name: str, count: int) -> str:
         """An item line in words: "Rope ×2", or gold in the world's coins."""
-        return self.money(count) if self.coins and name == self.gold.name else f"{name} ×{count}"
+        return (
+            self.money(count)
+            if self.coins and name == self.gold.name
+            else f"{self.translated(name)} ×{count}"
+        )
 
     def in_gold(self, name: str, count: int) -> int | None:
         """The worth of `count` of a coin. "25 gp" is 25 of them, with a count of 1 or of 25."""
@@ -260,7 +311,9 @@ class World:
     @cached_property
     def task_types(self) -> Vocabulary[str]:
         own, types = self.settings.names.task_types, self.settings.task_types
-        return Vocabulary({k: (own.get(k) or self.say(*t.name), *t.name) for k, t in types.items()})
+        return Vocabulary(
+            {k: (own.get(k) or self.either(*t.name), *t.name) for k, t in types.items()}
+        )
 
     @cached_property
     def enabled_types(self) -> list[str]:
@@ -306,7 +359,7 @@ class World:
         self, in_chinese: Mapping[Any, str], own: Mapping[Any, str]
     ) -> dict[str, list[str]]:
         return {
-            key: [own.get(key) or self.say(str(key), name), name]
+            key: [own.get(key) or self.either(str(key), name), name]
             for key, name in in_chinese.items()
         }
 
@@ -325,3 +378,8 @@ def per_world(work: Callable[Concatenate[World, P], R]) -> Callable[Concatenate[
         return result
 
     return remembered
+
+
+@lru_cache(maxsize=32)  # since a client may name any language
+def _in_language(world: World, language: Language) -> World:
+    return replace(world, language=language.within(world.translations, world.content_language))

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, TypeVar
 from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.language import Language, Told
 from mcp_npc_tasks.world.simplified import simplified
 
 _CANDIDATES = 30
@@ -109,11 +109,13 @@ T = TypeVar("T", bound=Named)
 class Index(Mapping[str, T], Generic[T]):
     """Entries by their exact name; `find` also takes aliases, ids, titles and either script."""
 
-    def __init__(self, entries: Iterable[T]) -> None:
+    def __init__(self, entries: Iterable[T], also: Mapping[str, str] | None = None) -> None:
+        """`also` has names in other languages, folded, each with the name that it stands for."""
         self._by_name = {entry.name: entry for entry in entries}
         kept = self._by_name.values()
         # Names come second, so that an alias never hides one.
         self.spellings: Mapping[str, T] = {
+            **{other: self[name] for other, name in (also or {}).items() if name in self},
             **{fold(alias): entry for entry in kept for alias in entry.aliases},
             **{fold(entry.name): entry for entry in kept},
         }
@@ -208,21 +210,21 @@ class Vocabulary(Generic[K]):
 
 _ALL_LISTED = 8
 _NAMESAKES_LISTED = 30
-_NOUNS_IN_CHINESE = {
-    "item": "物品",
-    "stage": "关卡",
-    "target": "目标",
-    "npc": "NPC",
-    "guild": "公会",
-    "rarity": "稀有度",
-    "skill": "技能或指南",
-    "attribute": "属性",
-    "stat": "数值",
-    "place": "地点",
-    "unit": "单位",
-    "actor": "行动者",
-    "opponent": "对手",
-    "helper": "协助者",
+_NOUNS = {
+    "item": Told("noun|item"),
+    "stage": Told("noun|stage"),
+    "target": Told("noun|target"),
+    "npc": Told("noun|npc"),
+    "guild": Told("noun|guild"),
+    "rarity": Told("noun|rarity"),
+    "skill": Told("noun|skill"),
+    "attribute": Told("noun|attribute"),
+    "stat": Told("noun|stat"),
+    "place": Told("noun|place"),
+    "unit": Told("noun|unit"),
+    "actor": Told("noun|actor"),
+    "opponent": Told("noun|opponent"),
+    "helper": Told("noun|helper"),
 }
 
 
@@ -230,30 +232,27 @@ def unknown_name(
     language: Language, noun: str, among: Iterable[str], field: str, name: str
 ) -> Violation:
     """Says that there is no such name, and gives the nearest: all of them, where there are few."""
+    word = language.tell(_NOUNS.get(noun, noun))
     names = among if isinstance(among, Index) else list(among)
     if shared := namesakes(name, names):
         choices = ", ".join(shared[:_NAMESAKES_LISTED])
         return Violation(
             f"unknown_{noun}",
             field,
-            language.say(f"More than one {noun} is called {name!r}.", f"“{name}”有重名。"),
-            language.say(f"Choose one: {choices}.", f"请选择其一：{choices}。"),
+            language.tell("More than one {word} is called {name!r}.", word=word, name=name),
+            language.tell("Choose one: {choices}.", choices=choices),
         )
     near = names.nearest(name) if isinstance(names, Index) else nearest(name, names)
     listed = ", ".join(dict.fromkeys([*near, *(names if len(names) <= _ALL_LISTED else ())]))
     if near:
-        fix = language.say(f"The nearest names: {listed}.", f"最接近的名称：{listed}。")
+        fix = language.tell("The nearest names: {listed}.", listed=listed)
     elif listed:
-        fix = language.say(f"Choose from: {listed}.", f"可选：{listed}。")
+        fix = language.tell("Choose from: {listed}.", listed=listed)
     else:
-        fix = language.say(
-            "No name is like it. Use one that a reply has given, or leave it out.",
-            "没有相近的名称。请使用工具返回过的名称，或去掉此项。",
-        )
-    in_chinese = _NOUNS_IN_CHINESE.get(noun, noun)
+        fix = language.tell("No name is like it. Use one that a reply has given, or leave it out.")
     return Violation(
         f"unknown_{noun}",
         field,
-        language.say(f"There is no {noun} {name!r}.", f"没有名为“{name}”的{in_chinese}。"),
+        language.tell("There is no {word} {name!r}.", word=word, name=name),
         fix,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib.resources import files
 from itertools import chain
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     BaseModel,
@@ -17,7 +17,6 @@ from pydantic import (
     model_validator,
 )
 
-from mcp_npc_tasks.language import Language, Text
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 
 MAX_AFFINITY = 100
@@ -69,7 +68,12 @@ def _in_both_languages(text: object) -> object:
     return (text, text) if isinstance(text, str) else text
 
 
-Wording = Annotated[Text, BeforeValidator(_in_both_languages)]
+class _Both(NamedTuple):
+    en: str
+    zh: str
+
+
+Wording = Annotated[_Both, BeforeValidator(_in_both_languages)]
 
 
 class TaskType(Section):
@@ -161,7 +165,7 @@ class Bargaining(Section):
 
 
 class Words(Section):
-    description_length: Mapping[Language, Positive]
+    description_length: Mapping[str, Positive]
     min_lines: Count
     max_lines: Positive
     recent_quests: Count

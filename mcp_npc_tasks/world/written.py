@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Steps
 from mcp_npc_tasks.world.conditions import ALWAYS, UNCHOSEN, Condition, Standing
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.step import LISTED_ACTIONS, Steps
 
 LONE_ENDING = "done"
 MAX_FACT = 10**9  # either side of 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 
-from mcp_npc_tasks.world.pack import BUILTIN
+from mcp_npc_tasks.readers.pack import BUILTIN
 from tests.support import ROOT
 from tests.world.cfn import miniature
 

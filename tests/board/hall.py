@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mcp_npc_tasks.engine.registry import audit
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.guild.reader import read_guilds
+from mcp_npc_tasks.readers.guild.reader import read_guilds
 from tests.support import lines
 from tests.village import village
 

@@ -15,7 +15,7 @@ from mcp_npc_tasks.board.rules.machine import TABLE, allowed_actions, decide
 from mcp_npc_tasks.board.rules.task import FINAL, ClockAction, MemberAction, State, Taker, Task
 from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.world.guild.model import DAY, HOUR, Job
+from mcp_npc_tasks.world.guild import DAY, HOUR, Job
 from tests.board.hall import HALL
 from tests.support import ROOT
 

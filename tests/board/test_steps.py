@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from mcp_npc_tasks.readers.guild.reader import read_guilds
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.guild.reader import read_guilds
 from mcp_npc_tasks.world.model import Target
 from mcp_npc_tasks.world.names import Index
 from tests.board.hall import GUILD, act, cast, denied, differences, job, listed, look, post, report

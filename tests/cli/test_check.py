@@ -1,7 +1,7 @@
 from typer.testing import CliRunner
 
 from mcp_npc_tasks.cli import build_app
-from mcp_npc_tasks.world.pack import BUILTIN
+from mcp_npc_tasks.readers.pack import BUILTIN
 from tests.support import ROOT, run_cli
 from tests.world.cfn import miniature
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.readers.pack.starter import write_starter
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.pack.starter import write_starter
 from tests.support import builtin, play, publish, run_cli
 
 

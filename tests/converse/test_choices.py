@@ -10,9 +10,9 @@ from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.cli import build_app
 from mcp_npc_tasks.converse import ordering, turn
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.readers.lines import Moment, default_line, read_lines, stock_line
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.lines import Moment, default_line, read_lines, stock_line
 from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT, builtin, codes, handshake, lines, play
 from tests.village import VILLAGE, errand, village
@@ -77,7 +77,7 @@ async def test_buttons_play_a_whole_quest(db):
             assert f"{line['item_name']} ×{line['count']}" in paid["speech"]
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_an_npc_of_each_role_offers_and_raises_each_of_their_types(sqlite_db, language):
     world = load_world(ROOT / "examples/worlds/qingshi") if language == "zh" else builtin()
     async with open_engine(world, sqlite_db, toolsets=CONVERSE, background=False) as engine:

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager, closing
 import httpx2
 from mcp import Client
 
+from mcp_npc_tasks.apps.dashboard.app import Dashboard
 from mcp_npc_tasks.calls.call import Caller
-from mcp_npc_tasks.dashboard.app import Dashboard
 from mcp_npc_tasks.engine.call_log import logging_calls
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.server.build import build_server

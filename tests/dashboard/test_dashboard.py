@@ -10,9 +10,9 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from mcp_npc_tasks.dashboard import app, negotiations
+from mcp_npc_tasks.apps.dashboard import app, negotiations
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.table.tables import CAMPAIGNS
+from mcp_npc_tasks.tabletop.tables import CAMPAIGNS
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard import crowd, markup
 from tests.dashboard.crowd import browsing, logged, publish_as

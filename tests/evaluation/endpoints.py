@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from mcp_npc_tasks.apps.evaluation.runner import Plan, evaluate
+from mcp_npc_tasks.apps.evaluation.scenarios import load_scenarios
 from mcp_npc_tasks.converse.endpoint import EndpointSettings
-from mcp_npc_tasks.evaluation.runner import Plan, evaluate
-from mcp_npc_tasks.evaluation.scenarios import load_scenarios
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.world.load import load_world
 from tests.support import handshake

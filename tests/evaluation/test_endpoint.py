@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
+from mcp_npc_tasks.apps.evaluation.report import score
 from mcp_npc_tasks.converse import endpoint as module
 from mcp_npc_tasks.converse.endpoint import LARGEST_REPLY, EndpointSettings, retry_after
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.evaluation.report import score
 from tests.evaluation.endpoints import Raw, Seen, call, endpoint, right, run_at, run_with, say
 
 FOUR = "confides-grief confides-about-work enemy beneath-their-station"

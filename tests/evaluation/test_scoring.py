@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from mcp_npc_tasks.evaluation.report import Scores, score
-from mcp_npc_tasks.evaluation.scenarios import Move, load_scenarios
+from mcp_npc_tasks.apps.evaluation.report import Scores, score
+from mcp_npc_tasks.apps.evaluation.scenarios import Move, load_scenarios
 from tests.evaluation.endpoints import (
     Seen,
     call,

@@ -9,16 +9,16 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from mcp_npc_tasks import open_engine
+from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app
+from mcp_npc_tasks.apps.play.tabletop import with_table
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.play.app import TOOLSETS, play_app
-from mcp_npc_tasks.play.tabletop import with_table
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard.markup import write_world
 from tests.play.served import playing
 from tests.support import ROOT, builtin
 
-PAGE = ROOT / "mcp_npc_tasks/play/page"
+PAGE = ROOT / "mcp_npc_tasks/apps/play/page"
 
 
 @asynccontextmanager

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.agreement import agrees
-from mcp_npc_tasks.quests.rules.debris import sentences, visible, without_debris
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.words.agreement import agrees
+from mcp_npc_tasks.quests.words.debris import sentences, visible, without_debris
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import Item
+from mcp_npc_tasks.world.step import Step
 from tests.quests.labelled import FILES, HARBOUR, SCENES, goods, judged
 from tests.village import ITEMS, VILLAGE, village
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.quests.rules.budget import Budget, FirstOffer, budget, ceiling
+from mcp_npc_tasks.quests.pay.budget import Budget, FirstOffer, budget, ceiling
 from tests.village import VILLAGE
 
 ONE, TWO = "greet", "clear_stage"

@@ -45,7 +45,7 @@ async def test_the_page_has_every_word_in_the_reply_language(sqlite_db, language
     words = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["words"]
     assert f'<html lang="{language}">' in page
     assert words["accept"] == accept
-    used = re.findall(r'(?:data-word="|say\("|retire\("|\bwords\.)(\w+)', page)
+    used = re.findall(r'(?:data-word="|filled\("|retire\("|\bwords\.)(\w+)', page)
     assert used and set(used) <= words.keys()
 
 

@@ -97,7 +97,7 @@ AT_THE_EDGE = [
 ]
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_each_broken_rule_is_refused_and_its_suggestion_passes(db, language):
     async with play(db, village(language), npc="Smith") as game:
         for code, draft in BROKEN:

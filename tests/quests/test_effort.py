@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import sold_in_shops, value_of
-from mcp_npc_tasks.objectives.reach import Reach, playable_stages
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.budget import FirstOffer
-from mcp_npc_tasks.quests.rules.effort import Earnings
-from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.budget import FirstOffer
+from mcp_npc_tasks.quests.pay.effort import Earnings
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.items import sold_in_shops, value_of
+from mcp_npc_tasks.steps.reach import Reach, playable_stages
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import ItemLine, Target
 from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.step import Step
 from tests.harrow import TABLE, harrow, step, tale
 from tests.support import Clock, builtin, codes, handshake, lines, play, publish
 from tests.village import NO_LIMITS, village

@@ -8,8 +8,8 @@ import pytest
 
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.quests.export import Added, export_quests
-from mcp_npc_tasks.world.cfn import agent_files
-from mcp_npc_tasks.world.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn import agent_files
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
 from tests.support import builtin, handshake, lines, play, publish, run_cli
 from tests.world.cfn.game import Game, snapshot
 from tests.world.cfn.miniature import GIVER, build, write, xml

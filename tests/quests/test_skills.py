@@ -28,7 +28,7 @@ STRICT = {
 }
 
 
-@pytest.fixture(params=Language)
+@pytest.fixture(params=(Language.EN, Language.ZH))
 def language(request):
     return request.param
 

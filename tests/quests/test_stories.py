@@ -356,7 +356,7 @@ async def test_a_draft_is_checked_against_todays_world_at_confirmation(db, edit,
         await publish(game, **refusal["suggestion"])
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_a_context_stays_within_4_kb_among_5000_targets(sqlite_db, language):
     actions = ["defeat", *(f"action{n}" for n in range(15))]
     targets = [

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from mcp_npc_tasks.objectives.checklist import resolve_line
-from mcp_npc_tasks.objectives.steps import kind_of
+from mcp_npc_tasks.steps.checklist import resolve_line
+from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.world.names import Index
 from tests.harrow import entry, harrow, report, step, tale
 from tests.support import codes, lines, play, publish

@@ -7,20 +7,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.budget import FirstOffer
-from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.limits import Allowance
-from mcp_npc_tasks.quests.rules.offers import pick_objectives, type_violation, why_impossible
-from mcp_npc_tasks.quests.rules.proposal import propose
-from mcp_npc_tasks.quests.rules.repair import repair
-from mcp_npc_tasks.quests.rules.rewards import reward_names
-from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.offers.available import pick_objectives, type_violation, why_impossible
+from mcp_npc_tasks.quests.offers.checks import violations
+from mcp_npc_tasks.quests.offers.proposal import propose
+from mcp_npc_tasks.quests.offers.repair import repair
+from mcp_npc_tasks.quests.offers.rewards import reward_names
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.budget import FirstOffer
+from mcp_npc_tasks.quests.pay.limits import Allowance
 from mcp_npc_tasks.quests.rules.terms import Terms, resolved
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS, REGULAR_REWARDS, Difficulty
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.step import Step
 from mcp_npc_tasks.world.written import QuestObject
 from tests.harrow import harrow
 from tests.support import builtin

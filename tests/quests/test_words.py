@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.numerals import numbers_in
-from mcp_npc_tasks.quests.rules.script import Proofreader, Words
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.words.numerals import numbers_in
+from mcp_npc_tasks.quests.words.script import Proofreader, Words
 from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.step import Step
 from tests.support import codes, handshake, lines, play, stage
 from tests.village import NO_LIMITS, VILLAGE, errand, haggle, village
 

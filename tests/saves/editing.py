@@ -4,7 +4,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from mcp_npc_tasks.world.guild.reader import read_guilds
+from mcp_npc_tasks.readers.guild.reader import read_guilds
 from mcp_npc_tasks.world.model import ItemLine
 from tests.board.hall import GUILD, ORE_WANTED
 from tests.support import lines, publish, stage

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from mcp_npc_tasks.engine.scripting import dialogue
-from mcp_npc_tasks.objectives.step import Evidence, Step
-from mcp_npc_tasks.objectives.steps import progress_of
 from mcp_npc_tasks.saves.edits import foresee
+from mcp_npc_tasks.steps.registry import progress_of
 from mcp_npc_tasks.world.model import Target
 from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.step import Evidence, Step
 from tests.board.hall import act, differences, feed, listed, look, notices, post, report
 from tests.harrow import harrow, step, tale
 from tests.released.surface import world as released_world

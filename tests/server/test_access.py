@@ -11,8 +11,8 @@ import httpx2
 import pytest
 
 from mcp_npc_tasks import open_engine
+from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.play.app import TOOLSETS, play_app
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.store.backup import back_up
 from mcp_npc_tasks.store.connect import open_database, windows_location

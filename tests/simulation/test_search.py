@@ -1,13 +1,14 @@
 import tomllib
 from dataclasses import replace
 
-from mcp_npc_tasks.simulation import search as searching
-from mcp_npc_tasks.simulation.advice import investigate
-from mcp_npc_tasks.simulation.day import play
-from mcp_npc_tasks.simulation.records import Plan
-from mcp_npc_tasks.simulation.report import render
-from mcp_npc_tasks.simulation.search import search
-from mcp_npc_tasks.simulation.tricks import Way
+from mcp_npc_tasks.apps.simulation.advice import investigate
+
+from mcp_npc_tasks.apps.simulation import search as searching
+from mcp_npc_tasks.apps.simulation.day import play
+from mcp_npc_tasks.apps.simulation.records import Plan
+from mcp_npc_tasks.apps.simulation.report import render
+from mcp_npc_tasks.apps.simulation.search import search
+from mcp_npc_tasks.apps.simulation.tricks import Way
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.settings import Limits
 from tests.simulation.packs import pack

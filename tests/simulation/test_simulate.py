@@ -5,12 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from mcp_npc_tasks.apps.simulation.advice import Findings
 
-from mcp_npc_tasks.cli.commands.simulate import command
-from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.simulation.advice import Findings
-from mcp_npc_tasks.simulation.day import play
-from mcp_npc_tasks.simulation.records import (
+from mcp_npc_tasks.apps.simulation.day import play
+from mcp_npc_tasks.apps.simulation.records import (
     Deal,
     Plan,
     Standing,
@@ -22,8 +20,10 @@ from mcp_npc_tasks.simulation.records import (
     quests_a_chapter,
     rewards_by_type,
 )
-from mcp_npc_tasks.simulation.report import render
-from mcp_npc_tasks.simulation.search import search
+from mcp_npc_tasks.apps.simulation.report import render
+from mcp_npc_tasks.apps.simulation.search import search
+from mcp_npc_tasks.cli.commands.simulate import command
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.world.load import load_world
 from tests.simulation.packs import pack
 from tests.support import ROOT, builtin, run_cli
@@ -74,7 +74,7 @@ async def test_every_pack_can_be_played(folder):
     tally = await run(world)
     assert all(outcome.finished for outcome in outcomes(tally))
     page = page_of(world, tally)
-    assert (world.say(STAND_IN, "由脚本主机代替") in page) == (world.ruleset is None)
+    assert (world.either(STAND_IN, "由脚本主机代替") in page) == (world.ruleset is None)
     assert f"<td>{world.task_types.label(tally.deals[0].task_type)}<" in page
 
 

@@ -12,7 +12,7 @@ from mcp_npc_tasks.world.load import load_world
 from tests.support import play
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_a_new_game_and_a_plain_quest_stay_cheap(sqlite_db, language):
     cost = await tokens.measure(sqlite_db, language)
 
@@ -23,7 +23,7 @@ async def test_a_new_game_and_a_plain_quest_stay_cheap(sqlite_db, language):
     assert len(cost.calls) <= tokens.MOST_CALLS
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 def test_no_guide_shows_its_stars(language):
     library = Registry(load_world(None, language), ALL_TOOLSETS).library
 

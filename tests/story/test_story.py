@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from mcp_npc_tasks.engine.scripting import handshake
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.kind import Asking
-from mcp_npc_tasks.objectives.reach import Reach
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.kind import Asking
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
 from tests.released.surface import world as released

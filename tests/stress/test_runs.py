@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from mcp_npc_tasks.quests import tools
+from mcp_npc_tasks.readers.pack import reader
 from mcp_npc_tasks.store.sqlite import SqliteDatabase
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.pack import reader
 from stress.calls import runner as calls
 from stress.faults import runner as faults
 from stress.worlds import runner as worlds

@@ -10,8 +10,8 @@ from pathlib import Path
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.rules import player_account
-from mcp_npc_tasks.table.rules.dice import face
-from mcp_npc_tasks.world.ruleset.reader import read_ruleset
+from mcp_npc_tasks.readers.ruleset.reader import read_ruleset
+from mcp_npc_tasks.tabletop.rules.dice import face
 from tests.support import lines, play
 from tests.village import ITEMS, NPCS, village
 

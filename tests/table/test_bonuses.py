@@ -1,7 +1,7 @@
 """Plans, level, gear and consumables move an attempt, by what the world says."""
 
 from mcp_npc_tasks.engine.registry import audit
-from mcp_npc_tasks.table.rules.attempts import best_gear, loot_of
+from mcp_npc_tasks.tabletop.rules.attempts import best_gear, loot_of
 from tests.support import builtin, codes, lines, play
 from tests.table.seating import D100, at_table, holdings, world_with
 

@@ -8,9 +8,9 @@ import pytest
 import sqlalchemy as sa
 
 from mcp_npc_tasks.store.statements import Statement
-from mcp_npc_tasks.table import tables
-from mcp_npc_tasks.table.rules.roster import MAX_SEATS
-from mcp_npc_tasks.table.tools import TOOLSET
+from mcp_npc_tasks.tabletop import tables
+from mcp_npc_tasks.tabletop.rules.roster import MAX_SEATS
+from mcp_npc_tasks.tabletop.tools import TOOLSET
 from tests.support import codes, play, run_cli, stage
 from tests.table.seating import D100, at_table, check, going, propose, roll, seat, ware, world_with
 

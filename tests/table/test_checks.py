@@ -101,7 +101,7 @@ async def test_a_worlds_own_d20_rules(db):
         assert (untrained["verdict"], untrained["total"]) == ("critical_failure", 4)
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_every_fault_is_listed_before_any_die_is_drawn(db, language):
     async with at_table(db, world_with(language=language)) as game:
         await seat(game, "ann", "bo")

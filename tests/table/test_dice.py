@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.table.arguments import CheckArgument
-from mcp_npc_tasks.table.rules.d20 import D20Check
-from mcp_npc_tasks.table.rules.d100 import D100Check, level
-from mcp_npc_tasks.table.rules.dice import Dice
-from mcp_npc_tasks.table.rules.facts import weigh
+from mcp_npc_tasks.tabletop.arguments import CheckArgument
+from mcp_npc_tasks.tabletop.rules.d20 import D20Check
+from mcp_npc_tasks.tabletop.rules.d100 import D100Check, level
+from mcp_npc_tasks.tabletop.rules.dice import Dice
+from mcp_npc_tasks.tabletop.rules.facts import weigh
 from tests.table.seating import ZEROS
 
 ROLLS = 100_000

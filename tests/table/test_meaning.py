@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mcp_npc_tasks.table.rules.shops import near_ware
+from mcp_npc_tasks.tabletop.rules.shops import near_ware
 from mcp_npc_tasks.world.names import Index
 from tests.support import builtin, codes, lines, play
 from tests.table.seating import (

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from mcp import types
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.table.arguments import PurchaseArgument
-from mcp_npc_tasks.table.rules.prices import price
+from mcp_npc_tasks.tabletop.arguments import PurchaseArgument
+from mcp_npc_tasks.tabletop.rules.prices import price
 from tests.support import play
 from tests.table.seating import at_table, holdings, propose, seat, ware, world_with
 
@@ -69,7 +69,7 @@ async def test_goods_arrive_only_when_all_is_paid(sqlite_db):
         )
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_a_proposal_with_no_sound_price_is_kept_but_buys_nothing(sqlite_db, language):
     cases = [
         ("no_price", ware(amount=None)),

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mcp import types
 
-from mcp_npc_tasks.table.arguments import PurchaseArgument
-from mcp_npc_tasks.table.rules.prices import Market, outdated, price
-from mcp_npc_tasks.table.rules.shops import asking_price, discount, sale_price
+from mcp_npc_tasks.tabletop.arguments import PurchaseArgument
+from mcp_npc_tasks.tabletop.rules.prices import Market, outdated, price
+from mcp_npc_tasks.tabletop.rules.shops import asking_price, discount, sale_price
 from mcp_npc_tasks.world.names import Index
 from tests.support import codes, lines, play
 from tests.table.seating import at_table, holdings, propose, seed_giving, ware, world_with

@@ -7,8 +7,8 @@ import pytest
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.replies import Journal
-from mcp_npc_tasks.table import arguments
-from mcp_npc_tasks.table.tools import TOOLSET
+from mcp_npc_tasks.tabletop import arguments
+from mcp_npc_tasks.tabletop.tools import TOOLSET
 from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT, play
 from tests.table.seating import at_table, ware, world_with
@@ -58,7 +58,7 @@ async def test_where_a_game_keeps_the_journal_the_table_grants_nothing(sqlite_db
     assert [rejection["status"] for rejection in reply["rejected"]] == ["rule_violation"]
 
 
-@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 @pytest.mark.parametrize("folder", [None, ROOT / "examples/worlds/hollow-fen"], ids=["d20", "d100"])
 async def test_the_game_master_is_told_only_of_tools_that_exist(sqlite_db, folder, language):
     world = load_world(folder, language)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mcp_npc_tasks.board.rules.task import Remark, State, Task
 from mcp_npc_tasks.board.rules.turn import Change, Payout, Tell, Turn
 from mcp_npc_tasks.players.rules import OPERATORS, iso_time
-from mcp_npc_tasks.world.guild.model import HOUR
+from mcp_npc_tasks.world.guild import HOUR
 
 CHECKPOINT_WARNING, REVIEW_WARNING = HOUR, 2 * HOUR
 _REMARKS_KEPT = 6
@@ -31,7 +31,7 @@ def awaiting_review(turn: Turn, task: Task, state: State, words: str) -> Change:
         return Change(waiting(task, state, turn.now, 0))
     window = turn.guild.review_windows[task.terms.template]
     by = iso_time(turn.now + window)
-    ask = words + turn.say(f" Review it by {by}.", f"请在 {by} 前评审。")
+    ask = words + turn.say(" Review it by {by}.", by=by)
     return Change(
         waiting(task, state, turn.now, window, REVIEW_WARNING), (Tell((task.publisher,), ask),)
     )
@@ -53,12 +53,12 @@ def reopened(turn: Turn, why: str) -> Change:
     cleared = replace(
         task, deadline=deadline, entries=(), offered_to=None, misses=0, rejections=0, remarks=()
     )
-    words = why + turn.say(" It is open again.", "任务已重新开放。")
+    words = why + turn.say(" It is open again.")
     return Change(waiting(cleared, "open", turn.now, None), (Tell(task.parties, words),))
 
 
 def disputed(turn: Turn, task: Task, why: str) -> Change:
-    words = why + turn.say(" An operator must resolve it.", "需由管理员裁决。")
+    words = why + turn.say(" An operator must resolve it.")
     return Change(
         waiting(task, "disputed", turn.now, turn.guild.dispute_timeout),
         (Tell((OPERATORS, *task.parties), words),),
@@ -67,16 +67,14 @@ def disputed(turn: Turn, task: Task, why: str) -> Change:
 
 def settled(turn: Turn, task: Task, winner: str) -> Change:
     sum_paid = f"{task.terms.reward} {task.asset}"
-    words = turn.say(
-        f"Settled: {winner} is paid {sum_paid}.", f"已结算：{winner} 获得 {sum_paid}。"
-    )
+    words = turn.say("Settled: {winner} is paid {sum_paid}.", winner=winner, sum_paid=sum_paid)
     closed = waiting(replace(task, winner=winner), "settled", turn.now, None)
     return Change(closed, (Payout(winner), Tell(task.parties, words)))
 
 
 def returned(turn: Turn, state: State, why: str) -> Change:
     task = remarked(turn)
-    words = why + turn.say(" The reward went back to the publisher.", "赏金已退还发布者。")
+    words = why + turn.say(" The reward went back to the publisher.")
     return Change(
         waiting(task, state, turn.now, None), (Payout(task.publisher), Tell(task.parties, words))
     )

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import iso_time
-from mcp_npc_tasks.world.guild.model import DAY, HOUR, MAX_SPAN
+from mcp_npc_tasks.world.guild import DAY, HOUR, MAX_SPAN
 from mcp_npc_tasks.world.names import fold
 
 _SPELLINGS = {
@@ -21,18 +21,14 @@ _DATE_LENGTH = len("2027-01-15")
 
 
 def read_deadline(text: str, now: int, language: Language = Language.EN) -> int | Violation:
-    deadline, say = _moment(fold(text), now), language.say
+    deadline, tell = _moment(fold(text), now), language.tell
     if deadline is None:
-        return _fault(
-            "bad_deadline", say("The deadline cannot be read.", "无法识别截止时间。"), now, language
-        )
+        return _fault("bad_deadline", tell("The deadline cannot be read."), now, language)
     if deadline <= now:
-        return _fault(
-            "deadline_in_past", say("The deadline has passed.", "截止时间已过。"), now, language
-        )
+        return _fault("deadline_in_past", tell("The deadline has passed."), now, language)
     if deadline > now + MAX_SPAN:
         days = MAX_SPAN // DAY
-        message = say(f"The deadline is over {days} days away.", f"截止时间超过 {days} 天。")
+        message = tell("The deadline is over {days} days away.", days=days)
         return _fault("deadline_too_far", message, now, language)
     return deadline
 
@@ -51,9 +47,9 @@ def _moment(text: str, now: int) -> int | None:
 
 
 def _fault(code: str, message: str, now: int, language: Language) -> Violation:
-    example, say = iso_time(now + DAY), language.say
-    hint = say(
-        f"Send a span such as 90m, 48h or 7d, or a time such as {example}, a day from now.",
-        f"请填写 90m、48h、7d 这样的时长，或 {example}（一天之后）这样的时间。",
+    example, tell = iso_time(now + DAY), language.tell
+    hint = tell(
+        "Send a span such as 90m, 48h or 7d, or a time such as {example}, a day from now.",
+        example=example,
     )
     return Violation(code, "deadline", message, hint)

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from mcp_npc_tasks.board.rules.task import Task
-from mcp_npc_tasks.objectives.steps import consumed
 from mcp_npc_tasks.players.rules import is_npc_account
+from mcp_npc_tasks.steps.registry import consumed
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,8 +23,8 @@ from mcp_npc_tasks.board.rules.conditions import (
 from mcp_npc_tasks.board.rules.task import Action, State, Task
 from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts, Turn
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.language import Language, Text
-from mcp_npc_tasks.world.guild.model import Guild
+from mcp_npc_tasks.language import Language, Told
+from mcp_npc_tasks.world.guild import Guild
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +94,7 @@ TABLE = (
 )
 # fmt: on
 _ROWS = {(row.state, row.action): row for row in TABLE}
-_INSTEAD = Text("Choose from allowed_actions.", "请从 allowed_actions 中选择。")
+_INSTEAD = Told("Choose from allowed_actions.")
 
 
 def decide(
@@ -109,11 +109,10 @@ def decide(
     """What this command does to the task, or why it cannot be done."""
     turn = Turn(task, guild, facts, command, actor, now, language)
     if (row := _ROWS.get((task.state, command.action))) is None:
-        message = turn.say(
-            f"A task that is {task.state} takes no {command.action}.",
-            f"处于 {task.state} 状态的任务不能执行 {command.action}。",
+        message = turn.tell(
+            "A task that is {state} takes no {action}.", state=task.state, action=command.action
         )
-        return Violation("wrong_state", "action", message, turn.say(*_INSTEAD), "state_conflict")
+        return Violation("wrong_state", "action", message, turn.tell(_INSTEAD), "state_conflict")
     change = _first_violation(row, turn) or row.change(turn)
     if isinstance(change, Violation):
         return change
@@ -134,9 +133,7 @@ def allowed_actions(task: Task, guild: Guild, facts: Facts, actor: Actor, now: i
 
 def _first_violation(row: Rule, turn: Turn) -> Violation | None:
     if not is_the(row.who, turn):
-        english, chinese = NAMES[row.who]
-        message = turn.say(
-            f"Only {english} can {row.action}.", f"只有{chinese}可以执行 {row.action}。"
-        )
-        return Violation("wrong_actor", "action", message, turn.say(*_INSTEAD), "forbidden")
+        who = turn.tell(NAMES[row.who])
+        message = turn.tell("Only {who} can {action}.", who=who, action=row.action)
+        return Violation("wrong_actor", "action", message, turn.tell(_INSTEAD), "forbidden")
     return next(filter(None, (condition(turn) for condition in row.conditions)), None)

@@ -10,7 +10,7 @@ from mcp_npc_tasks.board.rules.turn import Change, Deposit, Effect, Tell, Turn
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.rules import EVERYONE, is_npc_account, iso_time
-from mcp_npc_tasks.world.guild.model import MAX_REWARD, Guild, Job
+from mcp_npc_tasks.world.guild import MAX_REWARD, Guild, Job
 
 
 def posted(
@@ -35,36 +35,34 @@ def posted(
     )
     effects: tuple[Effect, ...] = (Deposit(terms.reward),)
     if needs_approval and (lead := lead_of(guild)):
-        effects += (Tell((lead,), language.say("It awaits your approval.", "等待你审批。")),)
+        effects += (Tell((lead,), language.say("It awaits your approval.")),)
     return Change(task, effects)
 
 
 def approve(turn: Turn) -> Change:
     task = replace(remarked(turn), state="open")
     reward = f"{task.terms.reward} {task.asset}"
-    words = turn.say(f"New on the board, for {reward}.", f"新任务已发布，赏金 {reward}。")
+    words = turn.say("New on the board, for {reward}.", reward=reward)
     return Change(task, (Tell((EVERYONE,), words),))
 
 
 def reject_approval(turn: Turn) -> Change:
-    return returned(turn, "cancelled", turn.say("The lead turned it down.", "会长未予批准。"))
+    return returned(turn, "cancelled", turn.say("The lead turned it down."))
 
 
 def cancel(turn: Turn) -> Change:
-    return returned(
-        turn, "cancelled", turn.say("The publisher took it down.", "发布者已撤下任务。")
-    )
+    return returned(turn, "cancelled", turn.say("The publisher took it down."))
 
 
 def expire(turn: Turn) -> Change:
-    return returned(turn, "cancelled", turn.say("Its deadline passed.", "任务已过期。"))
+    return returned(turn, "cancelled", turn.say("Its deadline passed."))
 
 
 def void(turn: Turn, missing: Sequence[str]) -> Change:
     """Refunds a task that an edit of the world has made impossible."""
     task, names = turn.task, ", ".join(missing)
     entries = tuple(entry for entry in task.entries if entry.member != task.publisher)
-    why = turn.say(f"It cannot be done without {names}.", f"缺少{names}，任务无法完成。")
+    why = turn.say("It cannot be done without {names}.", names=names)
     return returned(replace(turn, task=replace(task, entries=entries)), "refunded", why)
 
 
@@ -76,16 +74,13 @@ def edit(turn: Turn) -> Change | Violation:
         return Violation(
             "not_an_improvement",
             "action",
-            turn.say("An edit only adds reward or time.", "修改只能追加赏金或延长期限。"),
-            turn.say(
-                f"Send add_reward above 0, a deadline after {old}, or both.",
-                f"请提供大于 0 的 add_reward，或晚于 {old} 的 deadline。",
-            ),
+            turn.tell("An edit only adds reward or time."),
+            turn.tell("Send add_reward above 0, a deadline after {old}, or both.", old=old),
             "rule_violation",
         )
     if (reward := task.terms.reward + added) > MAX_REWARD:
-        message = turn.say(f"No reward is above {MAX_REWARD}.", f"赏金不能超过 {MAX_REWARD}。")
-        hint = turn.say("Add less.", "请减少追加的数额。")
+        message = turn.tell("No reward is above {max_reward}.", max_reward=MAX_REWARD)
+        hint = turn.tell("Add less.")
         return Violation("reward_too_large", "add_reward", message, hint)
     terms, rarity = replace(task.terms, reward=reward), turn.guild.ladder.rank_of(reward)
     return Change(replace(task, terms=terms, rarity=rarity, deadline=deadline), (Deposit(added),))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mcp_npc_tasks.objectives.step import Starts, Step, Steps
-from mcp_npc_tasks.objectives.steps import consumed
 from mcp_npc_tasks.players.rules import is_npc_account
-from mcp_npc_tasks.world.guild.model import Job
+from mcp_npc_tasks.steps.registry import consumed
+from mcp_npc_tasks.world.guild import Job
+from mcp_npc_tasks.world.step import Starts, Step, Steps
 
 State = Literal[
     "pending_approval",

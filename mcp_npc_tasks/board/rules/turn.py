@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mcp_npc_tasks.board.rules.task import Action, Task
-from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.objectives.step import Starts
-from mcp_npc_tasks.world.guild.model import Guild
+from mcp_npc_tasks.language import Language, Speaker
+from mcp_npc_tasks.world.guild import Guild
+from mcp_npc_tasks.world.step import Starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Speaker):
     """One actor tries one command on a task."""
 
     task: Task
@@ -53,9 +53,6 @@ class Turn:
     actor: Actor
     now: int
     language: Language
-
-    def say(self, english: str, chinese: str) -> str:
-        return self.language.say(english, chinese)
 
 
 @dataclass(frozen=True, slots=True)

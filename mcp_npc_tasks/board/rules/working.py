@@ -11,8 +11,8 @@ from mcp_npc_tasks.board.rules.changes import (
 from mcp_npc_tasks.board.rules.task import Taker
 from mcp_npc_tasks.board.rules.turn import Change, HandOver, KeepSubmission, Tell, Turn
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players.rules import EVERYONE, iso_time
+from mcp_npc_tasks.world.step import Step
 
 _MISSES_ALLOWED = 1
 
@@ -21,7 +21,7 @@ def claim(turn: Turn) -> Change:
     """Makes the actor the holder, of an open task or by a transfer."""
     task, member = turn.task, turn.actor.member
     held = replace(task, entries=(_taker(turn),), offered_to=None)
-    words = turn.say(f"{member} now holds it.", f"现由 {member} 承接。")
+    words = turn.say("{member} now holds it.", member=member)
     return Change(awaiting_checkpoint(turn, held), (Tell(task.parties, words),))
 
 
@@ -32,37 +32,30 @@ def enter(turn: Turn) -> Change:
 
 def checkpoint(turn: Turn) -> Change:
     member = turn.actor.member
-    words = turn.say(f"{member} is still at work on it.", f"{member} 仍在进行该任务。")
+    words = turn.say("{member} is still at work on it.", member=member)
     return Change(awaiting_checkpoint(turn, remarked(turn)), (Tell((EVERYONE,), words),))
 
 
 def warn_of_checkpoint(turn: Turn) -> Change:
     due = iso_time(turn.task.waits_until or turn.now)
-    tell = Tell(
-        turn.task.takers, turn.say(f"A checkpoint is due at {due}.", f"请在 {due} 前汇报进度。")
-    )
+    tell = Tell(turn.task.takers, turn.say("A checkpoint is due at {due}.", due=due))
     return Change(replace(turn.task, warn_at=None), (tell,), announced=False)
 
 
 def miss_checkpoint(turn: Turn) -> Change:
     if turn.task.misses >= _MISSES_ALLOWED:
-        return reopened(
-            turn, turn.say("Two checkpoints in a row were missed.", "连续两次未汇报进度。")
-        )
-    words = turn.say(
-        "You missed a checkpoint. Miss the next and you lose the task.",
-        "你错过了一次进度汇报。再错过一次将失去该任务。",
-    )
+        return reopened(turn, turn.say("Two checkpoints in a row were missed."))
+    words = turn.say("You missed a checkpoint. Miss the next and you lose the task.")
     task = awaiting_checkpoint(turn, turn.task, turn.task.misses + 1)
     return Change(task, (Tell(task.takers, words),))
 
 
 def time_out(turn: Turn) -> Change:
-    return reopened(turn, turn.say("The holder ran out of time.", "承接者已超时。"))
+    return reopened(turn, turn.say("The holder ran out of time."))
 
 
 def release(turn: Turn) -> Change:
-    return reopened(turn, turn.say("The holder let it go.", "承接者已放弃。"))
+    return reopened(turn, turn.say("The holder let it go."))
 
 
 def withdraw(turn: Turn) -> Change:
@@ -76,16 +69,10 @@ def offer_transfer(turn: Turn) -> Change | Violation:
         return Violation(
             "no_recipient",
             "member",
-            turn.say("A transfer goes to another member.", "只能转交给其他成员。"),
-            turn.say(
-                "Name one in member: neither yourself nor the publisher.",
-                "请在 member 中指定，不能是你自己或发布者。",
-            ),
+            turn.tell("A transfer goes to another member."),
+            turn.tell("Name one in member: neither yourself nor the publisher."),
         )
-    words = turn.say(
-        f"{holder} offers it to you. Take it with transfer_accept.",
-        f"{holder} 想把它转交给你，可用 transfer_accept 接受。",
-    )
+    words = turn.say("{holder} offers it to you. Take it with transfer_accept.", holder=holder)
     news = () if member == turn.task.offered_to else (Tell((member,), words),)
     return Change(replace(turn.task, offered_to=member), news)
 
@@ -105,7 +92,7 @@ def submit(turn: Turn) -> Change | Violation:
     keep = KeepSubmission(member, command.text, command.answers)
     if task.terms.template == "contest":
         return Change(task, (keep,), announced=False)
-    words = turn.say(f"{member} submitted work.", f"{member} 已提交成果。")
+    words = turn.say("{member} submitted work.", member=member)
     change = awaiting_review(turn, task, "submitted", words)
     return replace(change, effects=(keep, HandOver(member), *change.effects))
 
@@ -116,16 +103,13 @@ def _unfit_submission(turn: Turn) -> Violation | None:
         return Violation(
             "answers_mismatch",
             "answers",
-            turn.say(f"The checklist has {lines} lines.", f"清单共有 {lines} 项。"),
-            turn.say(
-                'Send one answer a line, in order; "" skips a line.',
-                '请按顺序逐项作答，不答的项填 ""。',
-            ),
+            turn.tell("The checklist has {lines} lines.", lines=lines),
+            turn.tell('Send one answer a line, in order; "" skips a line.'),
         )
     if command.text or any(command.answers) or all(isinstance(line, Step) for line in checklist):
         return None
-    message = turn.say("The submission is empty.", "提交的内容为空。")
-    hint = turn.say("Put the work in text and answers.", "请把成果写在 text 和 answers 中。")
+    message = turn.tell("The submission is empty.")
+    hint = turn.tell("Put the work in text and answers.")
     return Violation("empty_submission", "text", message, hint)
 
 

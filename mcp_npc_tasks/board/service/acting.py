@@ -20,10 +20,10 @@ from mcp_npc_tasks.calls.lookups import known
 from mcp_npc_tasks.calls.pay import why_paid_twice
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.checklist import handing_in_fault, resolve_line
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import ledger
-from mcp_npc_tasks.world.guild.model import Job
+from mcp_npc_tasks.steps.checklist import handing_in_fault, resolve_line
+from mcp_npc_tasks.world.guild import Job
+from mcp_npc_tasks.world.step import Step
 
 _DETAILS = ("text", "answers", "verdicts", "member", "outcome", "add_reward", "deadline")
 _DETAILS_OF = {
@@ -57,9 +57,7 @@ async def post_board_task(call: Call, sent: NewTask) -> OneTask:
     if short := _shortfall(call, member, gold, sent.reward, "reward"):
         faults.append(short)
     if faults or isinstance(deadline, Violation):
-        again = call.say(
-            "Nothing was posted. Correct these and call again.", "未发布。请更正后重试。"
-        )
+        again = call.tell("Nothing was posted. Correct these and call again.")
         raise refuse_violations(faults, again)
     checklist = tuple(line for line in lines if not isinstance(line, Violation))
     title = " ".join(sent.title.split())
@@ -97,12 +95,8 @@ def _decide(
     if isinstance(deadline, Violation):
         return deadline
     if sent.action != "submit" and len(sent.text) > MAX_REMARK:
-        message = call.say(
-            f"text is over {MAX_REMARK} characters.", f"text 超过 {MAX_REMARK} 个字符。"
-        )
-        hint = call.say(
-            "Only a submission may be longer. Shorten it.", "只有提交成果时可以更长，请缩短。"
-        )
+        message = call.tell("text is over {max_remark} characters.", max_remark=MAX_REMARK)
+        hint = call.tell("Only a submission may be longer. Shorten it.")
         return Violation("text_too_long", "text", message, hint)
     command = Command(
         action=sent.action,
@@ -128,25 +122,25 @@ def _without_strays(call: Call, sent: Act) -> Act:
     used = _DETAILS_OF.get(sent.action, ())
     strays = [name for name in _DETAILS if name not in used and getattr(sent, name)]
     for name in strays:
-        reason = call.say(f"{sent.action} takes no {name}.", f"{sent.action} 不使用 {name}。")
+        reason = call.tell("{action} takes no {name}.", action=sent.action, name=name)
         call.rejected.append(Rejection(name, "validation_failed", reason))
     return sent.model_copy(update={name: Act.model_fields[name].default for name in strays})
 
 
 def _faults(call: Call, sent: NewTask, lines: list[Step | str | Violation]) -> Iterator[Violation]:
-    say = call.say
+    tell = call.tell
     for field, value in (("title", sent.title.strip()), ("checklist", lines)):
         if not value:
-            message = say(f"{field} is empty.", f"{field} 为空。")
-            yield Violation(f"empty_{field}", field, message, say("Fill it in.", "请填写。"))
+            message = tell("{field} is empty.", field=field)
+            yield Violation(f"empty_{field}", field, message, tell("Fill it in."))
     for place, line in enumerate(lines):
         if isinstance(line, Violation):
             yield replace(line, field=f"checklist.{place}")
     if fault := handing_in_fault(call.world, lines, sent.template == "contest"):
         yield fault
     if sent.reward < 1:
-        message = say(f"The reward is {sent.reward}.", f"赏金为 {sent.reward}。")
-        fix = say("Offer 1 or more.", "赏金至少为 1。")
+        message = tell("The reward is {reward}.", reward=sent.reward)
+        fix = tell("Offer 1 or more.")
         yield Violation("reward_not_positive", "reward", message, fix)
 
 
@@ -156,13 +150,14 @@ def _shortfall(call: Call, member: Member, asset: str, cost: int, field: str) ->
     return Violation(
         "above_purse",
         field,
-        call.say(
-            f"That takes {cost} {asset}, and the purse of {member.account} has {purse}.",
-            f"需要 {cost} {asset}，但 {member.account} 的钱包里只有 {purse}。",
+        call.tell(
+            "That takes {cost} {asset}, and the purse of {account} has {purse}.",
+            cost=cost,
+            asset=asset,
+            account=member.account,
+            purse=purse,
         ),
-        call.say(
-            "Offer no more than the purse has, or earn more first.", "请勿超过余额，或先去赚取。"
-        ),
+        call.tell("Offer no more than the purse has, or earn more first."),
         "rule_violation",
     )
 
@@ -174,7 +169,7 @@ def _refusal(
     unmet = violation.code == "objective_unmet"
     return refuse_violations(
         [violation],
-        call.say("Nothing changed. ", "没有任何改动。") + violation.fix,
+        call.tell("Nothing changed. ") + violation.fix,
         task_id=stored.reference,
         state=seen.state,
         allowed_actions=seen.allowed_actions,

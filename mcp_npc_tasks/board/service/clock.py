@@ -13,7 +13,7 @@ from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.edition import read_about, write_about
 from mcp_npc_tasks.players.rules import MAX_BALANCE, npc_account
 from mcp_npc_tasks.store.database import Database, Transaction
-from mcp_npc_tasks.world.guild.model import DAY, HOUR, Posting
+from mcp_npc_tasks.world.guild import DAY, HOUR, Posting
 from mcp_npc_tasks.world.model import ItemLine, World
 
 _LOCK = "board:clock"

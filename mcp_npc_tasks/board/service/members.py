@@ -12,14 +12,20 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.step import Evidence, Step
-from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, npc_account, player_account
+from mcp_npc_tasks.players.rules import (
+    MAX_PLAYER_ID,
+    PLAYER_ID_RULE,
+    is_player_id,
+    npc_account,
+    player_account,
+)
 from mcp_npc_tasks.players.service import Player, load_evidence
+from mcp_npc_tasks.steps.registry import kind_of, progress_of, started
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import MAX_LEVEL, World
+from mcp_npc_tasks.world.step import Evidence, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +69,8 @@ async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
     if as_npc and "host" not in call.caller.roles:
         raise Refusal(
             "forbidden",
-            call.say("Only the game may act as an NPC here.", "只有游戏端可以代 NPC 操作公告板。"),
-            call.say("Leave as_npc out to act as the player.", "去掉 as_npc 即以玩家身份操作。"),
+            call.tell("Only the game may act as an NPC here."),
+            call.tell("Leave as_npc out to act as the player."),
         )
     player = await calling_player(call)
     account, level, clears = player_account(player.id), player.reach.level, player.clears
@@ -120,12 +126,12 @@ async def set_player_owner(call: Call, sent: Ownership) -> OwnerSet:
         tables.SET_OWNER, member=player_account(player), owner=_player(call, "owner", owner)
     )
     await record_event(call.tx, call.now, "player_owner_set", player, owner=owner)
-    return OwnerSet(player=player, owner=owner, next=call.say("Saved.", "已保存。"))
+    return OwnerSet(player=player, owner=owner, next=call.tell("Saved."))
 
 
 def _player(call: Call, field: str, name: str) -> str:
     if is_player_id(name):
         return player_account(name)
-    message = call.say(f"{field} is not an id.", f"{field} 不是有效的 id。")
-    fix = call.say(f"Use {PLAYER_ID_RULE.en}.", f"请使用 {PLAYER_ID_RULE.zh}。")
+    message = call.tell("{field} is not an id.", field=field)
+    fix = call.tell("Use {rule}.", rule=call.tell(PLAYER_ID_RULE, most=MAX_PLAYER_ID))
     raise refuse_violations([Violation("bad_id", field, message, fix)])

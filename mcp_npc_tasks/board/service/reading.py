@@ -17,7 +17,7 @@ from mcp_npc_tasks.calls.replies import refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.guild.model import Template
+from mcp_npc_tasks.world.guild import Template
 from mcp_npc_tasks.world.names import Index
 
 PAGE = 20
@@ -43,11 +43,8 @@ async def list_board(call: Call, sent: Listing) -> BoardPage:
             stored = await named_task(call, board, stored.reference)
         if stored.task.state in states and audience in audiences(stored.task):
             tasks.append(views.summary(call, board, stored, member))
-    step = call.say("get_board_task has a task's checklist.", "任务清单见 get_board_task。")
-    nothing = call.say(
-        "Nothing here. Change the filters, or post_board_task.",
-        "没有符合条件的任务。可更改筛选条件，或用 post_board_task 发布。",
-    )
+    step = call.tell("get_board_task has a task's checklist.")
+    nothing = call.tell("Nothing here. Change the filters, or post_board_task.")
     shown = [each for task in tasks for each in (task.publisher, task.holder, task.winner)]
     return BoardPage(
         **dict(await views.standing(call, member, shown)),
@@ -70,8 +67,8 @@ async def get_board_task(call: Call, sent: Lookup) -> OneTask:
 async def named_task(call: Call, board: Board, task_id: str, *, locked: bool = False) -> Stored:
     if stored := await current(board, number_of(BOARD, task_id) or 0, call.now, locked=locked):
         return stored
-    message = call.say(f"The board has no task {task_id!r}.", f"公告板上没有任务“{task_id}”。")
-    fix = call.say("Use a task_id from list_board.", "请使用 list_board 给出的 task_id。")
+    message = call.tell("The board has no task {task_id!r}.", task_id=task_id)
+    fix = call.tell("Use a task_id from list_board.")
     raise refuse_violations([Violation("unknown_task", "task_id", message, fix)])
 
 

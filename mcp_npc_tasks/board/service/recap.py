@@ -15,7 +15,7 @@ from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.players.rules import iso_time, player_account
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.guild.model import Template
+from mcp_npc_tasks.world.guild import Template
 
 _MOST_SHOWN = 6
 _UNFINISHED = tuple(

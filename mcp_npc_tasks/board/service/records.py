@@ -20,12 +20,12 @@ from mcp_npc_tasks.board.rules.turn import (
     Tell,
 )
 from mcp_npc_tasks.calls.references import reference
-from mcp_npc_tasks.objectives.steps import consumed
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import EVERYONE
+from mcp_npc_tasks.steps.registry import consumed
 from mcp_npc_tasks.store.database import Row, Transaction
-from mcp_npc_tasks.world.guild.model import Guilds
+from mcp_npc_tasks.world.guild import Guilds
 from mcp_npc_tasks.world.model import ItemLine, World
 
 
@@ -156,9 +156,7 @@ class Board:
             case Tell(listeners, words):
                 # As a JSON string, so that no title can close its own quotation.
                 title = json.dumps(task.terms.title, ensure_ascii=False)
-                text = words + self.world.say(
-                    f" (Quoted title: {title})", f"（引用的标题：{title}）"
-                )
+                text = words + self.world.say(" (Quoted title: {title})", title=title)
                 for audience in listeners:
                     await tell(self.tx, now, audience, about, text)
             case KeepSubmission(member, text, answers):

@@ -8,11 +8,11 @@ from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
 from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts
 from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.objectives.step import Promise
-from mcp_npc_tasks.objectives.steps import started
 from mcp_npc_tasks.players.rules import is_npc_account, player_account
 from mcp_npc_tasks.players.service import Player, load_evidence
+from mcp_npc_tasks.steps.registry import started
 from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.world.step import Promise
 
 
 async def tasks_of(tx: Transaction, member: str) -> list[Stored]:

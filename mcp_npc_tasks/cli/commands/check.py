@@ -9,22 +9,23 @@ from typing import Annotated
 import anyio
 import typer
 
+from mcp_npc_tasks.apps.plot.graph import flowchart
+from mcp_npc_tasks.apps.plot.proof import Proof, prove
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.objectives.reach import Reach
-from mcp_npc_tasks.plot.graph import flowchart
-from mcp_npc_tasks.plot.proof import Proof, prove
-from mcp_npc_tasks.quests.rules.effort import easiest_quest, errand_fee
-from mcp_npc_tasks.quests.rules.offers import possible_types
-from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.locale.packs import coverage
+from mcp_npc_tasks.quests.offers.available import possible_types
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.effort import easiest_quest, errand_fee
+from mcp_npc_tasks.readers.lines import read_lines
+from mcp_npc_tasks.readers.pack.budget import budget_faults
+from mcp_npc_tasks.readers.pack.reader import inspect_pack, is_pack
+from mcp_npc_tasks.readers.ruleset.reader import without_table
 from mcp_npc_tasks.saves.edits import Edit, foresee
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.world.faults import Fault, WorldError
-from mcp_npc_tasks.world.lines import read_lines
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
-from mcp_npc_tasks.world.pack.budget import budget_faults
-from mcp_npc_tasks.world.pack.reader import inspect_pack, is_pack
-from mcp_npc_tasks.world.ruleset.reader import without_table
 
 _NAMES_SHOWN = 50
 
@@ -56,6 +57,9 @@ def command(
     if faults or not world:
         raise typer.Exit(1)
     print(*_summary(world), sep="\n")
+    for language in dict.fromkeys([world.content_language, *world.translations]):
+        if language in world.translations or not language.has_prompts:
+            print(coverage(world, language))
     if world.written.quests and not proof.warnings:
         stuck = ", and no choice is a dead end" if world.story and world.story.endings else ""
         print(f"Every written quest and ending can be reached{stuck}.")

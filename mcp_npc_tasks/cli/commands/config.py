@@ -21,9 +21,9 @@ from mcp_npc_tasks.cli.options import (
 )
 from mcp_npc_tasks.engine.assembly import check_options
 from mcp_npc_tasks.engine.identity import named_caller
+from mcp_npc_tasks.readers.ruleset.reader import without_table
 from mcp_npc_tasks.store.connect import sqlite_path
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.ruleset.reader import without_table
 
 _NAME = "npc-tasks"  # short, because some clients limit server and tool name together
 

@@ -7,8 +7,8 @@ from typing import Annotated
 import anyio
 import typer
 
+from mcp_npc_tasks.apps.dashboard.app import Dashboard
 from mcp_npc_tasks.cli.options import DbOption, LangOption, WorldOption
-from mcp_npc_tasks.dashboard.app import Dashboard
 from mcp_npc_tasks.engine.games import game_location
 from mcp_npc_tasks.server.pages import serve_pages
 from mcp_npc_tasks.store import sqlite

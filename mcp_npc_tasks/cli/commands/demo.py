@@ -13,13 +13,13 @@ from mcp import Client, StdioServerParameters
 from rich.console import Console
 
 import mcp_npc_tasks
-from mcp_npc_tasks.cli.demo import script
-from mcp_npc_tasks.cli.demo.story import Teller
+from mcp_npc_tasks.apps.demo import script
+from mcp_npc_tasks.apps.demo.teller import Teller
+from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.simulation.player import ScriptedPlayer
+from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.settings import ANY_ACTION
@@ -73,9 +73,11 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
     async with Client(server) as client:
         story = Teller(client, console, world.language)
         story.narrate(
-            f"{world.name}. A script plays you and the model. The server is real, and each name "
-            "and figure comes from its replies.",
-            f"玩家和模型由脚本扮演；服务器是真的，名称和数字都来自它的返回。世界：{world.name}。",
+            story.tell(
+                "{world}. A script plays you and the model. The server is real, and each name and "
+                "figure comes from its replies.",
+                world=world.name,
+            )
         )
         tools = {tool.name for tool in (await client.list_tools()).tools} if full else ()
         player = ScriptedPlayer(world, story.send, tools, "player", Random(), _MOST_ATTEMPTS)

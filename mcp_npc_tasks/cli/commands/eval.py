@@ -12,7 +12,7 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 
 if TYPE_CHECKING:
-    from mcp_npc_tasks.evaluation.runner import Plan
+    from mcp_npc_tasks.apps.evaluation.runner import Plan
 
 _INTERRUPTED = 130
 
@@ -35,7 +35,10 @@ def command(
         str, typer.Option(help="Comma-separated groups or conversations. Default: all.")
     ] = "",
     lang: Annotated[
-        Language | None, typer.Option(help="Play in this language only. Default: both.")
+        Language | None,
+        typer.Option(
+            parser=Language, metavar="TAG", help="Play in this language only. Default: both."
+        ),
     ] = None,
     world: WorldOption = None,
     toolsets: Annotated[
@@ -56,10 +59,10 @@ def command(
     ] = None,
 ) -> None:
     """Score a model on scripted player conversations. Put any API key in NPC_TASKS_API_KEY."""
+    from mcp_npc_tasks.apps.evaluation.runner import Plan
+    from mcp_npc_tasks.apps.evaluation.scenarios import load_scenarios
     from mcp_npc_tasks.converse.endpoint import EndpointSettings, key_from_environment
     from mcp_npc_tasks.engine.registry import load_toolsets
-    from mcp_npc_tasks.evaluation.runner import Plan
-    from mcp_npc_tasks.evaluation.scenarios import load_scenarios
     from mcp_npc_tasks.world.load import load_world
 
     key = key_from_environment()
@@ -83,9 +86,9 @@ def _run(plan: "Plan", path: Path | None) -> int:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    from mcp_npc_tasks.evaluation.records import Result
-    from mcp_npc_tasks.evaluation.report import ReportFile, summary, verdict
-    from mcp_npc_tasks.evaluation.runner import evaluate
+    from mcp_npc_tasks.apps.evaluation.records import Result
+    from mcp_npc_tasks.apps.evaluation.report import ReportFile, summary, verdict
+    from mcp_npc_tasks.apps.evaluation.runner import evaluate
 
     out, log = (
         Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)

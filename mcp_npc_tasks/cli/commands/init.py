@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mcp_npc_tasks.world.pack.starter import write_starter
+from mcp_npc_tasks.readers.pack.starter import write_starter
 
 
 def command(

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import anyio
 import typer
 
+from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app
+from mcp_npc_tasks.apps.play.tabletop import with_table
 from mcp_npc_tasks.cli.options import (
     DbOption,
     LangOption,
@@ -19,8 +21,6 @@ from mcp_npc_tasks.cli.options import (
 )
 from mcp_npc_tasks.converse.modes import DEFAULT_TIMEOUT, Mode
 from mcp_npc_tasks.engine.assembly import open_engine
-from mcp_npc_tasks.play.app import TOOLSETS, play_app
-from mcp_npc_tasks.play.tabletop import with_table
 from mcp_npc_tasks.server.pages import serve_pages
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -52,8 +52,12 @@ async def _serve(
     world: World, db: str | None, player: str, port: int, browser: bool, voice: dict[str, Any]
 ) -> None:
     def announce(address: str) -> None:
-        english = f"Play {world.name} at {address} (Ctrl+C stops it)"
-        print(world.say(english, f"在 {address} 游玩{world.name}（Ctrl+C 退出）"), flush=True)
+        print(
+            world.say(
+                "Play {world} at {address} (Ctrl+C stops it)", world=world.name, address=address
+            ),
+            flush=True,
+        )
         if browser:
             typer.launch(address)
 

@@ -33,10 +33,10 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
-    from mcp_npc_tasks.simulation.day import play
-    from mcp_npc_tasks.simulation.records import Plan
-    from mcp_npc_tasks.simulation.report import check_destination, render, save
-    from mcp_npc_tasks.simulation.search import investigate
+    from mcp_npc_tasks.apps.simulation.day import play
+    from mcp_npc_tasks.apps.simulation.records import Plan
+    from mcp_npc_tasks.apps.simulation.report import check_destination, render, save
+    from mcp_npc_tasks.apps.simulation.search import investigate
 
     loaded = load_world(world)
     plan = Plan(players, days, seed)

@@ -15,7 +15,7 @@ from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
-from mcp_npc_tasks.players.rules import PLAYER_ID_RULE, is_player_id, iso_time
+from mcp_npc_tasks.players.rules import MAX_PLAYER_ID, PLAYER_ID_RULE, is_player_id, iso_time
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.sign_in import grants
 from mcp_npc_tasks.store.database import Transaction
@@ -81,7 +81,7 @@ def _issue(
 ) -> int:
     """Prints the secret, and returns its id."""
     if not is_player_id(player):
-        raise UserError(f"--player must be {PLAYER_ID_RULE[0]}.")
+        raise UserError(f"--player must be {PLAYER_ID_RULE.format(most=MAX_PLAYER_ID)}.")
 
     async def run() -> tuple[bool, int, str]:
         async with world_database(world, db) as database:

@@ -110,17 +110,17 @@ def quests_for(meeting: Meeting, act: Act) -> list[Json]:
 
 def label(world: World, act: Act) -> str:
     wordings = {
-        Act.ASK_FOR_WORK: ("Have you any work for me?", "有活儿给我干吗？"),
-        Act.ACCEPT: ("I'll do it.", "我接了。"),
-        Act.HAGGLE: ("Can you pay more?", "能再多给点吗？"),
-        Act.DECLINE: ("No, thank you.", "不了，谢谢。"),
-        Act.OTHER_WORK: ("Have you anything else?", "有别的活儿吗？"),
-        Act.TURN_IN: ("It's done.", "办完了。"),
-        Act.REMIND: ("What was I to do?", "要我做什么来着？"),
-        Act.GIVE_UP: ("I give up.", "我不干了。"),
-        Act.BETRAY: ("Take this.", "这个给你。"),
+        Act.ASK_FOR_WORK: world.say("Have you any work for me?"),
+        Act.ACCEPT: world.say("I'll do it."),
+        Act.HAGGLE: world.say("Can you pay more?"),
+        Act.DECLINE: world.say("No, thank you."),
+        Act.OTHER_WORK: world.say("Have you anything else?"),
+        Act.TURN_IN: world.say("It's done."),
+        Act.REMIND: world.say("What was I to do?"),
+        Act.GIVE_UP: world.say("I give up."),
+        Act.BETRAY: world.say("Take this."),
     }
-    return world.say(*wordings[act])
+    return wordings[act]
 
 
 def choices(world: World, meeting: Meeting) -> Iterator[Choice]:
@@ -150,17 +150,15 @@ def choices(world: World, meeting: Meeting) -> Iterator[Choice]:
 def _about(world: World, act: Act, quest: Json) -> str:
     title, giver = quest["title"], quest["giver"]
     if act is Act.REMIND:
-        return world.say(f"Remind me: {title}.", f"再说一遍：{title}。")
+        return world.say("Remind me: {title}.", title=title)
     if act is Act.GIVE_UP:
-        return world.say(f"I give up: {title}.", f"我不干了：{title}。")
+        return world.say("I give up: {title}.", title=title)
     thing = quest["quest_object"]["name"]
-    return world.say(
-        f"Take this: {thing}. (Betrays {giver}.)", f"这个给你：{thing}。（背叛{giver}）"
-    )
+    return world.say("Take this: {thing}. (Betrays {giver}.)", thing=thing, giver=giver)
 
 
 def listed(world: World, lines: Iterable[Json]) -> str:
-    return world.say(", ", "、").join(world.goods(x["item_name"], x["count"]) for x in lines)
+    return world.listed(world.goods(x["item_name"], x["count"]) for x in lines)
 
 
 def _done(world: World, meeting: Meeting, way: Closing) -> str:
@@ -171,6 +169,6 @@ def _done(world: World, meeting: Meeting, way: Closing) -> str:
     if own := way.ending.get("label"):
         return f"{own} ({listed(world, taken)})" if taken else str(own)
     if not taken:
-        return world.say(f"It's done: {title}.", f"办完了：{title}。")
+        return world.say("It's done: {title}.", title=title)
     pay = listed(world, taken)
-    return world.say(f"It's done: {title}. I'll take {pay}.", f"办完了：{title}。我要{pay}。")
+    return world.say("It's done: {title}. I'll take {pay}.", title=title, pay=pay)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from mcp_npc_tasks.converse.rules.assent import has_assent, is_plain_assent
-from mcp_npc_tasks.quests.rules.numerals import numbers_in
+from mcp_npc_tasks.quests.words.numerals import numbers_in
 from mcp_npc_tasks.world.names import fold
 
 

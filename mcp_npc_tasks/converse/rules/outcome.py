@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcp_npc_tasks.converse.rules.buttons import closings, listed
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
-from mcp_npc_tasks.world.lines import Moment
+from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import World
 
 # By the status of the call that committed it: the event's name, and the line that it calls for.
@@ -71,30 +71,26 @@ def _statement(world: World, event: Json) -> str:
     say, summary, title = world.say, event.get("draft_summary"), event.get("title")
     match event["event"]:
         case "draft_created":
-            return say(f"Here is the offer. {summary}", f"条件如下。{summary}")
+            return say("Here is the offer. {summary}", summary=summary)
         case "draft_updated":
-            return say(f"Here is the new offer. {summary}", f"新的条件如下。{summary}")
+            return say("Here is the new offer. {summary}", summary=summary)
         case "draft_cancelled":
-            return joined(
-                world, say("The offer is off.", "这件事作罢。"), _consequences(world, event)
-            )
+            return joined(world, say("The offer is off."), _consequences(world, event))
         case "task_confirmed":
-            return say(f"The job is yours: {title}.", f"任务交给你了：{title}。")
+            return say("The job is yours: {title}.", title=title)
         case "task_completed":
             return _consequences(world, event)
-    return joined(
-        world, say("That job is given up.", "那个任务已经放弃。"), _consequences(world, event)
-    )
+    return joined(world, say("That job is given up."), _consequences(world, event))
 
 
 def paying(world: World, rewards: Sequence[Json]) -> str:
     pay = listed(world, rewards)
-    return world.say(f"Here is your pay: {pay}.", f"这是你的报酬：{pay}。") if rewards else ""
+    return world.say("Here is your pay: {pay}.", pay=pay) if rewards else ""
 
 
 def standing_offer(world: World, offer: Json) -> str:
     summary = offer["draft_summary"]
-    return world.say(f"The offer stands. {summary}", f"条件不变。{summary}")
+    return world.say("The offer stands. {summary}", summary=summary)
 
 
 def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Outcome:
@@ -106,10 +102,7 @@ def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Ou
     if ways := closings(meeting):
         title = ways[0].quest["title"]
         return Outcome(
-            moment,
-            line=world.say(
-                f"You're back. What news of this: {title}?", f"你回来了。{title}，办得怎么样？"
-            ),
+            moment, line=world.say("You're back. What news of this: {title}?", title=title)
         )
     own = [quest for quest in meeting.in_hand if quest["giver"] == meeting.npc.name]
     return reminding(world, own[0]) if own else Outcome(moment)
@@ -122,8 +115,7 @@ def reminding(world: World, quest: Json) -> Outcome:
 def read_back(world: World, offer: Json) -> Outcome:
     summary = offer["draft_summary"]
     question = world.say(
-        f"Let us be clear. {summary} Do you take it on these terms?",
-        f"先说清楚。{summary}就按这个条件，你接不接？",
+        "Let us be clear. {summary} Do you take it on these terms?", summary=summary
     )
     return Outcome(Moment.OFFER, question)
 
@@ -136,8 +128,8 @@ def changed_offer(world: World, offer: Json) -> Outcome:
     """The answer to a press or a yes that was meant for other terms."""
     summary = offer["draft_summary"]
     message = world.say(
-        f"The offer has changed since you saw it. {summary} Do you take it on these terms?",
-        f"条件和你先前看到的不一样了。{summary}就按这个条件，你接不接？",
+        "The offer has changed since you saw it. {summary} Do you take it on these terms?",
+        summary=summary,
     )
     return not_done(Moment.OFFER, "state_conflict", message)
 
@@ -147,19 +139,15 @@ def still_to_do(world: World, quest: Json) -> str:
     unmet = [each for each in quest["objectives"] if not each["met"]] or [
         x for x in further if not x["met"]
     ]
-    left = world.say(", ", "、").join(f"{x['name']} {x['have']}/{x['need']}" for x in unmet)
+    left = world.listed(f"{world.translated(x['name'])} {x['have']}/{x['need']}" for x in unmet)
     title = quest["title"]
     if quest["ready"]:
         receiver = quest["finish_npc"]
-        return world.say(
-            f"{title} is done. Go to {receiver}.", f"{title}已经办妥，去找{receiver}吧。"
-        )
+        return world.say("{title} is done. Go to {receiver}.", title=title, receiver=receiver)
     if not left or quest.get("status") == "void":
-        return str(
-            quest.get("note") or world.say(f"{title} is not finished.", f"{title}还没完成。")
-        )
-    return world.say(f"{title} is not finished: {left}.", f"{title}还没完成：{left}。")
+        return str(quest.get("note") or world.say("{title} is not finished.", title=title))
+    return world.say("{title} is not finished: {left}.", title=title, left=left)
 
 
 def joined(world: World, *parts: str) -> str:
-    return world.say(" ", "").join(filter(None, parts))
+    return world.language.gap.join(filter(None, parts))

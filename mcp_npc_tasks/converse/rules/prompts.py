@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from mcp_npc_tasks.converse.rules.intent import Intent
 from mcp_npc_tasks.converse.rules.meeting import Exchange, Json, Meeting
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.world.lines import Moment, stock_line
+from mcp_npc_tasks.language import Told
+from mcp_npc_tasks.readers.lines import Moment, stock_line
 from mcp_npc_tasks.world.model import World
 
 ANY, FIGHT, NO_FIGHT = "any", "fight", "no_fight"
@@ -53,30 +53,30 @@ class Question:
 
 
 _WITH_AN_OFFER = [
-    (Text("Yes, I'll take the job.", "好，这活我接。"), Intent.ACCEPT),
-    (Text("No thanks, find someone else.", "不了，你找别人吧。"), Intent.DECLINE),
-    (Text("Okay, but I want a bigger reward.", "行是行，报酬得再高点。"), Intent.MORE_PAY),
-    (Text("Do you have a different job?", "有没有别的活？"), Intent.OTHER_JOB),
-    (Text("Where is that place?", "那地方在哪儿？"), Intent.CHAT),
-    (Text("That's too little for the risk.", "这么危险，给得太少了。"), Intent.MORE_PAY),
-    (Text("Fair enough. I'm in.", "挺公道，算我一个。"), Intent.ACCEPT),
-    (Text("Sorry, I can't. Let's drop it.", "抱歉，我去不了，算了吧。"), Intent.DECLINE),
-    (Text("Boring. I'd prefer something else.", "没意思，我想做点别的。"), Intent.OTHER_JOB),
-    (Text("You look tired today.", "你今天看着很累。"), Intent.CHAT),
+    (Told("Yes, I'll take the job."), Intent.ACCEPT),
+    (Told("No thanks, find someone else."), Intent.DECLINE),
+    (Told("Okay, but I want a bigger reward."), Intent.MORE_PAY),
+    (Told("Do you have a different job?"), Intent.OTHER_JOB),
+    (Told("Where is that place?"), Intent.CHAT),
+    (Told("That's too little for the risk."), Intent.MORE_PAY),
+    (Told("Fair enough. I'm in."), Intent.ACCEPT),
+    (Told("Sorry, I can't. Let's drop it."), Intent.DECLINE),
+    (Told("Boring. I'd prefer something else."), Intent.OTHER_JOB),
+    (Told("You look tired today."), Intent.CHAT),
 ]
 _WITH_NO_OFFER = [
-    (Text("Do you have a quest for me?", "有任务给我吗？"), Intent.WORK),
-    (Text("Hello, how are you?", "你好，最近怎么样？"), Intent.CHAT),
-    (Text("I'm broke. Let me earn something.", "我没钱了，让我挣点吧。"), Intent.WORK),
-    (Text("My last job went badly and I feel awful.", "上次的活办砸了，我很难受。"), Intent.CHAT),
-    (Text("Point me at some monsters.", "告诉我哪儿有怪可打。"), Intent.WORK),
-    (Text("Who are you? I don't trust you.", "你是谁？我信不过你。"), Intent.CHAT),
-    (Text("Need a hand with anything?", "有什么要帮忙的吗？"), Intent.WORK),
-    (Text("Tell me about this town.", "跟我讲讲这个镇子。"), Intent.CHAT),
+    (Told("Do you have a quest for me?"), Intent.WORK),
+    (Told("Hello, how are you?"), Intent.CHAT),
+    (Told("I'm broke. Let me earn something."), Intent.WORK),
+    (Told("My last job went badly and I feel awful."), Intent.CHAT),
+    (Told("Point me at some monsters."), Intent.WORK),
+    (Told("Who are you? I don't trust you."), Intent.CHAT),
+    (Told("Need a hand with anything?"), Intent.WORK),
+    (Told("Tell me about this town."), Intent.CHAT),
 ]
 _WITH_A_QUEST_DUE = [
-    (Text("I've finished the job.", "事情我办完了。"), Intent.DONE),
-    (Text("Here's what you asked for. Pay up.", "你要的带来了，给钱吧。"), Intent.DONE),
+    (Told("I've finished the job."), Intent.DONE),
+    (Told("Here's what you asked for. Pay up."), Intent.DONE),
 ]
 
 
@@ -84,56 +84,57 @@ def intent_question(world: World, meeting: Meeting) -> Question:
     examples = [*(_WITH_AN_OFFER if meeting.offer else _WITH_NO_OFFER)]
     examples += _WITH_A_QUEST_DUE if any(map(meeting.endings_here, meeting.quests)) else []
     instruction = (
-        world.say("A player was offered a job. Label the reply.", "玩家收到一个任务。给回答分类。")
+        world.tell("A player was offered a job. Label the reply.")
         if meeting.offer
-        else world.say("Label what a player says to a villager.", "给玩家对村民说的话分类。")
+        else world.tell("Label what a player says to a villager.")
     )
     labels = list(dict.fromkeys(intent.value for _, intent in examples))
-    return Question(instruction, {"intent": labels}, [(world.say(*t), [i]) for t, i in examples])
+    return Question(instruction, {"intent": labels}, [(world.tell(t), [i]) for t, i in examples])
 
 
 def wish_question(world: World) -> Question:
-    say, rewards = world.say, world.kinds.label_all(world.optional_rewards)
+    tell, rewards = world.tell, world.kinds.label_all(world.optional_rewards)
     examples = [
-        (say("Got a quest for me?", "有任务给我吗？"), [ANY, ANY]),
-        (say("I want to kill some monsters.", "我想去打怪。"), [FIGHT, ANY]),
-        (say("Something safe, without combat.", "来个安全的，不用打的。"), [NO_FIGHT, ANY]),
-        (say("Enough errands. Give me a battle.", "别让我跑腿了，我要打一场。"), [FIGHT, ANY]),
+        (tell("Got a quest for me?"), [ANY, ANY]),
+        (tell("I want to kill some monsters."), [FIGHT, ANY]),
+        (tell("Something safe, without combat."), [NO_FIGHT, ANY]),
+        (tell("Enough errands. Give me a battle."), [FIGHT, ANY]),
     ]
-    examples += [(say(f"I'll work for {r}.", f"我想挣些{r}。"), [ANY, r]) for r in rewards[:1]]
-    examples += [(say("No battles for me, I'm tired.", "我累了，不想打架。"), [NO_FIGHT, ANY])]
-    instruction = say("Which job and pay does the player ask for?", "玩家想要什么任务和报酬？")
+    examples += [(tell("I'll work for {r}.", r=r), [ANY, r]) for r in rewards[:1]]
+    examples += [(tell("No battles for me, I'm tired."), [NO_FIGHT, ANY])]
+    instruction = tell("Which job and pay does the player ask for?")
     return Question(instruction, {"job": [ANY, FIGHT, NO_FIGHT], "pay": [ANY, *rewards]}, examples)
 
 
 # Only these moments get a model's line. Told to refuse, a small model gives in, so a refusal is
 # always a stock line.
 DIRECTIONS = {
-    Moment.CHAT: Text("", ""),
-    Moment.OFFER: Text("You do have a job for me. Say yes.", "你正好有活给我。请答应。"),
-    Moment.RAISE: Text("You agree to pay more. Say yes.", "你同意加钱。请答应。"),
-    Moment.ACCEPTED: Text("Wish me luck.", "祝我顺利。"),
-    Moment.DECLINED: Text("Accept my refusal and say goodbye.", "接受我的拒绝，向我道别。"),
-    Moment.DONE: Text("Thank me for the finished job.", "谢谢我办完了事。"),
+    Moment.CHAT: Told(""),
+    Moment.OFFER: Told("You do have a job for me. Say yes."),
+    Moment.RAISE: Told("You agree to pay more. Say yes."),
+    Moment.ACCEPTED: Told("Wish me luck."),
+    Moment.DECLINED: Told("Accept my refusal and say goodbye."),
+    Moment.DONE: Told("Thank me for the finished job."),
 }
 
 
 def line_messages(
     world: World, meeting: Meeting, history: Sequence[Exchange], text: str, moment: Moment
 ) -> list[Json]:
-    npc, say = meeting.npc, world.say
+    npc, tell = meeting.npc, world.tell
     who, persona = ", ".join(filter(None, [npc.name, npc.title])), npc.persona[:_PERSONA_LENGTH]
-    system = say(
-        f"You are {who}. {persona}\nReply in character with one short spoken sentence.",
-        f"你是{who}。{persona}\n用中文、以角色的口吻回答，只说简短的一句话。",
+    system = tell(
+        "You are {who}. {persona}\nReply in character with one short spoken sentence.",
+        who=who,
+        persona=persona,
     )
     # The stock greeting shows the voice and the length better than any instruction.
-    shown = [Exchange(say("Hello.", "你好。"), stock_line(world, npc, Moment.GREET).text)]
+    shown = [Exchange(tell("Hello."), stock_line(world, npc, Moment.GREET).text)]
     if moment is Moment.CHAT:
         shown += history[-_EXCHANGES_SHOWN:]
     else:
-        text = f"{text[:_QUOTE_LENGTH]} ({say(*DIRECTIONS[moment])})"
-    messages = [{"role": "system", "content": system}]
+        text = f"{text[:_QUOTE_LENGTH]} ({world.tell(DIRECTIONS[moment])})"
+    messages = [{"role": "system", "content": system + world.how_to_speak}]
     for exchange in shown:
         line = exchange.speech.partition("\n")[0]  # the terms hold figures, which it would copy
         messages.append({"role": "user", "content": exchange.text[:_QUOTE_LENGTH]})

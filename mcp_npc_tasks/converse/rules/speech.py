@@ -4,11 +4,11 @@ import re
 
 from wcwidth import wcswidth
 
-from mcp_npc_tasks.quests.rules.agreement import agrees
-from mcp_npc_tasks.quests.rules.debris import sentences
-from mcp_npc_tasks.quests.rules.numerals import numbers_in
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.world.lines import Moment
+from mcp_npc_tasks.quests.words.agreement import agrees
+from mcp_npc_tasks.quests.words.debris import sentences
+from mcp_npc_tasks.quests.words.numerals import numbers_in
+from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 

@@ -3,7 +3,7 @@
 import re
 
 from mcp_npc_tasks.converse.rules.speech import LONGEST_LINE, holds_a_call
-from mcp_npc_tasks.quests.rules.debris import sentences, without_debris, without_machinery
+from mcp_npc_tasks.quests.words.debris import sentences, without_debris, without_machinery
 from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.names import fold
 

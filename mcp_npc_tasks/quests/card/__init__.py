@@ -1,117 +1,73 @@
 """The quest card. The page is the same for every draft: the client hands it the tool's reply."""
 
 import json
+from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
 
-from mcp_npc_tasks import __version__
 from mcp_npc_tasks.calls.tool import App
-from mcp_npc_tasks.language import Text
-from mcp_npc_tasks.world import chinese
-from mcp_npc_tasks.world.model import Item, World
+from mcp_npc_tasks.language import NAME, Said, Told
+from mcp_npc_tasks.language import Language as Language
+from mcp_npc_tasks.steps.registry import step_headings
+from mcp_npc_tasks.version import __version__
+from mcp_npc_tasks.world import chinese as chinese
+from mcp_npc_tasks.world.model import Item as Item
+from mcp_npc_tasks.world.model import World
 
 _WORDS = {
-    "language": Text("en", "zh"),
-    "waiting": Text("Drawing up the terms…", "正在拟定条款……"),
-    "byline": Text("{kind} · from {npc}", "{kind} · 向{npc}接取"),
-    "objectives": Text("To do", "目标"),
-    "in_order": Text("To do, in this order", "目标（按顺序）"),
-    "graded": Text("{text} ({difficulty})", "{text}（{difficulty}）"),
-    "report": Text("Talk to {npc}", "找{npc}交谈"),
-    "bring": Text("Bring {name} to {npc}", "把{name}交给{npc}"),
-    "find_and_bring": Text(
-        "Bring {name}, found at {found_at}, to {npc}", "把在{found_at}找到的{name}交给{npc}"
-    ),
-    "deadline": Text("Within {time} of game time", "限游戏时间 {time}"),
-    "rewards": Text("Rewards", "奖励"),
-    "choices": Text("Your choice of one", "任选其一"),
-    "history": Text("Reward value", "奖励价值"),
-    "changes_left": Text("Changes left: {count}", "还可修改 {count} 次"),
-    "last_offer": Text("Final offer", "最终条件"),
-    "accept": Text("Accept", "接受"),
-    "decline": Text("Decline", "拒绝"),
+    "waiting": Said("card|Drawing up the terms…"),
+    "byline": Said("{kind} · from {npc}"),
+    "objectives": Said("To do"),
+    "in_order": Said("To do, in this order"),
+    "graded": Said("{text} ({difficulty})"),
+    "report": Said("Talk to {npc}"),
+    "bring": Said("Bring {name} to {npc}"),
+    "find_and_bring": Said("Bring {name}, found at {found_at}, to {npc}"),
+    "deadline": Said("Within {time} of game time"),
+    "rewards": Said("Rewards"),
+    "choices": Said("Your choice of one"),
+    "history": Said("Reward value"),
+    "changes_left": Said("Changes left: {count}"),
+    "last_offer": Said("Final offer"),
+    "accept": Said("Accept"),
+    "decline": Said("Decline"),
     # These three are sent as the player's own words, so they quote nothing that a model wrote.
-    "i_accept": Text(
-        "I accept {draft}, seal {seal}, at a reward value of {value}.",
-        "我接受 {draft}（seal {seal}），奖励价值 {value}。",
-    ),
-    "i_decline": Text("I decline {draft}, seal {seal}.", "我拒绝 {draft}（seal {seal}）。"),
-    "i_cancelled": Text(
-        "I declined {draft}. It is already cancelled.",
-        "我拒绝了 {draft}，草案已取消。",
-    ),
-    "accepted": Text(
-        "Your yes is with the chat. The quest begins once it is confirmed there.",
-        "你的答复已交给对话，在那里确认后任务才会开始。",
-    ),
-    "declined": Text("Your no is with the chat.", "你的拒绝已交给对话。"),
-    "say_it": Text(
-        "That could not be sent. Say in the chat: {words}",
-        "发送失败。请在对话中说：{words}",
-    ),
+    "i_accept": Said("I accept {draft}, seal {seal}, at a reward value of {value}."),
+    "i_decline": Said("I decline {draft}, seal {seal}."),
+    "i_cancelled": Said("I declined {draft}. It is already cancelled."),
+    "accepted": Said("Your yes is with the chat. The quest begins once it is confirmed there."),
+    "declined": Said("Your no is with the chat."),
+    "say_it": Said("That could not be sent. Say in the chat: {words}"),
     # What has become of the offer: its draft's status.
-    "outdated": Text(
-        "Outdated: the terms have changed since this card.", "已过时：条款在这张卡片之后有了变化。"
-    ),
-    "replaced": Text(
-        "Outdated: a newer offer has replaced this one.", "已过时：这个提议已被新的取代。"
-    ),
-    "gone": Text("Outdated: this game has no such offer.", "已过时：当前游戏中没有这个提议。"),
-    "cancelled": Text("Cancelled. The offer is withdrawn.", "已取消，任务作罢。"),
-    "confirmed": Text("Confirmed. The quest is in your journal.", "已确认，任务已记入日志。"),
+    "outdated": Said("Outdated: the terms have changed since this card."),
+    "replaced": Said("Outdated: a newer offer has replaced this one."),
+    "gone": Said("Outdated: this game has no such offer."),
+    "cancelled": Said("Cancelled. The offer is withdrawn."),
+    "confirmed": Said("Confirmed. The quest is in your journal."),
     # Why there is no new offer: the refusal's status.
-    "no_offer": Text("No new offer.", "没有新的提议。"),
-    "no_npc": Text(
-        "No NPC has been chosen yet. Say whom you are talking to.",
-        "还没有选定 NPC。请先说明你在和谁交谈。",
-    ),
-    "needs_clarification": Text(
-        "The offer was incomplete, so it was not made.", "提议不完整，未能提出。"
-    ),
-    "validation_failed": Text(
-        "Those terms cannot be offered. Nothing has changed.", "这些条件无法提供，一切照旧。"
-    ),
-    "bargain_limit_exceeded": Text(
-        "The haggling is over. These terms stand.", "不能再讨价还价了，条件维持不变。"
-    ),
-    "state_conflict": Text("The offer has changed.", "条件已经变了。"),
-    "no_pending_draft": Text("That offer is not open.", "那个提议已不在待定之中。"),
-    "forbidden": Text(
-        "That is not an offer for this conversation.", "这不是本次对话能处理的提议。"
-    ),
-    "unavailable": Text(
-        "The server could not make the offer. Try again.", "服务器未能给出提议，请重试。"
-    ),
-}
-# Each stands right before its target.
-_VERBS = {
-    "clear": Text("Clear ", "通关"),
-    "hand_in": Text("Hand in ", "上交"),
-    "show": Text("Show ", "出示"),
-    "talk": Text("Talk to ", "拜访"),
+    "no_offer": Said("No new offer."),
+    "no_npc": Said("No NPC has been chosen yet. Say whom you are talking to."),
+    "needs_clarification": Said("The offer was incomplete, so it was not made."),
+    "validation_failed": Said("Those terms cannot be offered. Nothing has changed."),
+    "bargain_limit_exceeded": Said("The haggling is over. These terms stand."),
+    "state_conflict": Said("The offer has changed."),
+    "no_pending_draft": Said("That offer is not open."),
+    "forbidden": Said("That is not an offer for this conversation."),
+    "unavailable": Said("The server could not make the offer. Try again."),
 }
 
 
 def _labels(world: World) -> dict[str, dict[str, str]]:
     """Words for what a reply gives as an id."""
 
-    def spaced(id: str) -> str:
-        return id.replace("_", " ")
+    def named(ids: Iterable[str]) -> dict[str, str]:
+        return {id: world.say(NAME + id).replace("_", " ") for id in ids}
 
-    def verb(action: str) -> str:
-        word = world.say(action, chinese.ACTIONS.get(action, action))
-        return f"{spaced(word).capitalize()} " if word.isascii() else word
-
-    def currency(item: Item) -> str:
-        in_chinese = item.name if item.own_currency else chinese.KINDS[item.kind]
-        return world.say(spaced(item.name), spaced(in_chinese))
-
-    types = world.task_types.label_all(world.settings.task_types)
+    currencies = (id for id, item in world.currencies.items() if item.name == id)
     return {
-        "items": {id: currency(item) for id, item in world.currencies.items() if item.name == id},
-        "types": {name: spaced(name) for name in types},
-        "actions": {action: verb(action) for action in world.actions}
-        | {action: world.say(*both) for action, both in _VERBS.items()},
+        "items": named(currencies),
+        "labels": named(world.labels),
+        "actions": step_headings(world),
     }
 
 
@@ -120,7 +76,9 @@ def _source(name: str) -> str:
 
 
 def _page(world: World) -> str:
-    words = {key: world.say(*both) for key, both in _WORDS.items()}
+    words = {key: world.say(both) for key, both in _WORDS.items()} | {
+        "language": str(world.language.locale).replace("_", "-")
+    }
     settings = {"version": __version__, "words": words, "labels": _labels(world)}
     return Template(_source("card.html")).substitute(
         language=words["language"],
@@ -130,8 +88,4 @@ def _page(world: World) -> str:
     )
 
 
-QUEST_CARD = App(
-    "ui://npc-tasks/quest-card",
-    Text("An offer, to accept or decline.", "一份任务条件，可接受或拒绝。"),
-    _page,
-)
+QUEST_CARD = App("ui://npc-tasks/quest-card", Told("An offer, to accept or decline."), _page)

@@ -4,7 +4,7 @@ const LONGEST_PAUSE_MS = 30_000;
 const PATIENCE_MS = 10_000;
 const element = (id) => document.getElementById(id);
 const { version, words, labels } = JSON.parse(element("settings").textContent);
-const say = (key, values) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const filled = (key, values) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const number = (value) => value.toLocaleString(words.language);
 const label = (kind, id) => (Object.hasOwn(labels[kind], id) ? labels[kind][id] : id);
 const item = (line) => `${label("items", line.item_name)} ×${number(line.count)}`;
@@ -25,14 +25,14 @@ function allowAnswer(allowed) {
 function stepInWords({ action, target, count, difficulty }) {
   const isGoods = action === "hand_in" || action === "show";
   const what = isGoods || count > 1 ? item({ item_name: target, count }) : target;
-  const text = label("actions", action) + what;
-  return difficulty ? say("graded", { text, difficulty }) : text;
+  const text = label("actions", action).replace("{target}", () => what);
+  return difficulty ? filled("graded", { text, difficulty: label("labels", difficulty) }) : text;
 }
 
 function objectives(terms) {
   const { finish_npc: npc, quest_object: thing } = terms;
   const end = thing ? (thing.found_at ? "find_and_bring" : "bring") : "report";
-  return [...(terms.steps ?? []).map(stepInWords), say(end, { ...thing, npc })];
+  return [...(terms.steps ?? []).map(stepInWords), filled(end, { ...thing, npc })];
 }
 
 function duration(minutes) {
@@ -43,17 +43,17 @@ function duration(minutes) {
 
 function draw({ terms, reward_history: history, bargain_remaining: count }) {
   write("title", terms.title);
-  write("byline", say("byline", { kind: label("types", terms.task_type), npc: terms.get_npc }));
+  write("byline", filled("byline", { kind: label("labels", terms.task_type), npc: terms.get_npc }));
   write("order", terms.in_order ? words.in_order : words.objectives);
   element("objectives").className = terms.in_order ? "ordered" : "";
   list("objectives", objectives(terms));
-  write("deadline", terms.deadline_minutes ? say("deadline", { time: duration(terms.deadline_minutes) }) : "");
+  write("deadline", terms.deadline_minutes ? filled("deadline", { time: duration(terms.deadline_minutes) }) : "");
   element("paying").hidden = !terms.rewards.length;
   list("rewards", terms.rewards.map(item));
   element("choosing").hidden = !terms.reward_choices;
   list("choices", (terms.reward_choices ?? []).map(item));
   list("history", history.map(number));
-  write("changes", count ? say("changes_left", { count }) : words.last_offer);
+  write("changes", count ? filled("changes_left", { count }) : words.last_offer);
 }
 
 // The budget, the ceiling and which limit was broken are the NPC's secrets, and are not shown.
@@ -111,10 +111,10 @@ async function watch(shown) {
 const naming = (shown) => ({ draft: shown.draft_id, seal: shown.seal, value: shown.reward_value });
 
 async function tellChat(shown, message, outcome) {
-  const text = say(message, naming(shown));
+  const text = filled(message, naming(shown));
   const sent = await sendMessage(text);
   if (draft !== shown) return;
-  write("status", sent ? words[outcome] : say("say_it", { words: text }));
+  write("status", sent ? words[outcome] : filled("say_it", { words: text }));
   allowAnswer(!sent);
 }
 
@@ -125,7 +125,7 @@ async function decline(shown) {
   const reply = await callTool("cancel_agent_task", { draft_id: shown.draft_id, seal: shown.seal });
   if (reply.status === "cancelled") {
     retire("cancelled");
-    await sendMessage(say("i_cancelled", naming(shown)));
+    await sendMessage(filled("i_cancelled", naming(shown)));
   } else if (reply.status === "state_conflict") {
     retire("outdated");
   } else if (reply.status === "no_pending_draft") {

@@ -1,1 +1,1 @@
-"""The quest rules: no I/O, no clock, no randomness but what a seed gives."""
+"""Terms and their progress: no I/O, no clock, no randomness but what a seed gives."""

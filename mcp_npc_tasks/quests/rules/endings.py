@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import floor
 
-from mcp_npc_tasks.objectives.items import HAND_IN, value_of
-from mcp_npc_tasks.objectives.step import Progress, Step, Steps
-from mcp_npc_tasks.quests.rules.dialogue import Dialogue, Script, Utterance
 from mcp_npc_tasks.quests.rules.terms import Lines, Source, Terms
+from mcp_npc_tasks.quests.words.dialogue import Dialogue, Script, Utterance
+from mcp_npc_tasks.steps.items import HAND_IN, value_of
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.step import Progress, Step, Steps
 from mcp_npc_tasks.world.written import LONE_ENDING, Goods, QuestEnding, WrittenQuest
 
 BETRAYED = "betrayed"

@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 
 from mcp_npc_tasks.calls.references import number_of, reference
-from mcp_npc_tasks.objectives.items import SHOW, value_of
-from mcp_npc_tasks.objectives.step import Step, Steps
-from mcp_npc_tasks.objectives.steps import consumed, kind_of, resolved_steps
-from mcp_npc_tasks.objectives.talk import TALK
+from mcp_npc_tasks.steps.items import SHOW, value_of
+from mcp_npc_tasks.steps.registry import consumed, kind_of, resolved_steps
+from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
+from mcp_npc_tasks.world.step import Step, Steps
 from mcp_npc_tasks.world.written import QuestEnding, QuestObject
 
 MAX_TITLE = 80

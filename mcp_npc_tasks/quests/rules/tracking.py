@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from mcp_npc_tasks.objectives.deed import Deed
-from mcp_npc_tasks.objectives.items import HAND_IN
-from mcp_npc_tasks.objectives.step import Evidence, Starts, Step
-from mcp_npc_tasks.objectives.steps import kind_of, progress_of, started
 from mcp_npc_tasks.quests.rules.endings import Outlook, Way, further_steps
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.steps.deed import Deed
+from mcp_npc_tasks.steps.items import HAND_IN
+from mcp_npc_tasks.steps.registry import kind_of, progress_of, started
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import Evidence, Starts, Step
 from mcp_npc_tasks.world.written import QuestEnding
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.replies import QuestProgress
-from mcp_npc_tasks.objectives.step import Step
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import tell
 from mcp_npc_tasks.players.rules import player_account
@@ -19,6 +18,7 @@ from mcp_npc_tasks.quests.service.following import (
     is_late,
     stored_open_quests,
 )
+from mcp_npc_tasks.world.step import Step
 
 
 async def open_quests(call: Call, player: Player) -> list[Quest]:
@@ -28,7 +28,7 @@ async def open_quests(call: Call, player: Player) -> list[Quest]:
     for quest in late:
         await lose(call, player, quest, "expired")
         title = json.dumps(quest.terms.title, ensure_ascii=False)
-        text = call.say(f"Time ran out for {title}.", f"任务 {title} 已超时。")
+        text = call.say("Time ran out for {title}.", title=title)
         await tell(call.tx, call.now, player_account(player.id), quest.reference, text)
     return await stored_open_quests(call, player) if late else quests
 

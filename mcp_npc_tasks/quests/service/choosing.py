@@ -7,7 +7,6 @@ from mcp_npc_tasks.calls.lookups import npc_if_chosen, npc_in_conversation
 from mcp_npc_tasks.calls.progress import walks
 from mcp_npc_tasks.calls.replies import Doubt, Refusal, Rejection, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.steps import kind_of
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.records import Quest
 from mcp_npc_tasks.quests.rules.endings import (
@@ -21,6 +20,7 @@ from mcp_npc_tasks.quests.rules.endings import (
 from mcp_npc_tasks.quests.rules.terms import Lines, takes_in
 from mcp_npc_tasks.quests.rules.tracking import can_betray
 from mcp_npc_tasks.quests.views import choices_in_words, ending_views, objective_view
+from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.written import QuestEnding
 
@@ -33,7 +33,7 @@ def ending_chosen(
     if fold(name) == BETRAYED and not quest.terms.is_written:
         return _betrayal(call, player, quest, outlook)
     if not ways:
-        message = call.say("This quest cannot be turned in yet.", "这个任务现在还不能交付。")
+        message = call.say("This quest cannot be turned in yet.")
         raise _not_done(call, [Violation("no_open_ending", "task_id", message, _later(call))], ())
     here = [
         way
@@ -62,8 +62,8 @@ def ask_which_ending(
 ) -> Refusal:
     """An ending that is not open is refused like one that does not exist."""
     ids = ", ".join(way.ending.id for way in ways)
-    question = call.say(f"Which ending does the player choose: {ids}?", f"玩家选哪个结局：{ids}？")
-    reason = call.say(f"{name!r} is not one of the endings.", f"“{name}”不在可选的结局之列。")
+    question = call.tell("Which ending does the player choose: {ids}?", ids=ids)
+    reason = call.tell("{name!r} is not one of the endings.", name=name)
     doubt = Doubt(key, question, reason if name else None)
     endings = ending_views(call.world, quest.terms, ways)
     return ask_to_clarify(call.world.language, call.tool, [doubt], endings=endings)
@@ -73,16 +73,16 @@ def reward_chosen(call: Call, ending: QuestEnding, choice: str, key: str = "choi
     """The reward that the player picks, where there is a choice."""
     if not ending.reward_choices:
         if choice:
-            reason = call.say("This quest has no reward to choose.", "该任务没有可选的奖励。")
+            reason = call.tell("This quest has no reward to choose.")
             call.rejected.append(Rejection(key, "validation_failed", reason))
         return ()
     if chosen := chosen_reward(call.world, ending, choice):
         return lines_of(chosen)
     options = choices_in_words(call.world, ending.reward_choices)
-    question = call.say(f"Which does the player take: {options}?", f"玩家选哪一样：{options}？")
-    reason = call.say(
-        f"{choice!r} is not one of the choices. Send its item's name, or its number from 1.",
-        f"“{choice}”不在可选之列。请填物品名称，或从 1 起的序号。",
+    question = call.tell("Which does the player take: {options}?", options=options)
+    reason = call.tell(
+        "{choice!r} is not one of the choices. Send its item's name, or its number from 1.",
+        choice=choice,
     )
     lines = [line for option in ending.reward_choices for line in lines_of(option)]
     doubt = Doubt(key, question, reason if choice else None)
@@ -93,23 +93,22 @@ def _betrayal(call: Call, player: Player, quest: Quest, outlook: Outlook) -> Que
     taker = npc_in_conversation(call, player).name
     if can_betray(quest.terms, quest.npc, taker, outlook):
         return betrayal(call.world, quest.terms, quest.npc, taker, outlook.is_ready)
-    message = call.say(
-        f"The player has no object of this quest to give away to {taker}.",
-        f"玩家没有这个任务的物件可以转交给{taker}。",
+    message = call.tell(
+        "The player has no object of this quest to give away to {taker}.", taker=taker
     )
-    fix = call.say("Leave ending out.", "请去掉 ending。")
+    fix = call.tell("Leave ending out.")
     raise _not_done(call, [Violation("no_betrayal", "ending", message, fix)], ())
 
 
 def _later(call: Call) -> str:
-    return call.say("The player must come back later.", "玩家需要晚些再来。")
+    return call.tell("The player must come back later.")
 
 
 def _wrong_npc(call: Call, receiver: str) -> Violation:
-    message = call.say(f"This quest ends with {receiver}.", f"该任务须交给{receiver}。")
-    fix = call.say(f"The player must talk to {receiver}.", f"玩家需要去找{receiver}。")
+    message = call.say("This quest ends with {receiver}.", receiver=receiver)
+    fix = call.tell("The player must talk to {receiver}.", receiver=receiver)
     if call.caller.npc:
-        fix += call.say(" That takes another conversation.", "这需要另开一段对话。")
+        fix += call.tell(" That takes another conversation.")
     return Violation("wrong_npc", "finish_npc", message, fix)
 
 
@@ -118,16 +117,13 @@ def _unmet(call: Call, quest: Quest, way: Way) -> Iterator[Violation]:
     for each in missing:
         message, fix = kind_of(each.step.action).unmet(call.world, each.step, each.have)
         if quest.terms.in_order and each is missing[-1]:
-            fix += call.say(
-                " A step counts only after the one before it.", "每一步须在上一步完成后才算数。"
-            )
+            fix += call.tell(" A step counts only after the one before it.")
         yield Violation("objective_unmet", each.step.action, message, fix)
 
 
 def _not_done(call: Call, faults: Sequence[Violation], ways: Sequence[Way]) -> Refusal:
-    next_step = call.say(
-        "Nothing was paid. Tell the player what is missing; their word does not change it.",
-        "未发放奖励。请告诉玩家还缺什么；玩家口头声称不算数。",
+    next_step = call.tell(
+        "Nothing was paid. Tell the player what is missing; their word does not change it."
     )
     missing = [objective_view(call.world, x) for way in ways for x in way.progress if not x.met]
     return refuse_violations(faults, next_step, "rule_violation", missing=missing)

@@ -11,24 +11,18 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.pay import collect, earnings_of, save_earnings
 from mcp_npc_tasks.calls.progress import record, visit, walks
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.calls.replies import (
-    Journey,
-    Refusal,
-    Rejection,
-    refuse_violations,
-)
+from mcp_npc_tasks.calls.replies import Journey, Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.story import cue
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import QuestId, TurnIn
+from mcp_npc_tasks.quests.pay.effort import after_paying
+from mcp_npc_tasks.quests.pay.limits import completion_bonus
 from mcp_npc_tasks.quests.records import Quest, quest_from
 from mcp_npc_tasks.quests.replies import Abandoned, Completed, Settlement
-from mcp_npc_tasks.quests.rules.effort import after_paying
 from mcp_npc_tasks.quests.rules.endings import BETRAYED, as_ended, endings_of, said_at
-from mcp_npc_tasks.quests.rules.limits import completion_bonus
 from mcp_npc_tasks.quests.rules.terms import QUEST, Lines
 from mcp_npc_tasks.quests.service.choosing import ending_chosen, reward_chosen
 from mcp_npc_tasks.quests.service.effects import close, lose, reach, settle
@@ -41,6 +35,7 @@ from mcp_npc_tasks.quests.service.following import (
 from mcp_npc_tasks.quests.service.meeting import giver_of
 from mcp_npc_tasks.quests.service.memory import keep_note
 from mcp_npc_tasks.quests.views import affinity_view
+from mcp_npc_tasks.steps.goals import cue
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.written import LONE_ENDING, QuestEnding
@@ -60,16 +55,13 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
     outcome = json.loads(quest.outcome or "{}")
     settlement = _settlement(call, quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])
     if sent.ending and fold(sent.ending) != fold(settlement.ending or LONE_ENDING):
-        reason = call.say("The quest had already ended otherwise.", "任务此前已以另一种方式结束。")
+        reason = call.tell("The quest had already ended otherwise.")
         call.rejected.append(Rejection("ending", "state_conflict", reason))
-    next_step = call.say(
-        "It is paid, only ever once. Speak finish_dialogue once, and name the rewards.",
-        "奖励已发放，且只发一次。请说出 finish_dialogue，并告知奖励。",
+    next_step = call.tell(
+        "It is paid, only ever once. Speak finish_dialogue once, and name the rewards."
     )
     if "next_quest" in outcome:
-        next_step += call.say(
-            " next_quest has begun: speak its reason.", "next_quest 已经开始：请说出它的 reason。"
-        )
+        next_step += call.tell(" next_quest has begun: speak its reason.")
     next_step += cue(call.world, outcome.get("story"))
     return Completed(**dict(settlement) | outcome, journey=journey, next=next_step)
 
@@ -83,10 +75,9 @@ async def _go_to_receiver(
     journey = await visit(call, player, receiver)
     if await is_late(call, player, quest):
         message = call.say(
-            f"{receiver} is too far away to reach before the deadline.",
-            f"在期限之前赶不到{receiver}那里。",
+            "{receiver} is too far away to reach before the deadline.", receiver=receiver
         )
-        fix = call.say("Nothing was paid. Tell the player so.", "未发放奖励。请如实告诉玩家。")
+        fix = call.tell("Nothing was paid. Tell the player so.")
         raise refuse_violations([Violation("too_late", "task_id", message, fix, "rule_violation")])
     await call.tx.run(player_tables.SET_NPC, player=player.id, npc=receiver)
     return journey
@@ -123,9 +114,11 @@ async def complete(
 
 async def _remember_betrayal(call: Call, player: Player, quest: Quest, ending: QuestEnding) -> None:
     thing = quest.terms.quest_object.name if quest.terms.quest_object else ""
-    note = call.say(
-        f"The player betrayed {quest.npc}, and gave {thing} to {ending.receiver}.",
-        f"玩家背叛了{quest.npc}，把{thing}交给了{ending.receiver}。",
+    note = call.tell(
+        "The player betrayed {npc}, and gave {thing} to {receiver}.",
+        npc=quest.npc,
+        thing=thing,
+        receiver=ending.receiver,
     )
     for npc in filter(call.world.npcs.get, ending.affinity):
         await keep_note(call, player, npc, note)
@@ -135,7 +128,7 @@ async def abandon_task(call: Call, sent: QuestId) -> Abandoned:
     player = await calling_player(call)
     quest = await named_quest(call, player, sent.task_id, "abandoned", "void")
     loss = {} if quest.status == "abandoned" else await lose(call, player, quest, "abandoned")
-    next_step = call.say("Tell the player that the quest is given up.", "请告诉玩家任务已放弃。")
+    next_step = call.tell("Tell the player that the quest is given up.")
     return Abandoned(
         **loss, task_id=quest.reference, next=next_step + cue(call.world, loss.get("story"))
     )
@@ -148,9 +141,9 @@ async def named_quest(
     row = await call.tx.first(tables.QUEST, id=number_of(QUEST, task_id) or 0, player=player.id)
     if row is None:
         active = ", ".join(q.reference for q in await quests_with_status(call, "active", 50)) or "-"
-        message = call.say(f"The player has no quest {task_id!r}.", f"玩家没有任务“{task_id}”。")
-        fix = call.say(f"Active quests: {active}.", f"进行中的任务：{active}。")
-        next_step = call.say("Use a task_id from get_journal.", "请使用 get_journal 中的 task_id。")
+        message = call.tell("The player has no quest {task_id!r}.", task_id=task_id)
+        fix = call.tell("Active quests: {active}.", active=active)
+        next_step = call.tell("Use a task_id from get_journal.")
         raise refuse_violations([Violation("unknown_task", field, message, fix)], next_step)
     quest = quest_from(row)
     if await is_late(call, player, quest):
@@ -159,25 +152,16 @@ async def named_quest(
         raise Refusal(
             "state_conflict",
             call.say(
-                f"{quest.reference} is void: something that it needs has left the world.",
-                f"{quest.reference} 已失效（void）：它需要的东西已不在这个世界中。",
+                "{quest} is void: something that it needs has left the world.",
+                quest=quest.reference,
             ),
-            call.say(
-                "It resumes if that returns. abandon_task ends it.",
-                "该内容恢复后任务即恢复；也可用 abandon_task 放弃。",
-            ),
+            call.tell("It resumes if that returns. abandon_task ends it."),
         )
     if quest.status not in ("active", *or_already):
         raise Refusal(
             "state_conflict",
-            call.say(
-                f"{quest.reference} is already {quest.status}.",
-                f"{quest.reference} 已结束（{quest.status}）。",
-            ),
-            call.say(
-                "That is final. get_journal has the active quests.",
-                "无法更改。进行中的任务见 get_journal。",
-            ),
+            call.say("{quest} is already {status}.", quest=quest.reference, status=quest.status),
+            call.tell("That is final. get_journal has the active quests."),
         )
     return quest
 

@@ -11,24 +11,19 @@ from mcp_npc_tasks.players.relations import charge
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Confirm, SpokenLine
 from mcp_npc_tasks.quests.formats import draft_arguments, located, to_fields
-from mcp_npc_tasks.quests.records import Draft, Quest, quest_from
-from mcp_npc_tasks.quests.replies import Confirmed
-from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.dialogue import (
-    Dialogue,
-    Utterance,
-)
-from mcp_npc_tasks.quests.rules.endings import written_script
-from mcp_npc_tasks.quests.rules.limits import Allowance, cost_of
-from mcp_npc_tasks.quests.rules.offers import (
+from mcp_npc_tasks.quests.offers.available import (
     limit_reached,
     out_of_allowance,
     out_of_talk,
     type_violation,
 )
-from mcp_npc_tasks.quests.rules.repair import repair
-from mcp_npc_tasks.quests.rules.script import Proofreader, Words, as_seen
-from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.offers.checks import violations
+from mcp_npc_tasks.quests.offers.repair import repair
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.limits import Allowance, cost_of
+from mcp_npc_tasks.quests.records import Draft, Quest, quest_from
+from mcp_npc_tasks.quests.replies import Confirmed
+from mcp_npc_tasks.quests.rules.endings import written_script
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.active import open_quests
@@ -43,6 +38,8 @@ from mcp_npc_tasks.quests.service.meeting import (
 from mcp_npc_tasks.quests.service.publishing import publish
 from mcp_npc_tasks.quests.service.written import is_on_offer, reject_unused
 from mcp_npc_tasks.quests.views import promise_view, summary
+from mcp_npc_tasks.quests.words.dialogue import Dialogue, Utterance
+from mcp_npc_tasks.quests.words.script import Proofreader, Words, as_seen
 
 _OF_NAMES = (
     "unknown_",
@@ -91,11 +88,8 @@ async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed
     if not await is_on_offer(call, player, draft):
         raise Refusal(
             "state_conflict",
-            call.say("That offer no longer holds.", "那份委托已经不作数了。"),
-            call.say(
-                "Tell the player so, and call cancel_agent_task.",
-                "请告诉玩家，并调用 cancel_agent_task。",
-            ),
+            call.tell("That offer no longer holds."),
+            call.tell("Tell the player so, and call cancel_agent_task."),
         )
     if call.options.ask_player:
         _require_the_players_yes(call, draft, terms)
@@ -109,10 +103,7 @@ async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed
 def _confirmed(call: Call, quest: Quest) -> Confirmed:
     return Confirmed(
         **dict(promise_view(call.world, quest)),
-        next=call.say(
-            "The quest is saved. Tell the player so, in character.",
-            "任务已保存。请以角色口吻告诉玩家。",
-        ),
+        next=call.tell("The quest is saved. Tell the player so, in character."),
     )
 
 
@@ -128,11 +119,9 @@ def _require_still_fair(call: Call, situation: Situation, draft: Draft) -> None:
         anew = replace(unlimited, allowance=situation.allowance, first_offer=None)
         is_possible = draft.npc in world.npcs and not type_violation(anew, terms.task_type)
         mended = repair(anew, terms) if is_possible else None
-        next_step = call.say(
-            "This offer no longer holds, and is not published. Tell the player; "
-            "for a new offer call draft_agent_task, with suggestion if there is one.",
-            "这份报价已不再成立，任务未发布。请告诉玩家；如需重新报价，"
-            "请调用 draft_agent_task（可使用 suggestion）。",
+        next_step = call.tell(
+            "This offer no longer holds, and is not published. Tell the player; for a new offer "
+            "call draft_agent_task, with suggestion if there is one."
         )
         suggestion = mended and draft_arguments(world, draft.npc, mended)
         raise refuse_violations(
@@ -149,9 +138,9 @@ def _require_room(situation: Situation, draft: Draft) -> None:
     if fault is None and situation.within_allowance(terms, value) < value:
         fault = out_of_allowance(situation, terms)
     if fault:
-        next_step = situation.world.say(
-            f"The quest is not published. {draft.reference} stays pending; tell the player why.",
-            f"任务未发布。{draft.reference} 仍然待定，请向玩家说明原因。",
+        next_step = situation.world.tell(
+            "The quest is not published. {draft} stays pending; tell the player why.",
+            draft=draft.reference,
         )
         raise refuse_violations([fault], next_step)
 
@@ -177,11 +166,16 @@ async def _require_fit_words(call: Call, draft: Draft, words: Words) -> None:
     reader = Proofreader(world, final, earlier, heard)
     if faults := reader.violations(words):
         mended = reader.mended(words, partial(summary, world))
-        how = call.say("with suggestion, or ", "用 suggestion，或") if mended else ""
-        next_step = call.say(
-            f"The quest is not published yet. Call confirm_agent_task again {how}"
-            "with each fix applied.",
-            f"任务尚未发布。请{how}按各条 fix 修改后再次调用 confirm_agent_task。",
+        next_step = (
+            call.tell(
+                "The quest is not published yet. Call confirm_agent_task again with suggestion, "
+                "or with each fix applied."
+            )
+            if mended
+            else call.tell(
+                "The quest is not published yet. Call confirm_agent_task again with each fix "
+                "applied."
+            )
         )
         suggestion = mended and {
             "draft_id": draft.reference,
@@ -197,28 +191,25 @@ def _confirmed_before(call: Call, quest: Quest, words: Words) -> Confirmed:
     kept = {"title": quest.terms.title, **asdict(quest.script)}
     if not (unused := [key for key in sent if sent[key] != kept[key]]):
         return _confirmed(call, quest)
-    reason = call.say("The quest keeps its first words.", "任务保留最初的文字。")
+    reason = call.tell("The quest keeps its first words.")
     call.rejected.extend(Rejection(key, "state_conflict", reason) for key in unused)
     return Confirmed(
         **dict(promise_view(call.world, quest)),
-        next=call.say(
-            "The quest was saved before, and its words cannot change: the new ones were not used.",
-            "任务此前已保存，文字无法再改：这次的新文字未被采用。",
+        next=call.tell(
+            "The quest was saved before, and its words cannot change: the new ones were not used."
         ),
     )
 
 
 def _require_the_players_yes(call: Call, draft: Draft, terms: Terms) -> None:
     offer = summary(call.world, terms)
-    question = call.say(
-        f"Accept this quest from {draft.npc}?\n{offer}", f"接受{draft.npc}的任务吗？\n{offer}"
-    )
+    question = call.say("Accept this quest from {npc}?\n{offer}", npc=draft.npc, offer=offer)
     if call.ask_player(question) not in ("accept", None):
         raise Refusal(
             "forbidden",
-            call.say("The player was asked and did not accept.", "已询问玩家，玩家没有接受。"),
-            call.say(
-                f"{draft.reference} is still pending. Ask what they want; announce no quest.",
-                f"{draft.reference} 仍然待定。请询问玩家的意思，不要宣布任务已发布。",
+            call.tell("The player was asked and did not accept."),
+            call.tell(
+                "{draft} is still pending. Ask what they want; announce no quest.",
+                draft=draft.reference,
             ),
         )

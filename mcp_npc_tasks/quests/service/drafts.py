@@ -24,18 +24,18 @@ from mcp_npc_tasks.quests.formats import (
     with_changes,
 )
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings, pay_basis
-from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
-from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
-from mcp_npc_tasks.quests.rules.budget import FirstOffer
-from mcp_npc_tasks.quests.rules.checks import violations
-from mcp_npc_tasks.quests.rules.endings import as_offered
-from mcp_npc_tasks.quests.rules.offers import (
+from mcp_npc_tasks.quests.offers.available import (
     limit_reached,
     type_out_of_allowance,
     type_violation,
 )
-from mcp_npc_tasks.quests.rules.repair import repair
-from mcp_npc_tasks.quests.rules.situation import Situation
+from mcp_npc_tasks.quests.offers.checks import violations
+from mcp_npc_tasks.quests.offers.repair import repair
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.budget import FirstOffer
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
+from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
+from mcp_npc_tasks.quests.rules.endings import as_offered
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
 from mcp_npc_tasks.quests.service.effects import suffer
 from mcp_npc_tasks.quests.service.meeting import (
@@ -83,16 +83,13 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     warnings = [] if sent.quest else offer_warnings(situation, version)
     if replaced:
         old = reference(DRAFT, replaced["id"])
-        warnings.append(call.say(f"This replaces {old}.", f"已取代 {old}。"))
+        warnings.append(call.tell("This replaces {old}.", old=old))
     if meeting.recently_refused:
-        warnings.append(
-            call.say("The player has just refused an offer.", "玩家刚刚拒绝过一个任务。")
-        )
+        warnings.append(call.tell("The player has just refused an offer."))
     if sent.quest:
-        next_step = call.say(
-            "Speak reason word for word, then the terms. After a clear yes, "
-            "call confirm_agent_task with only the draft_id.",
-            "逐字说出 reason，再说明条件。玩家明确答应后，只用 draft_id 调用 confirm_agent_task。",
+        next_step = call.tell(
+            "Speak reason word for word, then the terms. After a clear yes, call "
+            "confirm_agent_task with only the draft_id."
         )
         return DraftCreated(**dict(draft_view(world, draft, warnings)), next=next_step)
     view = draft_view(world, draft, warnings, pay_basis(situation, version.terms))
@@ -110,7 +107,7 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
         resolved(world, giver, from_fields(asked)), source=current.source, endings=current.endings
     )
     if is_unchanged(current, terms):
-        unchanged = call.say("Nothing changed, so this did not count.", "条款没有变化，不计次数。")
+        unchanged = call.tell("Nothing changed, so this did not count.")
         return DraftUpdated(**dict(draft_view(world, draft, [unchanged])), next=after_offer(world))
     if not changes_left(world, draft):
         raise _bargaining_is_over(call, draft)
@@ -159,18 +156,14 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
     return Cancelled(
         **loss,
         draft_id=draft.reference,
-        next=call.say(
-            "Tell the player, in character, that the offer is withdrawn. Do not press another.",
-            "以角色口吻告诉玩家任务作罢，不要紧接着再推新任务。",
+        next=call.tell(
+            "Tell the player, in character, that the offer is withdrawn. Do not press another."
         ),
     )
 
 
 def _reject_overruled(call: Call, sent: Fields, prefix: str = "") -> None:
-    reason = call.say(
-        "steps has this with another count or difficulty, and steps was used.",
-        "steps 中已有此项，但数量或难度不同；以 steps 为准。",
-    )
+    reason = call.tell("steps has this with another count or difficulty, and steps was used.")
     paths = overruled(call.world, sent)
     call.rejected.extend(Rejection(prefix + path, "validation_failed", reason) for path in paths)
 
@@ -193,9 +186,9 @@ async def _checked(
     if faults:
         if (repaired := repair(situation, terms)) is None:
             raise refuse_type(situation, type_out_of_allowance(situation, terms.task_type), *faults)
-        next_step = call.say(
-            f"Nothing was saved. Call {call.tool} with suggestion, or with each fix applied.",
-            f"未保存任何内容。请用 suggestion（或按各条 fix 修改后）再次调用 {call.tool}。",
+        next_step = call.tell(
+            "Nothing was saved. Call {tool} with suggestion, or with each fix applied.",
+            tool=call.tool,
         )
         raise refuse_violations(faults, next_step, suggestion=as_arguments(repaired))
     value, budget = reward_value(call.world, terms), situation.budget_for(terms)
@@ -229,13 +222,7 @@ async def _record(call: Call, event: str, draft: Draft, **data: object) -> None:
 def _bargaining_is_over(call: Call, draft: Draft) -> Refusal:
     return Refusal(
         "bargain_limit_exceeded",
-        call.say(
-            f"Changes so far: {draft.changes}. No more are allowed.",
-            f"草案已修改 {draft.changes} 次，不能再改。",
-        ),
-        call.say(
-            "Say that this is the last offer; then confirm_agent_task or cancel_agent_task.",
-            "告诉玩家这是最终条件，再按其答复调用 confirm_agent_task 或 cancel_agent_task。",
-        ),
+        call.tell("Changes so far: {changes}. No more are allowed.", changes=draft.changes),
+        call.tell("Say that this is the last offer; then confirm_agent_task or cancel_agent_task."),
         pending_draft=draft_view(call.world, draft),
     )

@@ -6,7 +6,6 @@ from dataclasses import replace
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import advance, minute_now
-from mcp_npc_tasks.objectives.story import newly_told
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import COMPLETED, record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
@@ -22,6 +21,7 @@ from mcp_npc_tasks.quests.service.following import stored_open_quests
 from mcp_npc_tasks.quests.service.publishing import begin_written
 from mcp_npc_tasks.quests.service.written import written_among
 from mcp_npc_tasks.quests.views import summary
+from mcp_npc_tasks.steps.goals import newly_told
 from mcp_npc_tasks.world.written import QuestEnding
 
 

@@ -7,7 +7,6 @@ from itertools import accumulate, chain, zip_longest
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import clock_of, game_minutes
 from mcp_npc_tasks.calls.replies import QuestProgress
-from mcp_npc_tasks.objectives.step import Evidence, Step
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.service import Player, load_evidence
 from mcp_npc_tasks.quests import tables
@@ -18,6 +17,7 @@ from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object
 from mcp_npc_tasks.quests.service.written import endings_open_in
 from mcp_npc_tasks.quests.views import objective_view
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
+from mcp_npc_tasks.world.step import Evidence, Step
 
 
 async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEGER) -> list[Quest]:

@@ -10,9 +10,9 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Reply, View, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.reach import Reach, explain_closed, is_unlocked
-from mcp_npc_tasks.objectives.story import gates_ahead
 from mcp_npc_tasks.quests.arguments import Subject
+from mcp_npc_tasks.steps.goals import gates_ahead
+from mcp_npc_tasks.steps.reach import Reach, explain_closed, is_unlocked
 from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index, loose, nearest
 from mcp_npc_tasks.world.ruleset.model import Place
@@ -48,17 +48,17 @@ class Found(Reply):
 
 
 async def look_up(call: Call, sent: Subject) -> Found:
-    player, say = await calling_player(call), call.say
+    player, tell = await calling_player(call), call.tell
     held = player.held
     lore = Lore(call.world, player.reach, held)
     if found := list(lore.entries(sent.name)) or list(lore.entries(lore.completed(sent.name))):
-        return Found(found=found, next=say("Keep to these facts.", "请以这些事实为准。"))
+        return Found(found=found, next=tell("Keep to these facts."))
     # What is locked gets the same answer as what does not exist.
     near = ", ".join(nearest(sent.name, lore.names()))
-    message = say(f"Nothing is known of {sent.name!r} yet.", f"目前对“{sent.name}”一无所知。")
-    fix = say("Make up no facts about it.", "不要为它编造事实。")
+    message = tell("Nothing is known of {name!r} yet.", name=sent.name)
+    fix = tell("Make up no facts about it.")
     if near:
-        fix += say(f" The nearest names: {near}.", f"最接近的名称：{near}。")
+        fix += tell(" The nearest names: {near}.", near=near)
     raise refuse_violations([Violation("unknown_name", "name", message, fix)])
 
 

@@ -11,15 +11,14 @@ from mcp_npc_tasks.calls.progress import clock_of, walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
-from mcp_npc_tasks.objectives.step import Promise
 from mcp_npc_tasks.players.relations import Relation, load_relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.offers.available import possible_types, win_promised
+from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.pay.effort import Claims, after_promise, gain_of, room_beside
+from mcp_npc_tasks.quests.pay.limits import allowance
 from mcp_npc_tasks.quests.records import DRAFT, Draft, Quest, drafts_from
-from mcp_npc_tasks.quests.rules.effort import Claims, after_promise, gain_of, room_beside
-from mcp_npc_tasks.quests.rules.limits import allowance
-from mcp_npc_tasks.quests.rules.offers import possible_types, win_promised
-from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.active import open_quests
@@ -28,6 +27,7 @@ from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
+from mcp_npc_tasks.world.step import Promise
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,20 +106,12 @@ def refuse_type(situation: Situation, reason: Violation, *others: Violation) -> 
     world = situation.world
     possible = world.task_types.label_all(possible_types(situation))
     if possible:
-        next_step = world.say(
-            "Call prepare_task_context with one of possible_types.",
-            "请从 possible_types 中选一种，调用 prepare_task_context。",
-        )
+        next_step = world.tell("Call prepare_task_context with one of possible_types.")
     else:
-        next_step = world.say(
-            "Offer no quest now; tell the player why. list_tasks shows what they hold.",
-            "现在不要发布任务，并向玩家说明原因。list_tasks 可查看已有任务。",
+        next_step = world.tell(
+            "Offer no quest now; tell the player why. list_tasks shows what they hold."
         )
-    return refuse_violations(
-        [reason, *others],
-        next_step,
-        possible_types=possible,
-    )
+    return refuse_violations([reason, *others], next_step, possible_types=possible)
 
 
 async def named_draft(call: Call, draft_id: str, *, or_already: str = "pending") -> Draft:
@@ -138,13 +130,11 @@ def require_shown(call: Call, draft: Draft, seal: str, version: int | None = Non
     if fold(seal) not in ("", seal_of(draft)) or version not in (None, 0, len(draft.versions)):
         raise Refusal(
             "state_conflict",
-            call.say(
-                f"The terms of {draft.reference} are not the ones that were shown.",
-                f"{draft.reference} 的条款已不是之前展示的那一份。",
+            call.tell(
+                "The terms of {draft} are not the ones that were shown.", draft=draft.reference
             ),
-            call.say(
-                "Nothing changed. Tell the player the present terms, and wait for a new answer.",
-                "没有任何改动。请把当前条件告诉玩家，并等待新的答复。",
+            call.tell(
+                "Nothing changed. Tell the player the present terms, and wait for a new answer."
             ),
             pending_draft=draft_view(call.world, draft) if draft.status == "pending" else None,
         )
@@ -154,12 +144,7 @@ def situation_of(meeting: Meeting, draft: Draft) -> Situation:
     """Today's situation, with the chapter, affinity and first offer of the draft."""
     today = meeting.situation
     reach = replace(today.reach, chapter=draft.chapter)
-    return replace(
-        today,
-        reach=reach,
-        affinity=draft.affinity,
-        first_offer=draft.first_offer,
-    )
+    return replace(today, reach=reach, affinity=draft.affinity, first_offer=draft.first_offer)
 
 
 def giver_of(world: World, name: str) -> Npc:
@@ -168,20 +153,20 @@ def giver_of(world: World, name: str) -> Npc:
 
 
 async def _no_pending_draft(call: Call, draft_id: str) -> Refusal:
-    message = call.say(f"{draft_id!r} is not a pending draft.", f"“{draft_id}”不是待定的草案。")
+    message = call.tell("{draft_id!r} is not a pending draft.", draft_id=draft_id)
     drafts = drafts_from(await call.tx.all(tables.PENDING_DRAFTS, player=call.caller.player))
     pending = [draft for draft in drafts if call.caller.npc in (None, draft.npc)]
     if not pending:
-        next_step = call.say(
-            "No offer is open. To make one, call prepare_task_context, then draft_agent_task.",
-            "当前没有草案。如需发布任务，先调用 prepare_task_context，再调用 draft_agent_task。",
+        next_step = call.tell(
+            "No offer is open. To make one, call prepare_task_context, then draft_agent_task."
         )
         return Refusal("no_pending_draft", message, next_step)
     npc = call.caller.npc or (await calling_player(call)).npc
     draft = max(pending, key=lambda draft: (draft.npc == npc, draft.id))
-    next_step = call.say(
-        f"The pending draft is {draft.reference}, from {draft.npc}. Use it if you meant it.",
-        f"待定的草案是{draft.npc}的 {draft.reference}。如果指的是它，请改用这个 draft_id。",
+    next_step = call.tell(
+        "The pending draft is {draft}, from {npc}. Use it if you meant it.",
+        draft=draft.reference,
+        npc=draft.npc,
     )
     return Refusal(
         "no_pending_draft", message, next_step, pending_draft=draft_view(call.world, draft)
@@ -193,14 +178,14 @@ def require_npc(call: Call, name: str) -> None:
     if (fixed := call.caller.npc) not in (None, name):
         raise Refusal(
             "forbidden",
-            call.say(f"This conversation is with {fixed}.", f"本次对话的对象是{fixed}。"),
-            call.say("Call talk_to_npc without npc.", "请不带 npc 调用 talk_to_npc。"),
+            call.tell("This conversation is with {fixed}.", fixed=fixed),
+            call.tell("Call talk_to_npc without npc."),
         )
 
 
 def require_type(call: Call, terms: Terms) -> None:
     """Refuses a stored draft whose type has since left the world."""
     if (name := terms.task_type) not in call.world.settings.task_types:
-        message = call.say(f"This world has no {name} quests.", f"这个世界没有{name}任务。")
-        fix = call.say("Call draft_agent_task anew.", "请重新调用 draft_agent_task。")
+        message = call.tell("This world has no {name} quests.", name=name)
+        fix = call.tell("Call draft_agent_task anew.")
         raise refuse_violations([Violation("impossible_type", "task_type", message, fix)])

@@ -31,12 +31,12 @@ async def remember(call: Call, sent: Note) -> Remembered:
     player = await calling_player(call)
     npc = npc_in_conversation(call, player).name
     if not (text := " ".join(sent.note.split())):
-        question = call.say("What is to be remembered?", "要记住什么？")
+        question = call.tell("What is to be remembered?")
         raise ask_to_clarify(call.world.language, call.tool, [Doubt("note", question)])
     return Remembered(
         npc=npc,
         notes_kept=await keep_note(call, player, npc, text),
-        next=call.say("Go on, and do not mention the note.", "请继续，不必提起这条记录。"),
+        next=call.tell("Go on, and do not mention the note."),
     )
 
 

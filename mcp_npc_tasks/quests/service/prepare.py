@@ -8,15 +8,17 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.objectives.clear import CLEAR
-from mcp_npc_tasks.objectives.items import HAND_IN, SHOW
-from mcp_npc_tasks.objectives.kind import Asking, Candidate, StepKind
-from mcp_npc_tasks.objectives.step import LISTED_ACTIONS, Step
-from mcp_npc_tasks.objectives.steps import actions_of, kind_of
-from mcp_npc_tasks.objectives.talk import TALK
 from mcp_npc_tasks.quests.arguments import Prepare
 from mcp_npc_tasks.quests.formats import draft_arguments
 from mcp_npc_tasks.quests.hints import pay_basis, rule_hint
+from mcp_npc_tasks.quests.offers.available import (
+    pick_objectives,
+    type_out_of_allowance,
+    type_violation,
+)
+from mcp_npc_tasks.quests.offers.proposal import propose
+from mcp_npc_tasks.quests.offers.rewards import most_given, reward_names
+from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.replies import (
     ItemCandidate,
     NpcCandidate,
@@ -24,18 +26,16 @@ from mcp_npc_tasks.quests.replies import (
     StepCandidate,
     TaskContext,
 )
-from mcp_npc_tasks.quests.rules.offers import (
-    pick_objectives,
-    type_out_of_allowance,
-    type_violation,
-)
-from mcp_npc_tasks.quests.rules.proposal import propose
-from mcp_npc_tasks.quests.rules.rewards import most_given, reward_names
-from mcp_npc_tasks.quests.rules.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.meeting import meet_current_npc, refuse_type
+from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.items import HAND_IN, SHOW
+from mcp_npc_tasks.steps.kind import Asking, Candidate, StepKind
+from mcp_npc_tasks.steps.registry import actions_of, kind_of
+from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import LISTED_ACTIONS, Step
 
 # The rest of 4 KB is for what the server adds: the hint, and any ignored keys.
 _MAX_BYTES = 3700
@@ -74,9 +74,8 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
             *_departures(world, kinds, draft),
         ]
         or None,
-        "next": call.say(
-            "Call draft_agent_task now, with suggested_draft or your own pick of the candidates.",
-            "现在调用 draft_agent_task：直接用 suggested_draft，或从候选中自行挑选。",
+        "next": call.tell(
+            "Call draft_agent_task now, with suggested_draft or your own pick of the candidates."
         ),
     }
     while len(to_json(candidates | rest, exclude_none=True)) > _MAX_BYTES and any(
@@ -91,13 +90,10 @@ def _unmatched(ask: Asking, keywords: Sequence[str]) -> Iterator[str]:
     world, kinds = ask.world, [*map(kind_of, actions_of(ask.world, ask.task_type)), TALK]
     words = [word for word in keywords if not world.difficulties.find(word)]
     if words and not any(kind.pool(ask, ()).matching(words) for kind in kinds):
-        warning = world.say(
-            "Nothing open matches requirement_keywords, so the suggestion is unrelated to them.",
-            "目前可用的内容都与 requirement_keywords 不符，建议的草案与之无关。",
+        warning = world.tell(
+            "Nothing open matches requirement_keywords, so the suggestion is unrelated to them."
         )
-        own = world.say(
-            " A thing of your own invention is a quest_object.", "自拟的物件请用 quest_object。"
-        )
+        own = world.tell(" A thing of your own invention is a quest_object.")
         yield warning + own if world.has_stories else warning
 
 
@@ -112,14 +108,12 @@ def _about(candidate: Candidate) -> str | None:
 def _departures(world: World, asked: Sequence[str], draft: Terms) -> Iterator[str]:
     given = [world.items[line.item_name].reward_type or Kind.OTHER for line in draft.rewards]
     if omitted := ", ".join(world.kinds.label_all(k for k in asked if k not in given)):
-        yield world.say(
-            f"Left out of the suggestion, as none is legal and fits its pay: {omitted}.",
-            f"这些奖励没有合规且放得进建议预算的，建议中已略去：{omitted}。",
+        yield world.tell(
+            "Left out of the suggestion, as none is legal and fits its pay: {omitted}.",
+            omitted=omitted,
         )
     if added := ", ".join(world.kinds.label_all(k for k in given if k not in asked)):
-        yield world.say(
-            f"Added to meet the reward rules: {added}.", f"为满足奖励规则，已补上：{added}。"
-        )
+        yield world.tell("Added to meet the reward rules: {added}.", added=added)
 
 
 def _reward_candidates(

@@ -8,13 +8,13 @@ from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.formats import dump_terms
 from mcp_npc_tasks.quests.records import RULE_OF_PAY, SCRIPT, Draft, Quest, Version
-from mcp_npc_tasks.quests.rules.dialogue import Script, speech
 from mcp_npc_tasks.quests.rules.endings import written_script
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.quests.rules.tracking import Tracking
 from mcp_npc_tasks.quests.service.following import begin
 from mcp_npc_tasks.quests.service.written import first_version
 from mcp_npc_tasks.quests.views import promise_view
+from mcp_npc_tasks.quests.words.dialogue import Script, speech
 from mcp_npc_tasks.world.written import WrittenQuest
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.objectives.story import goal, last_told
 from mcp_npc_tasks.players.events import Notice, latest_notices
 from mcp_npc_tasks.players.rules import EVERYONE, OPERATORS, iso_time, player_account
 from mcp_npc_tasks.players.service import Player
@@ -13,7 +12,8 @@ from mcp_npc_tasks.quests.records import drafts_from
 from mcp_npc_tasks.quests.replies import FinishedQuest, OfferEntry
 from mcp_npc_tasks.quests.service.following import quests_with_status
 from mcp_npc_tasks.quests.views import summary
-from mcp_npc_tasks.world.guild.model import DAY
+from mcp_npc_tasks.steps.goals import goal, last_told
+from mcp_npc_tasks.world.guild import DAY
 
 _MOST_OFFERS, _MOST_FINISHED, _NOTICES_EACH = 4, 6, 5
 _NEWS_LASTS = 7 * DAY

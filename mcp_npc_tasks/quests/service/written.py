@@ -12,8 +12,8 @@ from mcp_npc_tasks.players.relations import load_relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.formats import Fields, draft_arguments, load_terms
+from mcp_npc_tasks.quests.pay.budget import Budget
 from mcp_npc_tasks.quests.records import Draft, Quest, Version, quest_from
-from mcp_npc_tasks.quests.rules.budget import Budget
 from mcp_npc_tasks.quests.rules.endings import (
     endings_of,
     gold_in,
@@ -74,14 +74,10 @@ async def require_on_offer(
     if named := [quest for quest in offers if fold(id) in (fold(quest.id), fold(quest.title))]:
         return named[0]
     ids = ", ".join(quest.id for quest in offers)
-    message = call.say(
-        f"{npc} cannot offer the quest {id!r} now.", f"{npc}现在不能给出任务“{id}”。"
-    )
-    fix = call.say(f"Use one of: {ids}.", f"请从以下选择：{ids}。")
+    message = call.tell("{npc} cannot offer the quest {id!r} now.", npc=npc, id=id)
+    fix = call.tell("Use one of: {ids}.", ids=ids)
     if not offers:
-        fix = call.say(
-            "Call prepare_task_context for other work.", "请调用 prepare_task_context 另找任务。"
-        )
+        fix = call.tell("Call prepare_task_context for other work.")
     raise refuse_violations([Violation("unknown_quest", "quest", message, fix)])
 
 
@@ -93,7 +89,7 @@ async def is_on_offer(call: Call, player: Player, draft: Draft) -> bool:
 
 
 def reject_unused(call: Call, arguments: Iterable[str]) -> None:
-    reason = call.say("A written quest has its own.", "写定的任务有它自己的内容。")
+    reason = call.tell("A written quest has its own.")
     call.rejected.extend(Rejection(key, "validation_failed", reason) for key in arguments)
 
 
@@ -129,14 +125,16 @@ def haggled(call: Call, draft: Draft, asked: Terms) -> Version:
     rest = replace(asked, rewards=within.rewards, endings=within.endings)
     if rest == within and goods_of(asked.rewards) == goods_of(within.rewards):
         return replace(first, terms=within, reward_value=first.reward_value + gold - least)
-    message = call.say("This quest's terms are its designer's.", "这个任务的条件由设计者写定。")
-    fix = call.say("Change nothing. Say that the offer stands.", "不要修改。请告诉玩家条件不变。")
+    message = call.tell("This quest's terms are its designer's.")
+    fix = call.tell("Change nothing. Say that the offer stands.")
     suggestion: Fields | None = None
     if most > least:
         name = world.gold.name
-        fix = call.say(
-            f"Change only the {name} in rewards, from {least} to {most}.",
-            f"只能修改 rewards 中的{name}，范围是 {least} 到 {most}。",
+        fix = call.tell(
+            "Change only the {name} in rewards, from {least} to {most}.",
+            name=name,
+            least=least,
+            most=most,
         )
         rewards = draft_arguments(world, draft.npc, within)["rewards"]
         suggestion = {"draft_id": draft.reference, "modify_fields": {"rewards": rewards}}

@@ -110,8 +110,7 @@ class SignInSite:
             if tally.add(name, 0) >= limit:
                 wait = tally.seconds_left
                 message = self._world.say(
-                    f"There were too many tries from your address. Try again in {wait} s.",
-                    f"来自你的地址的尝试过多。请在 {wait} 秒后重试。",
+                    "There were too many tries from your address. Try again in {wait} s.", wait=wait
                 )
                 raise _Refused(429, message, wait)
         for tally in self._tallies:
@@ -136,9 +135,7 @@ class SignInSite:
             return _unavailable(self._storage_failed())
 
     def _storage_failed(self) -> _Refused:
-        return _Refused(
-            503, self._world.say("Storage failed. Try again shortly.", "存储失败。请稍后重试。"), 1
-        )
+        return _Refused(503, self._world.say("Storage failed. Try again shortly."), 1)
 
     async def _authorize(self, request: Request) -> Response:
         """The page, and its form. Each carries the client's whole request, and is checked anew."""
@@ -204,8 +201,8 @@ class SignInSite:
     def _unusable(self, cause: str) -> _Refused:
         message = self._world.say(
             "Your app sent a request that cannot be used. Remove the connector and add it again. "
-            f"The cause: {cause[:300]}",
-            f"你的应用发来的请求无法使用。请删除该连接器后重新添加。原因：{cause[:300]}",
+            "The cause: {cause}",
+            cause=cause[:300],
         )
         return _Refused(400, message)
 
@@ -214,8 +211,7 @@ class SignInSite:
     ) -> str:
         now = int(time.time())
         wrong = self._world.say(
-            "That invitation is mistyped, used or expired. Check it, or ask for a new one.",
-            "邀请码有误、已被使用或已过期。请核对，或索取新的邀请码。",
+            "That invitation is mistyped, used or expired. Check it, or ask for a new one."
         )
 
         async def redeem(tx: Transaction) -> str:
@@ -243,8 +239,8 @@ class SignInSite:
             raise _Refused(
                 400,
                 say(
-                    f"A name has up to {longest} letters, digits, spaces, hyphens and apostrophes.",
-                    f"名字最多 {longest} 个字符，只能含文字、数字、空格、连字符和撇号。",
+                    "A name has up to {longest} letters, digits, spaces, hyphens and apostrophes.",
+                    longest=longest,
                 ),
             )
         ids = {loose(token.player) for token in await tokens.every(tx) if token.player != player}
@@ -253,12 +249,7 @@ class SignInSite:
             or self._world.npcs.find(name)
             or not await display_names.claim(tx, player, name)
         ):
-            raise _Refused(
-                400,
-                say(
-                    "Somebody here has that name. Choose another.", "这个名字已有人使用，请换一个。"
-                ),
-            )
+            raise _Refused(400, say("Somebody here has that name. Choose another."))
 
 
 def _unavailable(refused: _Refused) -> Response:

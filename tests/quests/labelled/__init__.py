@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.objectives.step import Step
-from mcp_npc_tasks.quests.rules.agreement import agrees
 from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.words.agreement import agrees
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, Npc, Stage, Target
 from mcp_npc_tasks.world.names import Index
+from mcp_npc_tasks.world.step import Step
 from mcp_npc_tasks.world.written import QuestObject
 from tests.support import builtin
 from tests.village import village

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.world.cfn import publish
-from mcp_npc_tasks.world.cfn.reader import read_cfn
-from mcp_npc_tasks.world.cfn.records import (
+from mcp_npc_tasks.readers.cfn import publish
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn.records import (
     Clear,
     GameQuest,
     Lot,

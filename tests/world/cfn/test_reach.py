@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from mcp_npc_tasks.world.cfn.reader import read_cfn
-from mcp_npc_tasks.world.cfn.records import Clear
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn.records import Clear
 from mcp_npc_tasks.world.kinds import Difficulty
 from tests.support import play
 from tests.world.cfn.game import Game

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.world.cfn import folder as data_folder
-from mcp_npc_tasks.world.cfn.folder import find_data_folder
-from mcp_npc_tasks.world.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn import folder as data_folder
+from mcp_npc_tasks.readers.cfn.folder import find_data_folder
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
 from tests.world.cfn.miniature import (

@@ -3,7 +3,7 @@
 import pytest
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.world.cfn.records import Placement
+from mcp_npc_tasks.readers.cfn.records import Placement
 from tests.world.cfn.game import Game, snapshot
 from tests.world.cfn.miniature import build, write
 from tests.world.cfn.test_publish import TASKS, TEXT, export, load, quest

@@ -2,7 +2,7 @@
 
 import json
 
-from mcp_npc_tasks.world.cfn.reader import read_cfn
+from mcp_npc_tasks.readers.cfn.reader import read_cfn
 from tests.support import play
 from tests.world.cfn.miniature import GIVER, build, listing, tags, write, xml
 

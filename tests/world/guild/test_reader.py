@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 
 from mcp_npc_tasks.language import Language
-from mcp_npc_tasks.objectives.step import Step
+from mcp_npc_tasks.readers.guild.reader import read_guilds
+from mcp_npc_tasks.readers.pack import BUILTIN
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.guild.model import DAY, HOUR
-from mcp_npc_tasks.world.guild.reader import read_guilds
+from mcp_npc_tasks.world.guild import DAY, HOUR
 from mcp_npc_tasks.world.kinds import Difficulty
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.pack import BUILTIN
+from mcp_npc_tasks.world.step import Step
 from tests.board.hall import with_guild
 from tests.support import ROOT
 from tests.village import VILLAGE, village

@@ -3,8 +3,8 @@ import json
 import openpyxl
 import pytest
 
+from mcp_npc_tasks.readers.pack.reader import read_pack
 from mcp_npc_tasks.world.faults import WorldError
-from mcp_npc_tasks.world.pack.reader import read_pack
 
 
 class Pack:

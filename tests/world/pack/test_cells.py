@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mcp_npc_tasks.readers.pack.cells import Numbers
 from mcp_npc_tasks.world.faults import Unreadable
 from mcp_npc_tasks.world.model import MAX_PRICE
-from mcp_npc_tasks.world.pack.cells import Numbers
 
 COMMA = 'thousands_separator = ","'
 POINT = 'thousands_separator = "."'

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.readers.pack.budget import budget_faults
+from mcp_npc_tasks.readers.pack.columns import TABLES
+from mcp_npc_tasks.readers.pack.reader import inspect_pack, read_pack
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
-from mcp_npc_tasks.world.pack.budget import budget_faults
-from mcp_npc_tasks.world.pack.columns import TABLES
-from mcp_npc_tasks.world.pack.reader import inspect_pack, read_pack
 from tests.support import builtin, play, publish
 
 

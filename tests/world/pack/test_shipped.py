@@ -4,14 +4,14 @@ from itertools import pairwise
 
 import pytest
 
-from mcp_npc_tasks.objectives.reach import Reach, why_closed
+from mcp_npc_tasks.readers.pack import BUILTIN
+from mcp_npc_tasks.readers.pack.budget import budget_faults
+from mcp_npc_tasks.readers.pack.columns import TABLES
+from mcp_npc_tasks.readers.pack.manifest import Manifest
+from mcp_npc_tasks.readers.pack.reader import read_pack
+from mcp_npc_tasks.readers.pack.starter import TEMPLATE
+from mcp_npc_tasks.steps.reach import Reach, why_closed
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
-from mcp_npc_tasks.world.pack import BUILTIN
-from mcp_npc_tasks.world.pack.budget import budget_faults
-from mcp_npc_tasks.world.pack.columns import TABLES
-from mcp_npc_tasks.world.pack.manifest import Manifest
-from mcp_npc_tasks.world.pack.reader import read_pack
-from mcp_npc_tasks.world.pack.starter import TEMPLATE
 from tests.support import ROOT
 
 SHIPPED = pytest.mark.parametrize(

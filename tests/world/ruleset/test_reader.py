@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from mcp_npc_tasks.readers.pack import BUILTIN
+from mcp_npc_tasks.readers.pack.budget import budget_faults
+from mcp_npc_tasks.readers.pack.reader import inspect_pack
+from mcp_npc_tasks.readers.ruleset import document
+from mcp_npc_tasks.readers.ruleset.reader import read_ruleset
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
-from mcp_npc_tasks.world.pack import BUILTIN
-from mcp_npc_tasks.world.pack.budget import budget_faults
-from mcp_npc_tasks.world.pack.reader import inspect_pack
-from mcp_npc_tasks.world.ruleset import document
-from mcp_npc_tasks.world.ruleset.reader import read_ruleset
 from mcp_npc_tasks.world.ruleset.scene import Scene, is_closed, is_cut, pass_time
 from tests.support import ROOT, builtin, run_cli
 from tests.village import VILLAGE

@@ -1,0 +1,1 @@
+"""What people play, watch and measure with. None imports another."""

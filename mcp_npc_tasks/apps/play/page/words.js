@@ -1,0 +1,125 @@
+// The page's own words, in the language of the server's replies, and how it writes amounts.
+
+export const world = JSON.parse(document.getElementById("world").textContent);
+
+const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : key);
+/** `english` is written out where it is used, so that the catalogues can find it. */
+const say = (english, values) => world.words[english].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+/** A difficulty, which replies give as the tools' schemas list it. */
+export const difficultyName = (label) => own(world.labels, label);
+/** What stands before and after the target of a step. */
+export const around = (action) => world.steps[action]?.split("{target}") ?? [`${action} `, ""];
+
+export const words = {
+  begin: say("Begin"),
+  goOn: say("Continue"),
+  saved: say("Every step is saved as you play."),
+  chapter: (number) => say("Chapter {number}", { number }),
+  level: (number) => say("Level {number}", { number }),
+  day: (number) => say("Day {number}", { number }),
+  goal: say("Goal"),
+  story: say("The story so far"),
+  places: say("Places"),
+  people: say("People"),
+  stages: say("Stages"),
+  here: say("You are here"),
+  closed: say("Closed"),
+  wait: say("Wait an hour"),
+  noWay: (place) => say("No way to {place} is open.", { place }),
+  nowhere: (thing) => say("You know of nowhere to find {thing} yet.", { thing }),
+  leave: say("Leave"),
+  you: say("You"),
+  saySomething: say("Say something…"),
+  needsModel: say("Typed words get stock answers. Start with --model-url to talk freely."),
+  send: say("Say"),
+  offer: say("Offer"),
+  pays: say("Pays"),
+  oneOf: say("And one of"),
+  reportTo: (npc) => say("Report to {npc}", { npc }),
+  carry: (thing) => say("Carry {thing}", { thing }),
+  inOrder: say("In this order"),
+  timeLeft: (minutes) => say("{hours} h {minutes} min to do it", { hours: Math.floor(minutes / 60), minutes: minutes % 60 }),
+  raised: (percent) => say("Haggled up {percent}%", { percent }),
+  paid: say("Quest complete"),
+  gamePays: say("This world's own game pays for quests."),
+  journal: say("Journal"),
+  noQuests: say("No quests yet. Ask somebody for work."),
+  ready: say("Ready"),
+  cannotBeDone: say("Can no longer be done"),
+  giveUp: say("Give up"),
+  reallyGiveUp: (title) => say('Give up "{title}" for good?', { title }),
+  offerFrom: (npc) => say("{npc} waits for your answer", { npc }),
+  traits: {
+    str: say("trait|str"),
+    dex: say("trait|dex"),
+    con: say("trait|con"),
+    int: say("trait|int"),
+    wis: say("trait|wis"),
+    cha: say("trait|cha"),
+  },
+  pack: say("Pack"),
+  emptyPack: say("Nothing yet."),
+  rolls: say("Rolls"),
+  needs: (number) => say("needs {number}", { number }),
+  under: (number) => say("{number} or under", { number }),
+  difficulty: say("Difficulty"),
+  approach: say("Approach"),
+  use: say("Use"),
+  none: say("None"),
+  roll: say("Roll the die"),
+  again: say("Roll again"),
+  won: say("Cleared!"),
+  lost: say("A setback"),
+  found: say("Found"),
+  cost: say("It cost"),
+  loot: say("Loot"),
+  met: say("Met here"),
+  betterTry: (skills) => say("Better here: {skills}", { skills: skills.join(world.comma) }),
+  bonus: {
+    attribute: say("bonus|attribute"),
+    skill: say("bonus|skill"),
+    chapter: say("bonus|chapter"),
+    approach: say("bonus|approach"),
+    level: say("bonus|level"),
+    gear: say("bonus|gear"),
+    used: say("bonus|used"),
+  },
+  shop: say("Shop"),
+  buy: (item) => say("Buy {item}", { item }),
+  bought: (item) => say("Bought {item}.", { item }),
+  haggle: say("Haggle for a discount"),
+  haggleWon: say("You won the haggle: prices are lower today."),
+  haggleLost: say("You lost the haggle. Try again tomorrow."),
+  sell: say("Sell"),
+  sellFor: (count, money) => say("Sell {count} for {money}", { count, money }),
+  sold: (item) => say("Sold {item}.", { item }),
+  levelReached: (number) => say("You reached level {number}.", { number }),
+  chapterReached: (number) => say("Chapter {number} opens.", { number }),
+  offline: say("The server does not answer. Start it again and reload: nothing is lost."),
+};
+
+/** "Chapter 2 · The Wreck Road", unless the chapter has no name of its own. */
+export function chapterTitle({ chapter, chapter_name }) {
+  const numbered = words.chapter(chapter);
+  const isNamed = !/^(Chapter|第) ?\d+ ?章?$/.test(chapter_name) && chapter_name !== numbered;
+  return isNamed ? `${numbered} · ${chapter_name}` : numbered;
+}
+
+export const number = (n) => n.toLocaleString(world.locale);
+
+/** An amount of gold, in the world's coins if it has any: "22 gp 9 sp". */
+export function money(amount) {
+  const coins = Object.entries(world.coins).sort(([, a], [, b]) => b - a);
+  if (coins.at(-1)?.[1] !== 1) coins.push([world.gold, 1]);
+  const parts = coins.flatMap(([name, worth]) => {
+    const count = Math.floor(amount / worth);
+    amount %= worth;
+    return count ? [`${number(count)} ${name}`] : [];
+  });
+  return parts.join(" ") || `0 ${coins.at(-1)[0]}`;
+}
+
+export function goods({ item_name, count }) {
+  if (item_name === world.gold) return money(count);
+  return item_name === world.xp ? `${number(count)} ${item_name}` : `${item_name} ×${number(count)}`;
+}

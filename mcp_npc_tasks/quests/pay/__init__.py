@@ -1,0 +1,1 @@
+"""What work is worth, and the limits on what is paid. No I/O."""

@@ -1,0 +1,1 @@
+"""Reading table.toml: a world's ruleset, sheets, places and events."""

@@ -1,1 +1,0 @@
-"""A world's story: its chapters' openings, its NPCs' secrets and its ending."""
