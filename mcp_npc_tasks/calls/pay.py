@@ -13,11 +13,14 @@ from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Promise
 
 
-def earnings_of(call: Call, player: Player) -> Earnings:
+def today(call: Call, player: Player) -> int:
     """A day is the host's or a real one, and never the table's, whose clock a model can wind."""
-    minutes = call.now // 60 if player.game_minutes is None else player.game_minutes
+    return (call.now // 60 if player.game_minutes is None else player.game_minutes) // MINUTES_A_DAY
+
+
+def earnings_of(call: Call, player: Player) -> Earnings:
     stored = EARNINGS.validate_json(player.earnings or "{}")
-    return stored.on(minutes // MINUTES_A_DAY, player.game_minutes is not None)
+    return stored.on(today(call, player), player.game_minutes is not None)
 
 
 async def save_earnings(call: Call, player: Player, earnings: Earnings) -> Player:

@@ -14,6 +14,7 @@ Kind = Literal[
     "fact",  # a named whole number
     "ending",  # of the written quest `name`, with the game minute at which `detail` was reached
     "declined",  # 1 for a written quest that was turned down and not taken since
+    "staked",  # the day after the last on which a check was played for this NPC or target
     "story",  # 1 for the story's ending, which is final
     "gone npc",  # 1 while the game says so
     "gone target",

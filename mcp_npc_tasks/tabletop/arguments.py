@@ -67,6 +67,9 @@ class CheckArgument(Arguments):
     dc_reason: Reason = ""
     modifier_reason: Reason = ""
     advantage_reason: Reason = ""
+    stake: Annotated[
+        Name, about("A step's target, or an NPC. Once a day."), shown_if("has_written")
+    ] = ""
 
 
 class OverreachArgument(Arguments):

@@ -58,9 +58,17 @@ class PurchaseView(View):
     note: str | None = None
 
 
+class StakeView(View):
+    name: str
+    won: bool
+    affinity: int | None = None
+    quests: Sequence[QuestProgress] | None = None
+
+
 class Round(Reply):
     status: Literal["ok"] = "ok"
     checks: Sequence[RollView] | None = None
+    stake: StakeView | None = None
     overreach: Sequence[OverreachView] | None = None
     places: Sequence[RulingView] | None = None
     clock: Clock | None = None

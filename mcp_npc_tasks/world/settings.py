@@ -159,6 +159,11 @@ class Betrayal(Section):
     faction_loses: Count
 
 
+class Stakes(Section):
+    actions: frozenset[str]
+    affinity: Count
+
+
 class Bargaining(Section):
     changes: Count
     refusal_minutes: Count
@@ -204,6 +209,7 @@ class Settings(Section):
     rewards: Rewards
     affinity: Affinity
     betrayal: Betrayal
+    stakes: Stakes
     bargaining: Bargaining
     words: Words
     limits: Limits

@@ -25,6 +25,7 @@ from mcp_npc_tasks.tabletop.rules.travel import act, move
 from mcp_npc_tasks.tabletop.service.campaign import Campaign, open_campaign, spend_time, with_levels
 from mcp_npc_tasks.tabletop.service.purchases import propose
 from mcp_npc_tasks.tabletop.service.rolls import roll_and_save
+from mcp_npc_tasks.tabletop.service.stakes import require_near, settle, with_stake
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.ruleset.model import Sheet
 from mcp_npc_tasks.world.ruleset.routes import Roads
@@ -38,7 +39,8 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
     campaign = await open_campaign(call)
     if sent.checks and campaign.rules.d20.skill_mode == "proficiency":
         campaign.roster = await with_levels(call, campaign)
-    plans, faults = plan_checks(campaign.roster, sent.checks)
+    rolled, stake = await with_stake(call, campaign, sent.checks)
+    plans, faults = plan_checks(campaign.roster, rolled)
     if faults:
         raise _refusal(call, faults)
     overreach = [
@@ -51,6 +53,8 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
             call, campaign, "world_requirements", sent.world_requirements
         )
     ]
+    if stake:
+        require_near(call, campaign, stake)
     minutes = _minutes_spent(sent, places)
     events = () if minutes is None else await spend_time(call, campaign, minutes)
     proposals = [
@@ -63,6 +67,7 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
         await record(call, await calling_player(call))
     reply = Round(
         checks=checks or None,
+        stake=await settle(call, stake, checks[stake.index]) if stake else None,
         overreach=overreach or None,
         places=places or None,
         clock=None if minutes is None else Clock.at(campaign.scene.minutes),
