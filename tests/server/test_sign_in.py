@@ -79,6 +79,12 @@ async def test_the_page_names_world_client_and_host_as_text_and_cannot_be_framed
         assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
 
 
+async def test_the_page_speaks_the_worlds_language(sqlite_db):
+    async with site(sqlite_db, world=load_world(ROOT / "examples/worlds/qingshi")) as http:
+        page = await (await App.registered(http)).submit("wrong")
+        assert '<html lang="zh' in page.text and "邀请码有误" in page.text and "返回至" in page.text
+
+
 def way_back(page):
     link = re.search(r'href="(.*?)"', page.text)
     return link and query(html.unescape(link[1]))
@@ -303,6 +309,9 @@ async def test_fifty_players_share_a_board_and_see_names_but_no_journals(db):
             *page["quoted_names"]
         }
         await asyncio.gather(*map(work, range(50)))
+        assert (await apps[0].call("get_journal", {"npc-tasks/player": "p1"}))[
+            "status"
+        ] == "forbidden"
         purses = [(await app.call())["purse"]["gold"] for app in apps]
         assert purses == [2049] + [1999] * 49 and not await differences(http)
 
@@ -351,3 +360,15 @@ async def test_inviting_to_a_table_does_not_edit_the_world_under_a_server(sqlite
         with pytest.raises(UserError, match="as it is served"):
             await asyncio.to_thread(token_command.invite, "ann", table="t", db=sqlite_db)
         assert (await http.get("/readyz")).status_code == 200
+
+
+async def test_a_sign_in_outlasts_the_move_to_postgres(sqlite_db, postgres_db):
+    from mcp_npc_tasks.store.postgres.copying import copy_to_postgres
+    from mcp_npc_tasks.store.postgres.opening import parse_address
+
+    async with site(sqlite_db) as http:
+        app = await signed_in(http, name="Ann")
+    await copy_to_postgres(Path(sqlite_db), parse_address(postgres_db))
+    async with site(postgres_db) as app.http:
+        assert await app.status() == "ok" and await app.refresh() is None
+        assert await (await signed_in(app.http, "bo")).status() == "ok"
