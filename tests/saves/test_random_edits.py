@@ -67,7 +67,7 @@ class Machine:
         self.model.held.update(found)
 
     async def take_a_quest(self):
-        if self.possible:
+        if self.possible and {*self.model.quests.values()} <= {"completed"}:  # one win pays once
             names = (self.names[name] for name in ("Mine", "Iron Ore", "gold"))
             self.model.quests[await ore_quest(self.game, *names)] = "fresh"
 
