@@ -94,8 +94,8 @@ class Plot:
             offered &= ~in_hand
             yield self._move("take", named, offered, {("in hand", quest.id): self.everywhere})
         self.in_hand[quest.id] = in_hand.exists(self._free)
-        # Giving up any other quest is the same as never having taken it.
-        if is_started and "abandoned" not in quest.endings:
+        # To give up any other quest is the same as never having taken it, and opens nothing.
+        if (is_started or "declined" in quest.endings) and "abandoned" not in quest.endings:
             yield self._move("give up", named, in_hand, {("in hand", quest.id): self.nowhere})
         for ending in quest.endings.values():
             allowed = in_hand
@@ -115,6 +115,7 @@ class Plot:
         people = {quest.giver, *quest.met, *(ending.receiver for ending in quest.choices)}
         return (
             quest.id not in self._written.starters
+            and "declined" not in quest.endings
             and people.isdisjoint(self._written.presence)
             and not quest.condition.unless
             and all(clause.key in _LASTING for clause in quest.condition.when)

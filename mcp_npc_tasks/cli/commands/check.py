@@ -20,9 +20,11 @@ from mcp_npc_tasks.readers.lines import read_lines
 from mcp_npc_tasks.readers.pack.budget import budget_faults
 from mcp_npc_tasks.readers.pack.reader import inspect_pack, is_pack
 from mcp_npc_tasks.readers.ruleset.reader import without_table
-from mcp_npc_tasks.saves.edits import Edit, foresee
+from mcp_npc_tasks.saves.edits import foresee
+from mcp_npc_tasks.saves.written_edits import written_edits
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.store.connect import open_database
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
 from mcp_npc_tasks.world.model import Chapter, World
@@ -66,7 +68,7 @@ def command(
     print("\nTask types by chapter (* only after levelling or clearing stages in that chapter):")
     print(*_offers(world), sep="\n")
     if db:
-        changes = list(anyio.run(_foresee, world, db).lines())
+        changes = anyio.run(_foresee, world, db)
         print("\nIn the database:", *changes or ["Nothing is renamed or stranded."], sep="\n")
 
 
@@ -83,9 +85,13 @@ def _draw(world: World, path: Path) -> None:
     print(f"Drew the written quests in {path}.")
 
 
-async def _foresee(world: World, db: str) -> Edit:
+async def _foresee(world: World, db: str) -> list[str]:
+    async def read(tx: Transaction) -> list[str]:
+        edit = await foresee(tx, world)
+        return [*edit.lines(), *[line async for line in written_edits(tx, world)]]
+
     async with open_database(db, world.id, read_only=True) as database:
-        return await database.read(lambda tx: foresee(tx, world))
+        return await database.read(read)
 
 
 def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:
