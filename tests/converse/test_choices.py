@@ -1,6 +1,7 @@
 import asyncio
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import anyio
 import pytest
@@ -14,6 +15,7 @@ from mcp_npc_tasks.readers.lines import Moment, default_line, read_lines, stock_
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.written import Written
 from tests.support import ROOT, builtin, codes, handshake, lines, play
 from tests.village import VILLAGE, errand, village
 
@@ -80,6 +82,7 @@ async def test_buttons_play_a_whole_quest(db):
 @pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_an_npc_of_each_role_offers_and_raises_each_of_their_types(sqlite_db, language):
     world = load_world(ROOT / "examples/worlds/qingshi") if language == "zh" else builtin()
+    world = replace(world, written=Written(), story=None)  # whose quests would come first
     async with open_engine(world, sqlite_db, toolsets=CONVERSE, background=False) as engine:
         for role, npc in {npc.role: npc.name for npc in world.npcs.values()}.items():
             session = engine.session(role, npc)
