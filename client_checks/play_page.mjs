@@ -25,7 +25,7 @@ async function sitDown(name, { byKeyboard, ...options } = {}) {
     seen: "",
     has: async (selector) => (await page.locator(selector).count()) > 0,
     text: (selector) => page.locator(selector).first().innerText(),
-    amount: async (selector) => Number((await player.text(selector)).match(/^[\d,]+/)[0].replaceAll(",", "")),
+    amount: async (selector) => Number((await player.text(selector)).match(/^[\d,.\s]+/)[0].replace(/\D/g, "")),
     picture: (step) => page.screenshot({ path: join(job.pictures, `play-${name}-${step}.png`), fullPage: true }),
 
     async settle() {
@@ -151,4 +151,13 @@ player = await sitDown("markup", { ...PHONE, bypassCSP: true });
 console.log(`markup in every name: ${await playAQuest(player, job.marked.typed)}`);
 for (const text of Object.values(job.marked)) assert(player.seen.includes(text), `missing: ${text}`);
 console.log("markup stayed text, and nothing was fetched from elsewhere");
+
+for (const [language, english] of Object.entries(job.english)) {
+  player = await sitDown(language);
+  const played = await playAQuest(player, "42");
+  const shown = ` ${player.seen.replaceAll("--model-url", "").toLowerCase().replace(/\P{L}+/gu, " ")} `;
+  assert.deepEqual(english.filter((words) => shown.includes(` ${words} `)), []);
+  console.log(`the starter pack in ${language}, with no English shown: ${played}`);
+  await player.page.close();
+}
 await browser.close();

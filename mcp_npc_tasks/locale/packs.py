@@ -28,7 +28,8 @@ def own_sentences(world: World) -> Iterator[Sentence]:
         for pattern in filter(None, (own.title, own.quest_object)):
             yield Sentence(world.either(*pattern), f"In a quest of the type {key}.")
     levels = [world.affinity_label(level.start) for level in world.settings.affinity.levels]
-    for label in (*world.labels, *world.coins, *levels):
+    worded = {forms[0] for forms in shipped("player", world.language.base).values()}
+    for label in sorted({*world.labels, *levels} - worded | {*world.coins}):
         yield Sentence(NAME + label, "A type of quest, a difficulty, a coin or a level of regard.")
     for action in world.actions:
         yield Sentence(phrase(action), "A step of a quest.")

@@ -9,7 +9,7 @@ from tests.support import builtin, play, publish, run_cli
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.mark.parametrize("task_type", builtin().enabled_types)

@@ -85,7 +85,7 @@ async def test_a_wrong_name_is_raised_as_it_is_and_not_in_a_group(sqlite_db):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"chapter": 99}, {"level": 0}, {"lang": "fr"}, {"lang": "zh"}, {"toolsets": ["x"]}]
+    "wrong", [{"chapter": 99}, {"level": 0}, {"lang": "French"}, {"toolsets": ["x"]}]
 )
 async def test_a_wrong_option_is_named_before_a_database_is_made(tmp_path, wrong):
     with pytest.raises(UserError, match=next(iter(wrong)).removesuffix("s")):

@@ -47,7 +47,6 @@ def in_greek(tmp_path_factory):
 @pytest.fixture
 def pack(tmp_path):
     write_starter(folder := tmp_path / "mill")
-    (folder / "locale").mkdir()
     return folder
 
 

@@ -19,6 +19,7 @@ def write_starter(folder: Path) -> list[str]:
         folder.mkdir(parents=True, exist_ok=True)
         _refuse_a_world(folder)
         for name, content in _contents(folder.resolve()).items():
+            (folder / name).parent.mkdir(exist_ok=True)
             with (folder / name).open("xb") as file:
                 written.append(folder / name)
                 file.write(content)
@@ -28,7 +29,7 @@ def write_starter(folder: Path) -> list[str]:
         raise UserError(
             f"Cannot write {error.filename or folder}: {error.strerror}. Name a new folder."
         ) from None
-    return [path.name for path in written]
+    return [path.relative_to(folder).as_posix() for path in written]
 
 
 def _refuse_a_world(folder: Path) -> None:
@@ -57,4 +58,5 @@ def _contents(folder: Path) -> dict[str, bytes]:
         for path in sorted(TEMPLATE.glob("*.csv"))
     }
     rules = {path.name: path.read_bytes() for path in sorted(TEMPLATE.glob("*.toml"))}
-    return rules | {FILE: manifest.encode("utf-8")} | tables
+    words = {f"locale/{path.name}": path.read_bytes() for path in sorted(TEMPLATE.glob("*/*.po"))}
+    return rules | {FILE: manifest.encode("utf-8")} | tables | words
