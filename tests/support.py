@@ -27,6 +27,12 @@ from mcp_npc_tasks.store.statements import Statement
 from mcp_npc_tasks.world.load import load_world
 
 ROOT = Path(__file__).parents[1]
+SHIPPED = {
+    "lowwater": ROOT / "mcp_npc_tasks/world/builtin",
+    "init": ROOT / "mcp_npc_tasks/world/template",
+    "qingshi": ROOT / "examples/worlds/qingshi",
+    "hollow-fen": ROOT / "examples/worlds/hollow-fen",
+}
 COMMAND = [sys.executable, "-m", "mcp_npc_tasks"]
 
 

@@ -1,88 +1,119 @@
-import tomllib
 from dataclasses import replace
+from fractions import Fraction
 
-from mcp_npc_tasks.apps.simulation.advice import investigate
+import pytest
 
-from mcp_npc_tasks.apps.simulation import search as searching
 from mcp_npc_tasks.apps.simulation.day import play
-from mcp_npc_tasks.apps.simulation.records import Plan
+from mcp_npc_tasks.apps.simulation.records import Findings, Plan, Source
 from mcp_npc_tasks.apps.simulation.report import render
-from mcp_npc_tasks.apps.simulation.search import search
-from mcp_npc_tasks.apps.simulation.tricks import Way
+from mcp_npc_tasks.apps.simulation.search import investigate, search
+from mcp_npc_tasks.quests.pay import effort
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.settings import Limits
+from tests.harrow import harrow
 from tests.simulation.packs import pack
-from tests.support import builtin
+from tests.support import SHIPPED
+
+NPCS = "name,shop\nAnn,Ruby\nBo,\n"
 
 
-def by_way(found):
-    return {loop.way: loop for loop in found.loops}
+def village():
+    """The pack that `init` makes, with the daily limits off."""
+    world, no_limits = load_world(SHIPPED["init"]), Limits(daily_value_of="clear_stage")
+    return replace(world, settings=world.settings.model_copy(update={"limits": no_limits}))
 
 
-async def test_by_band_every_loop_of_the_built_in_world_is_found(monkeypatch):
-    monkeypatch.setattr(searching, "MAX_ROUNDS", 3)
-    found = await search(builtin().priced("band"), 1, 1)
-    assert found.stage_pay == 60_000
-    outpaying = {loop.way for loop in found.loops if loop.earned > found.stage_pay}
-    assert outpaying == set(Way) - {Way.SHOPS, Way.BOARD}
+async def page_of(world, findings):
+    return render(world, Plan(1, 1, 1), await play(world, Plan(1, 1, 1), lambda: None), findings)
 
 
-async def test_by_effort_a_day_without_work_stays_under_one_quest_with_no_limits():
-    world, no_limits = builtin(), Limits(daily_value_of="clear_stage")
-    settings = world.settings.model_copy(update={"limits": no_limits})
-    found = await search(replace(world, settings=settings), 1, 1)
-    assert found.stopped and 0 < found.income <= found.stage_pay
-    assert not any(loop.xp for loop in found.loops)
+async def test_nothing_pays_twice_the_usual_offer_for_a_win_or_a_stage_quest_for_no_work():
+    found = await search(village(), 1, 1)
+    assert not found.is_too_much and 0 < found.day.gains.total() < found.day.stage_pay
+    for win in found.wins:
+        usual = win.best_offer / 1.25  # the middle of the range, where suggestions lie
+        assert usual < win.gain <= 2 * usual and 0 < win.levels <= 1
 
 
-async def test_no_all_clear_is_given_while_sales_at_cost_earn_experience(tmp_path):
-    world = pack(tmp_path, "Ruby,4000\n", "[limits]\ndaily_value = 1")
-    found = await search(world, 1, 1)
-    loops = by_way(found)
-    assert loops[Way.ALL].stopped and loops[Way.ALL].gain == 6_000
-    # The limit counts only the profit of a sale.
-    assert loops[Way.XP].gain <= 6_000 < loops[Way.XP].xp
-    assert not loops[Way.XP].stopped and loops[Way.XP] in found.too_fast
+async def test_quests_stacked_on_one_win_are_found_without_that_guard(monkeypatch):
+    monkeypatch.setattr(effort, "room_beside", lambda *_: None)
+    win = (await search(village(), 1, 1)).wins[0]
+    assert win.is_too_much and win.gain > 4 * win.best_offer and len(win.taken) > 3
 
 
-async def test_advice_was_tried_and_does_what_it_says_when_pasted(tmp_path, monkeypatch):
-    monkeypatch.setattr(searching, "MAX_ROUNDS", 20)
-    world, plan = pack(tmp_path, "Ruby,4000\n"), Plan(1, 1, 1)
+async def test_goods_sold_under_a_token_deed_are_found_without_that_guard(monkeypatch):
+    def free_of_the_cap(world, reach, affinity, claims, terms, priced=effort.pay_for):
+        if not effort.has_work(terms):
+            return priced(world, reach, affinity, claims, terms)
+        with monkeypatch.context() as patch:
+            patch.setattr(effort, "errand_room", lambda *_: 10**9)
+            return priced(world, reach, affinity, claims, terms)
+
+    monkeypatch.setattr("mcp_npc_tasks.quests.offers.situation.pay_for", free_of_the_cap)
+    win = (await search(harrow(budget="low = 100"), 1, 1)).wins[0]
+    assert win.is_too_much and "hand in" in win.taken[0]
+
+
+async def test_many_levels_for_one_challenge_are_found_without_that_guard(monkeypatch):
+    monkeypatch.setattr(effort, "_xp_left", lambda *_: None)
+    win = (await search(village(), 1, 1)).wins[-1]
+    assert win.is_too_much and win.levels > 10 and win.gain <= 1.6 * win.best_offer
+
+
+@pytest.mark.parametrize(("figure", "verdict"), [(6, "That is enough."), (0.8, None)])
+async def test_a_loose_cap_on_errands_is_named_and_a_lower_one_tried_in_every_chapter(
+    tmp_path, figure, verdict
+):
+    (tmp_path / "npcs.csv").write_text(NPCS, encoding="utf-8")
+    chapters = "[[chapters]]\n[[chapters]]\nmin_level = 5\n"
+    world = pack(tmp_path, "Ruby,4000\n", f"{chapters}[effort]\nerrands_a_day = {figure}")
     findings = await investigate(world, 1)
-    [pricing, *_] = findings.advice
-    assert all(tip.after.income < tip.before.income for tip in findings.advice)
-    assert pricing.change.toml(world) == '[budget]\npricing = "effort"  # at present "band"'
-    page = render(world, plan, await play(world, plan, lambda: None), findings)
-    assert "This world pays for nothing" in page and "That is enough." in page
-    (tmp_path / "world.toml").write_text(
-        pricing.change.toml(world) + "\nlow = 1000\nhigh = 3000", encoding="utf-8"
-    )
-    mended = await investigate(load_world(tmp_path), 1)
-    assert mended.all_clear and mended.searches == [pricing.after]
+    assert findings.all_clear == (verdict is None)
+    if verdict:
+        assert findings.errands_a_day == Fraction(4, 5)
+        assert [found.chapter for found in findings.with_that] == [1, 2]
+        page = await page_of(world, findings)
+        assert "under [effort], set errands_a_day = 0.8. It is 6 now." in page and verdict in page
 
 
-async def test_by_effort_a_loose_figure_is_named(tmp_path):
-    world = pack(tmp_path, "Ruby,4000\n", "[effort]\nerrands_a_day = 6").priced("effort")
-    [tip] = (await investigate(world, 1)).advice
-    assert tomllib.loads(tip.change.toml(world)) == {"effort": {"errands_a_day": 0.8}}
-    assert tip.before.too_fast and not tip.after.too_fast
-
-
-async def test_a_posting_that_pays_for_a_look_at_a_ware_is_found(tmp_path):
+@pytest.mark.parametrize(("hours", "gain", "is_too_much"), [(1, 2400, True), (24, 100, False)])
+async def test_a_posting_counts_each_time_that_it_comes_back(tmp_path, hours, gain, is_too_much):
     (tmp_path / "guild.toml").write_text(
-        """
-        purses = { Quartermaster = 9000 }
-        guilds = [{ name = "Porters" }]
+        f"""
+        purses = {{ Quartermaster = 9000 }}
+        guilds = [{{ name = "Porters" }}]
 
         [[postings]]
         npc = "Quartermaster"
-        title = "Rope"
+        title = "A look at some rope"
         brief = "Show me some."
-        checklist = [{ item = "Rope" }]
-        reward = 9000
+        checklist = [{{ item = "Rope" }}]
+        reward = 100
+        repeat_after_hours = {hours}
         """,
         encoding="utf-8",
     )
-    found = await search(pack(tmp_path).priced("effort"), 1, 1)
-    assert by_way(found)[Way.BOARD].gain == 9_000
-    assert {loop.way for loop in found.too_fast} == {Way.BOARD, Way.ALL}
+    world = pack(tmp_path)
+    found = await search(world, 1, 1)
+    assert found.day.gains[Source("posting", "A look at some rope")] == gain
+    assert found.is_too_much == is_too_much
+    page = await page_of(world, Findings([found]))
+    assert "A look at some rope" in page and ("repeat_after_hours" in page) == is_too_much
+
+
+async def test_a_written_quest_that_repeats_on_the_tables_clock_never_stops(tmp_path):
+    (tmp_path / "table.toml").touch()
+    (tmp_path / "quests.toml").write_text(
+        """
+        [quests.hello]
+        giver = "Quartermaster"
+        title = "Say hello"
+        offer = "Come by."
+        says = "Hello."
+        repeat = 600
+        rewards = { gold = 3 }
+        """,
+        encoding="utf-8",
+    )
+    found = await search(pack(tmp_path), 1, 1)
+    assert found.is_too_much and found.day.endless == {Source("written", "Say hello")}

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from mcp_npc_tasks.apps.simulation.advice import Findings
 
 from mcp_npc_tasks.apps.simulation.day import play
 from mcp_npc_tasks.apps.simulation.records import (
     Deal,
+    Findings,
     Plan,
     Standing,
     Style,
@@ -81,7 +81,7 @@ async def test_every_pack_can_be_played(folder):
 async def test_the_report_is_in_the_worlds_language(tmp_path):
     world = pack(tmp_path, toml="language = 'zh'")
     page = page_of(world, await run(world), await search(world, 1, 1))
-    assert '<html lang="zh">' in page and ">贪心</text>" in page and "只是交谈" in page
+    assert '<html lang="zh">' in page and ">贪心</text>" in page and "不干活" in page
     text = re.sub(r"(?s)<style.*?</style>|<metadata.*?</metadata>|<[^>]*>", "\n", page)
     assert not re.search(r"[a-z]{2,} [a-z]{2,}", text)
 
@@ -117,12 +117,11 @@ async def test_world_text_stays_text(tmp_path):
 def test_another_process_gives_the_same_report_and_replaces_the_first(tmp_path):
     (folder := tmp_path / "world").mkdir()
     path = tmp_path / f"simulation-{pack(folder).id}.html"
-    command(world=folder, players=3, days=2, seed=7, report=path, pricing="effort")
+    command(world=folder, players=3, days=2, seed=7, report=path)
     first = path.read_text(encoding="utf-8")
-    assert "priced by effort" in first
     path.write_text(first[:1000], encoding="utf-8")
     environment = os.environ | {"PYTHONHASHSEED": "random", "PYTHONPATH": str(ROOT)}
-    flags = "--world", folder, "--players", 3, "--days", 2, "--seed", 7, "--pricing", "effort"
+    flags = "--world", folder, "--players", 3, "--days", 2, "--seed", 7
     done = run_cli("simulate", *flags, cwd=tmp_path, env=environment)
     assert done.returncode == 0 and "100%" in done.stderr, done.stderr
     assert {*tmp_path.iterdir()} == {folder, path}

@@ -61,7 +61,7 @@ class ScriptedPlayer:
         return reply
 
     async def report(self, **progress: Any) -> None:
-        reply = await self.host("report_progress", event_id=self._digits(), **progress)
+        reply = await self.host("report_progress", event_id=self._babble(), **progress)
         self.reach = replace(self.reach, chapter=reply["chapter"], level=reply["level"])
         self.held += item_counts(progress.get("gained"))
         self.held -= item_counts(progress.get("lost"))
@@ -84,19 +84,19 @@ class ScriptedPlayer:
             await self.call("dice_checks", world_time_advance={"minutes": MINUTES_A_DAY})
 
     async def accept(self, draft: Json, aside: str = "") -> Json:
-        """Confirms in random digits, since a dialogue that is like an earlier one is refused."""
+        """Confirms in random letters, since a dialogue that is like an earlier one is refused."""
         world, terms = self.world, draft["terms"]
         opening, closing = (
             negotiating.exchange(
-                world, self._digits(), {"name": npc, "text": aside + self._digits()}
+                world, self._babble(), {"name": npc, "text": aside + self._babble()}
             )
             for npc in (terms["get_npc"], terms["finish_npc"])
         )
         agreed = world.tell("As agreed.")
         return await negotiating.confirm(self.send, draft, agreed, opening, closing)
 
-    def _digits(self) -> str:
-        return f"x{self.random.getrandbits(48):x}"
+    def _babble(self) -> str:
+        return "".join(self.random.choices("bcdfghjpqrstvwxz", k=12))
 
     def easiest(self, stage: Stage) -> str | None:
         return next((d for d in stage.levels if not why_closed(self.reach, stage, d)), None)

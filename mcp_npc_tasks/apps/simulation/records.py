@@ -68,7 +68,7 @@ class Tally:
 class Source:
     """Something that pays with no stage cleared and no deed done."""
 
-    kind: Literal["errand", "shop", "posting"]
+    kind: Literal["errand", "shop", "posting", "written"]
     name: str
 
 

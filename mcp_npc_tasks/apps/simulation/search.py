@@ -40,6 +40,7 @@ from mcp_npc_tasks.steps.registry import consumed, kind_of
 from mcp_npc_tasks.world.model import MAX_PRICE, World
 from mcp_npc_tasks.world.settings import MAX_AFFINITY, Settings
 from mcp_npc_tasks.world.step import Step, entry_of
+from mcp_npc_tasks.world.written import QuestEnding, WrittenQuest
 
 MAX_ROUNDS = 60
 _MOST_NPCS = 10
@@ -68,7 +69,7 @@ async def search(world: World, chapter: int, seed: int) -> Search:
         await searcher.run_errands()
         wins = [await searcher.best_pay_for(win) for win in searcher.wins_to_try()]
         await searcher.trade()
-        await searcher.work_the_board()
+        await searcher.come_back_every_hour()
         stages = playable_stages(world, searcher.player.reach)
     tops = [easiest_quest(world, chapter, [stage])[1] for stage in stages]
     stage_pay = floor(max(tops, default=easiest_quest(world, chapter)[1]))
@@ -161,8 +162,9 @@ class _Searcher:
         """Repeats whichever of the best errands paid most last time, until none pays."""
         world, profits = self.world, dict[Terms, int]()
         for terms in tricks.errands(world, self.player.reach.chapter):
-            if draft := await self._draft(terms, self.npcs[0]):
-                profits[terms] = self._profit(draft)
+            for npc in self.npcs[:2]:  # the first may sell all that would suit
+                if terms not in profits and (draft := await self._draft(terms, npc)):
+                    profits[terms] = self._profit(draft)
         best = sorted(profits, key=lambda terms: -profits[terms])[:_ERRANDS_KEPT]
         hopes = {(terms, npc): inf for terms in best for npc in self.npcs}
         while hopes and self.rounds.total() < MAX_ROUNDS:
@@ -250,14 +252,47 @@ class _Searcher:
         whole = [await player.call("get_board_task", task_id=task["task_id"]) for task in tasks]
         return [(reply["task"], checklist_steps(reply["task"])) for reply in whole]
 
-    async def work_the_board(self) -> None:
-        """Comes back every hour. Work that nobody reviews is paid in the end, so it counts."""
-        for _ in range(24 if "list_board" in self.player.tools else 0):
+    async def come_back_every_hour(self) -> None:
+        """For postings, and for the written quests that repeat."""
+        written = self.world.written.quests.values() if self.world.keeps_journal else ()
+        repeating = [q for q in written if q.repeat is not None and not is_work(q.steps)]
+        for _ in range(24):
             while any([await self._do_posting(*each) for each in await self._postings()]):
                 await self.box.pass_hours(0)  # a posting may come back at once
+            while any([await self._do_written(quest) for quest in repeating]):
+                await self.player.wind_clock()
             await self.box.pass_hours(1)
 
+    async def _do_written(self, quest: WrittenQuest) -> bool:
+        """To the ending with no work that pays best."""
+        player, source = self.player, Source("written", quest.title)
+
+        def steps(ending: QuestEnding) -> list[Step]:
+            cost = (Step(HAND_IN.action, name, count) for name, count in ending.cost.items())
+            return [*quest.steps, *ending.steps, *cost]
+
+        def gain(ending: QuestEnding) -> int:
+            pay = sum(self.world.items[name].price * n for name, n in ending.rewards.items())
+            return 0 if is_work(ending.steps) else pay - self._cost(steps(ending))
+
+        if gain(ending := max(quest.choices, key=gain)) <= 0 or source in self.endless:
+            return False
+        await player.visit(quest.giver)
+        if is_refusal(draft := await player.call("draft_agent_task", quest=quest.id)):
+            await player.wind_clock()
+            return False
+        taken = await player.send("confirm_agent_task", negotiating.as_seen(draft))
+        await self._get_goods(steps(ending))
+        await player.meet(steps(ending))
+        await player.visit(ending.receiver)
+        choice = next((name for goods in ending.reward_choices for name in goods), "")
+        asked = {"task_id": taken.get("task_id"), "ending": ending.id, "choice": choice}
+        is_paid = not is_refusal(await player.send("turn_in_task", asked))
+        await player.read_journal()
+        return is_paid and self._count(source, gain(ending))
+
     async def _do_posting(self, task: Json, steps: list[Step]) -> bool:
+        """Work that nobody reviews is paid in the end, so it counts."""
         player, source = self.player, Source("posting", task["quoted_title"])
         gain = task["reward"] - self._cost(steps)
         if is_work(steps) or gain <= 0 or source in self.endless:
