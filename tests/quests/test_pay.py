@@ -292,7 +292,7 @@ async def test_the_worked_example_of_the_manual(sqlite_db):
 async def test_offers_gathered_before_any_is_taken_cannot_all_be_confirmed(sqlite_db):
     async with play(sqlite_db) as game:
         givers = [game.acting(npc=npc) for npc in ("Captain Marrow", "Old Halyard")]
-        drafts = [await giver.ok("draft_agent_task", **crab_flats(8000)) for giver in givers]
+        drafts = [await giver.ok("draft_agent_task", **crab_flats(9375)) for giver in givers]
         await givers[0].ok("confirm_agent_task", **handshake(drafts[0]))
         refusal = await givers[1].call("confirm_agent_task", **handshake(drafts[1]))
     assert codes(refusal) == ["over_budget"]
