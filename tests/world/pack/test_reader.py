@@ -61,7 +61,7 @@ def test_chinese_headings_and_values(pack):
     assert npc.task_types == ("deliver_message", "clear_stage")
     assert world.items["柳叶刀"].crafted and world.items.find("GOLD").name == "金币"
     english = read_pack(pack.folder, Language.EN)
-    assert (english.language, english.content_language) == (Language.EN, Language.ZH)
+    assert (english.language, english.content_language) == (Language.EN, "zh-CN")
 
 
 def test_renames_and_switches(pack):
