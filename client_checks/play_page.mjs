@@ -102,7 +102,9 @@ async function playAQuest(player, typed) {
   await press('[data-key$=":report"]');
   await press(key("choice:turn_in"));
   assert.equal(await amount(".paid .gold"), pay);
-  assert.equal(await amount(".purse"), before + pay);
+  // What a lost attempt cost beyond the purse comes out of the next pay.
+  const kept = (await amount(".purse")) - before;
+  assert(kept === pay || (kept < pay && player.seen.includes("✗")), `kept ${kept} of ${pay}`);
   await player.picture("paid");
   await player.reload(".standing", "aside", ".panel h2");
   assert(!(await has(".quest")));

@@ -8,7 +8,7 @@ from mcp_npc_tasks.world.model import World
 _FIXED = {"status", "kind", "action", "code", "field", "choice", "state", "event", "emotion"}
 # The objects whose keys are names. A bonus is "gear:Short Sword".
 _BY_NAME = {"purse", "attributes", "skills", "stats", "prices", "adds", "line_totals", "gear"}
-_BY_NAME |= {"consumables", "targets", "bonuses"}
+_BY_NAME |= {"consumables", "targets", "loot", "bonuses"}
 
 
 def translated(world: World, value: Any, key: str = "") -> Any:

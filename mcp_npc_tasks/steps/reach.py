@@ -48,7 +48,7 @@ def explain_closed(world: World, reach: Reach, stage: Stage, difficulty: str) ->
         case "level_too_low":
             level = stage.levels[difficulty]
             if len(stage.levels) > 1:
-                name += world.say(" on {label}", label=label)
+                name = world.say("{text} ({difficulty})", text=name, difficulty=label)
             return world.say(
                 "{name} asks for level {level}; the player is level {reach_level}.",
                 name=name,
@@ -59,7 +59,7 @@ def explain_closed(world: World, reach: Reach, stage: Stage, difficulty: str) ->
         return world.say("{name} is locked.", name=name)
     if stage.chapter > reach.chapter:
         return world.say("{name} opens in chapter {chapter}.", name=name, chapter=stage.chapter)
-    first = ", ".join(other for other in stage.after if other not in reach.cleared)
+    first = [other for other in stage.after if other not in reach.cleared]
     return world.say("{name} opens after {first}.", name=name, first=first)
 
 

@@ -57,7 +57,8 @@ def speaking(pack, text, tag="pl", encoding="utf-8"):
 
 def english_in(value, key=""):
     if isinstance(value, dict):
-        return [found for own, inner in value.items() for found in english_in(inner, own)]
+        names = [(key, own) for own in value if re.search("[A-Z]", own)]
+        return names + [found for own, inner in value.items() for found in english_in(inner, own)]
     if isinstance(value, list):
         return [found for inner in value for found in english_in(inner, key)]
     is_read = key in READ_BY_PLAYERS and isinstance(value, str) and not value.startswith("$PC")
@@ -74,6 +75,7 @@ async def test_no_sentence_of_a_whole_quest_bypasses_the_catalogue(in_greek, sql
     async with play(sqlite_db, load_world(in_greek), toolsets=TOOLSETS) as english:
         game = english.acting(lang="el", npc=greek("Nell"))
         seen = [await game.ok("get_journal"), await game.ok("converse", text="Γεια")]
+        seen += [await game.ok("get_table_state"), await game.ok("look_up", name=greek("Old Mill"))]
         for act in ("ask_for_work", "decline", "ask_for_work", "other_work", "haggle", "accept"):
             seen.append(await press(game, act))
         seen += [await game.ok("converse", choice="turn_in"), await game.ok("get_journal")]
@@ -88,7 +90,7 @@ async def test_no_sentence_of_a_whole_quest_bypasses_the_catalogue(in_greek, sql
             await english.host.ok("report_progress", event_id=step["name"], **done)
         seen += [await press(game, "turn_in"), await game.ok("get_journal")]
         assert seen[-2]["happened"][-1]["event"] == "task_completed"
-        assert english_in(seen) == []
+        assert not english_in(seen), str(english_in(seen))
         # The same game, in English.
         assert (
             seen[-1]["purse"][greek("coins")]

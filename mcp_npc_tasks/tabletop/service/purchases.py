@@ -291,7 +291,7 @@ def _question(call: Call, purchase: Purchase) -> str:
     if not terms.delivers:
         lines.append(say("Nothing goes to your inventory."))
     if purchase.evidence:
-        lines.append(say("Quoted: ") + repr(purchase.evidence))
+        lines.append(say("Quoted: {words!r}", words=purchase.evidence))
     return "\n".join(lines)
 
 

@@ -38,6 +38,6 @@ export function chips(label, lines) {
 
 /** A step of a quest in words. */
 export function stepWords(action, target, difficulty) {
-  const [before, after] = around(action).map((part) => part && el("span.verb", part));
+  const [before, after] = around(action);
   return [before, target, after, difficulty && el("small", ` (${difficultyName(difficulty)})`)];
 }
