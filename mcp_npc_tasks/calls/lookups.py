@@ -58,7 +58,7 @@ def npc_if_chosen(call: Call, player: Player) -> Npc | None:
 def require_present(world: World, player: Player, name: str) -> None:
     if name in player.reach.absent:
         own = world.written.presence.get(name)
-        message = (own and own.absent) or world.tell("{name} is not here.", name=name)
+        message = (own and own.absent) or world.say("{name} is not here.", name=name)
         fix = world.tell("Tell the player so. talk_to_npc with no npc lists who is.")
         raise refuse_violations([Violation("npc_absent", "npc", message, fix, "state_conflict")])
 

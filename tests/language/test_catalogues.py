@@ -7,10 +7,13 @@ import re
 import pytest
 from babel.messages.pofile import read_po
 
-from mcp_npc_tasks.language import SHIPPED, Language
+from mcp_npc_tasks.language import SHIPPED, Language, shipped
+from mcp_npc_tasks.locale.packs import to_translate
 from mcp_npc_tasks.locale.po import entries
 from mcp_npc_tasks.locale.refresh import refreshed
+from mcp_npc_tasks.readers.pack import TEMPLATE
 from mcp_npc_tasks.readers.translations import faults_of
+from mcp_npc_tasks.world.load import load_world
 
 PACKAGE = SHIPPED.parent
 FILES = sorted(SHIPPED.glob("*/*.po"))
@@ -64,3 +67,11 @@ def test_no_sentence_is_built_before_it_is_looked_up_or_lacks_a_value():
                     if isinstance(args[0], ast.JoinedStr) or (None not in given and needed - given):
                         wrong.append(f"{path.name}:{node.lineno}")
     assert wrong == []
+
+
+@pytest.mark.parametrize("language", [Language(path.stem) for path in SHIPPED.glob("player/*.po")])
+def test_the_starter_pack_is_translated_into_every_shipped_language(language):
+    world = load_world(TEMPLATE, language)
+    done = {*world.language.own, *shipped("player", language.base), f"name|{world.name}"}
+    assert not world.warnings
+    assert {each.english for each in to_translate(world, language)} - done == set()

@@ -61,7 +61,9 @@ def english_in(value, key=""):
         return names + [found for own, inner in value.items() for found in english_in(inner, own)]
     if isinstance(value, list):
         return [found for inner in value for found in english_in(inner, key)]
-    is_read = key in READ_BY_PLAYERS and isinstance(value, str) and not value.startswith("$PC")
+    is_read = (
+        key in READ_BY_PLAYERS and isinstance(value, str) and not re.match(r"\$PC|player$", value)
+    )
     return [(key, value)] if is_read and re.search("[A-Za-z]{2}", value) else []
 
 
