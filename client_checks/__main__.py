@@ -23,6 +23,8 @@ CHECKS = {
     "langgraph": "frameworks:check_langgraph",
     "bundle": "desktop:check",
     "registry": "registry:check",
+    "wheels": "wheels:check",
+    "standalone": "standalone:check",
     "windows": "windows:check",
     "luanti": "luanti:check",
 }
