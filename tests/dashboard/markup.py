@@ -25,7 +25,16 @@ def marked(name):
 
 def pages():
     """Between them they show every text."""
-    lists = ["negotiations", "refusals", "players", "rolls", "board", "quests/1"]
+    lists = [
+        "negotiations",
+        "refusals",
+        "players",
+        "rolls",
+        "board",
+        "quests/1",
+        "board/1",
+        "board/2",
+    ]
     bo = marked("bo")
     return ["", *lists, f"player?{urlencode({'player': bo})}", f"search?{urlencode({'q': bo})}"]
 

@@ -11,16 +11,18 @@ import httpx2
 import pytest
 
 from mcp_npc_tasks.apps.dashboard import app, negotiations
+from mcp_npc_tasks.engine import call_log
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.tabletop.tables import CAMPAIGNS
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard import crowd, markup
 from tests.dashboard.crowd import browsing, logged, publish_as
 from tests.dashboard.markup import SEALED, SHOWN, dashboard, marked, play_with_markup
-from tests.harrow import harrow, report, step
+from tests.harrow import harrow, report, step, tale
 from tests.released.surface import world as released_world
 from tests.store.test_released_format import DUMP
-from tests.support import Clock, handshake, play, run_cli
+from tests.support import Clock, builtin, handshake, play, run_cli
+from tests.table.seating import seed_giving
 from tests.village import VILLAGE, errand, haggle
 
 TOOLSETS = ("quests", "board", "table", "host")
@@ -250,3 +252,84 @@ def test_it_never_creates_a_database_nor_reads_the_port_of_serve(sqlite_db, monk
     done = run_cli("dashboard", "--db", sqlite_db)
     assert done.returncode == 1 and "There is no database" in done.stderr
     assert not list(Path(sqlite_db).parent.iterdir())
+
+
+def link(html, start):
+    return unescape(re.search(f'href="({start}[^"]*)"', html)[1])
+
+
+async def test_a_negotiation_outlasts_the_log_and_a_load_is_called_one(db, monkeypatch):
+    monkeypatch.setattr(call_log, "MOST_ROWS", 4)
+    monkeypatch.setattr(app, "PAGE_SIZE", 2)
+    world = harrow()
+    async with play(db, world, toolsets=TOOLSETS) as game, browsing(world, db) as http:
+        async with logged(game) as playing:
+            clerk = playing.acting(npc="Clerk")
+            for target in ("Alley", "Pier", "Well"):
+                await clerk.ok(
+                    "draft_agent_task", **tale(step("talk", "Keeper"), title=target, gold=1)
+                )
+            save = (await playing.host.ok("save_player"))["save"]
+            for _ in range(4):
+                await clerk.ok("talk_to_npc")
+            await publish_as(clerk, "Lost to a load", step("use", "Well"))
+            await playing.host.ok("load_player", save=save)
+        pages = await every_page(http, "/negotiations?player=player")
+    undone, *older = [card for page in pages for card in cards(page, "negotiation").values()]
+    assert "undone" in undone and "no draft" not in undone
+    assert [re.search(r"draft-\d", card)[0] for card in older] == ["draft-3", "draft-2", "draft-1"]
+    assert "Alley" in older[-1] and "replaced" in older[-1]
+
+
+async def test_search_finds_drafts_tasks_and_names_as_they_are_typed(db, folder):
+    world = load_world(folder)
+    async with play(db, world, toolsets=TOOLSETS) as game, browsing(world, db) as http:
+        async with logged(game) as playing:
+            emile = playing.acting(player="Émile", npc="Clerk")
+            for _ in range(9):
+                await emile.ok("draft_agent_task", **tale(step("use", "Well"), title="芦苇"))
+            await publish_as(emile, "Tenth", step("use", "Well"))
+            await playing.acting(player="turned away").call("turn_in_task", task_id="quest-1")
+            await crowd.play_board(playing)
+
+        first = await get(http, "/search", q="draft-1")
+        assert not cards(first, "quest")
+        assert [re.search(r"draft-\d+", c)[0] for c in cards(first, "negotiation").values()] == [
+            "draft-1"
+        ]
+        assert len(cards(await get(http, "/search", q="蘆葦"), "negotiation")) == 5
+        for typed, name in (("émile", "Émile"), ("away", "turned away")):
+            assert name in section(await get(http, "/search", q=typed), "players")
+        assert (await http.get("/player", params={"player": "émile"})).status_code == 404
+        assert "turned away" in await get(http, "/player", player="turned away")
+
+        task = await get(http, link(await get(http, "/search", q="paid last"), "/board/"))
+        assert "Soon." in task and "Done" in task and "settled" in task
+        talk = await get(http, link(await get(http, "/quests/1"), "/negotiations\\?"))
+        assert "confirm_agent_task" in talk and "Tenth" in talk
+
+
+async def test_a_purse_line_leads_to_its_roll(sqlite_db):
+    async with (
+        play(sqlite_db, seed=lambda _: seed_giving(20)) as game,
+        browsing(builtin(), sqlite_db) as http,
+    ):
+        await game.ok("attempt_stage", stage_name="Crab Flats")
+        roll = await get(http, link(await get(http, "/player", player="player"), "/rolls\\?q"))
+    assert "Crab Flats 20" in text(section(roll, "rolls")).replace(" str critical success", "")
+
+
+async def test_a_designer_sees_facts_and_how_many_reached_each_ending(db):
+    world = load_world(Path(__file__).parents[1] / "written" / "shapes")
+    async with play(db, world) as game, browsing(world, db) as http:
+        for name in ("ann", "bo"):
+            player = game.acting(player=name)
+            draft = await player.acting(npc="Reeve").ok("draft_agent_task", quest="bandit")
+            quest = await player.ok("confirm_agent_task", draft_id=draft["draft_id"])
+            await player.acting(npc="Rook").ok(
+                "turn_in_task", task_id=quest["task_id"], ending="joined"
+            )
+        endings, ann = text(await get(http, "/endings")), await get(http, "/player", player="ann")
+    assert "bandit.joined Ask Rook for a share 2" in endings
+    assert "bandit.paid Pay Rook to move on 0" in endings
+    assert "law -1 outlaws 1 bandit.joined" in text(section(ann, "facts"))

@@ -18,16 +18,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from mcp_npc_tasks.apps.dashboard import board, negotiations, players, quests, rolls
+from mcp_npc_tasks.apps.dashboard import board, endings, negotiations, players, quests, rolls
 from mcp_npc_tasks.apps.dashboard.labels import label
 from mcp_npc_tasks.apps.dashboard.reading import NEWEST, Query, Reading
-from mcp_npc_tasks.apps.dashboard.search import QuestSearch
+from mcp_npc_tasks.apps.dashboard.search import Search
+from mcp_npc_tasks.board.rules.task import BOARD
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.engine.identity import Role
 from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
 from mcp_npc_tasks.quests import views
+from mcp_npc_tasks.quests.records import STATUSES
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.pages import THIS_MACHINE_ONLY, page_headers
@@ -53,6 +55,7 @@ _LISTS: dict[str, Callable[[Reading], Awaitable[object]]] = {
     "purses": players.read_purses,
     "moves": players.read_moves,
     "rolls": rolls.read_rolls,
+    "endings": endings.read_endings,
     "board": board.read_live_tasks,
     "closed": board.read_closed_tasks,
 }
@@ -60,7 +63,7 @@ _LISTS: dict[str, Callable[[Reading], Awaitable[object]]] = {
 _FRONT = {"quests": 10, "negotiations": 5, "refusals": 5, "drafts": 5, "purses": 8, "rolls": 8}
 _FRONT |= {"board": 10, "closed": 5}
 _PLAYER = {"quests": 10, "negotiations": 5, "drafts": 5, "moves": 10, "rolls": 10}
-_SEARCH = {"players": 10, "quests": PAGE_SIZE}
+_SEARCH = {"players": 10, "quests": PAGE_SIZE, "negotiations": 5, "board": 10}
 
 Found = dict[str, Any]
 
@@ -70,13 +73,14 @@ class Dashboard:
 
     def __init__(self, world: World, location: str) -> None:
         self._world, self._location = world, location
-        self._registry, self._search = Registry(world), QuestSearch()
+        self._registry, self._search = Registry(world), Search()
         self._templates = _environment(world)
         routes = [
             Route("/", partial(self._show, "front", partial(_lists, _FRONT))),
             Route("/search", partial(self._show, "lists", partial(_lists, _SEARCH))),
             Route("/player", partial(self._show, "player", _player)),
-            Route("/quests/{id}", self._quest),
+            Route("/quests/{id}", partial(self._one, QUEST, "quest", quests.read_story)),
+            Route("/board/{id}", partial(self._one, BOARD, "task", board.read_task)),
             *(
                 Route(f"/{name}", partial(self._show, "lists", partial(_lists, {name: PAGE_SIZE})))
                 for name in _LISTS
@@ -105,12 +109,17 @@ class Dashboard:
         with suppress(UserError):  # a page reports it
             await self.read(self._search.catch_up)
 
-    async def _quest(self, request: Request) -> Response:
-        async def story(reading: Reading) -> Found:
-            id = number_of(QUEST, request.path_params["id"]) or 0
-            return {"story": await quests.read_story(reading, id)}
+    async def _one(
+        self,
+        prefix: str,
+        page: str,
+        read: Callable[[Reading, int], Awaitable[object]],
+        request: Request,
+    ) -> Response:
+        async def gather(reading: Reading) -> Found:
+            return {"story": await read(reading, number_of(prefix, request.path_params["id"]) or 0)}
 
-        return await self._show("quest", story, request)
+        return await self._show(page, gather, request)
 
     async def _show(
         self, page: str, gather: Callable[[Reading], Awaitable[Found]], request: Request
@@ -160,9 +169,8 @@ async def _lists(sizes: Mapping[str, int], reading: Reading) -> Found:
 
 
 async def _player(reading: Reading) -> Found:
-    if not reading.query.player:
-        return {"profile": None}
-    return {"profile": await players.read_profile(reading), **await _lists(_PLAYER, reading)}
+    profile = await players.read_profile(reading)
+    return {"profile": profile, **(await _lists(_PLAYER, reading) if profile else {})}
 
 
 def _query(sent: Mapping[str, str]) -> Query:
@@ -204,6 +212,7 @@ def _environment(world: World) -> Environment:
         "changes_left": partial(views.changes_left, world),
         "needed": needed,
         "NEWEST": NEWEST,
+        "STATUSES": STATUSES,
     }
     return pages
 

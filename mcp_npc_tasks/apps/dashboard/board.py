@@ -26,7 +26,18 @@ _PAYOUTS = Statement(
 )
 
 
+async def read_task(reading: Reading, id: int) -> Stored | None:
+    row = await reading.tx.first(tables.TASK, id=id)
+    return stored_from(row) if row else None
+
+
 async def read_live_tasks(reading: Reading) -> Page[Stored]:
+    """A search finds closed ones too."""
+    if reading.query.q:
+        found = await reading.found("tasks")
+        return Page(
+            [t for id in found.rows if (t := await read_task(reading, id))], found.following
+        )
     before = reading.query.upto + 1
     page = await reading.page(tables.page(_LIVE, ()), audience=EVERYONE, before=before)
     return Page([stored_from(row) for row in page.rows], page.following)

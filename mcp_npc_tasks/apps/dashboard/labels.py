@@ -15,6 +15,9 @@ _LABELS = {
     Told("label|abandoned"),
     Told("label|expired"),
     Told("label|void"),
+    Told("label|failed"),
+    Told("label|betrayed"),
+    Told("label|undone"),
     # Replies
     Told("label|ok"),
     Told("label|draft created"),

@@ -1,36 +1,42 @@
-"""The call log: sorted into negotiations, and counted."""
+"""Negotiations: each draft with the calls that the log still has. And the log's refusals."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.apps.dashboard.quests import follow
-from mcp_npc_tasks.apps.dashboard.reading import Page, Reading
-from mcp_npc_tasks.engine.call_log import call_log
-from mcp_npc_tasks.quests.records import Quest
+from mcp_npc_tasks.apps.dashboard.quests import follow, read_draft
+from mcp_npc_tasks.apps.dashboard.reading import Page, Reading, newest
+from mcp_npc_tasks.calls.references import number_of
+from mcp_npc_tasks.engine.call_log import MOST_ROWS, call_log
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Quest
 from mcp_npc_tasks.quests.tables import drafts, quests
 from mcp_npc_tasks.quests.tools import TOOLSET
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, select
+from mcp_npc_tasks.world.names import fold
 
 MOST_CALLS_SHOWN = 30
 _FIRST_WINDOW = 600
+# Keys above this are calls in the log. Those below are drafts whose calls have all left it.
+_LOGGED = 10**14
 _GREETING, _DRAFTING, _PUBLISHING = "talk_to_npc", "draft_agent_task", "confirm_agent_task"
 _NEGOTIATING = [tool.name for tool in TOOLSET.tools if tool.logged]
 
 _log = call_log.c
 _is_own = (drafts.c.id == _log.draft_id) & (drafts.c.player == _log.player)
-# Only columns that an index holds. A call's text is read if shown.
+# A call's text is read only if it is shown.
 _outline = (
     sa.select(
         _log.id,
         _log.player,
         _log.npc,
         _log.tool,
-        drafts.c.id.label("own"),
+        # A call that passed named the player's own draft, even if a load has since removed it.
+        sa.case((drafts.c.id.is_not(None) | _log.causes.is_(None), _log.draft_id)).label("own"),
         drafts.c.npc.label("giver"),
     )
     .outerjoin_from(call_log, drafts, _is_own)
@@ -41,6 +47,11 @@ _outline = (
 )
 _CALLS = Statement(_outline)
 _CALLS_OF_PLAYER = Statement(_outline.where(matching(call_log, "player")))
+_is_unlogged = drafts.c.id.not_in(
+    sa.select(_log.draft_id).where(_log.draft_id.is_not(None), _log.causes.is_(None))
+)
+_UNLOGGED = Statement(newest(drafts.c.id, _is_unlogged))
+_UNLOGGED_OF_PLAYER = Statement(newest(drafts.c.id, _is_unlogged, matching(drafts, "player")))
 _CALL = select(call_log, "id")
 _TEXTS = Statement(
     sa.select(call_log)
@@ -69,7 +80,7 @@ class _Thread:
     npc: str | None = None
     draft_id: int | None = None
     calls: list[int] = field(default_factory=list)
-    key: int = 0  # its first call besides talk_to_npc, if it has one
+    key: int = 0  # from its first call besides talk_to_npc, if it has one
     is_resumed: bool = False  # its draft was made before the calls that were read
 
 
@@ -79,8 +90,9 @@ class Negotiation:
     player: str
     npc: str | None
     draft_id: int | None
-    outcome: str | None  # its quest's state, or else its draft's status
+    outcome: str | None  # its quest's state, its draft's status, or "undone" by a load
     quest: Quest | None
+    draft: Draft | None
     calls: Sequence[Row]
     left_out: int
 
@@ -103,9 +115,35 @@ class Tally:
 
 async def read_negotiations(reading: Reading) -> Page[Negotiation]:
     """Newest first, by the call that began each, so that none moves while it goes on."""
-    size, threads = reading.size, await _newest_threads(reading, _FIRST_WINDOW)
+    query, size = reading.query, reading.size
+    if query.q:
+        return await _found(reading)
+    threads = await _newest_threads(reading, _FIRST_WINDOW) if query.upto > _LOGGED else []
+    if len(threads) <= size:
+        older = await reading.page(_UNLOGGED_OF_PLAYER if query.player else _UNLOGGED)
+        logged = {thread.draft_id for thread in threads}
+        threads += [_thread_of(row) for row in older.rows if row["id"] not in logged]
+        if len(threads) <= size and older.following:
+            return Page(
+                [await _negotiation(reading, thread) for thread in threads], older.following
+            )
     shown = [await _negotiation(reading, thread) for thread in threads[:size]]
     return Page(shown, threads[size].key if len(threads) > size else None)
+
+
+def _thread_of(draft: Row) -> _Thread:
+    return _Thread(draft["player"], draft["npc"], draft["id"], key=draft["id"])
+
+
+async def _found(reading: Reading) -> Page[Negotiation]:
+    """That of the draft whose id is searched for, or of unconfirmed drafts with these words."""
+    number = fold(reading.query.q).startswith(DRAFT) and number_of(DRAFT, reading.query.q)
+    page, shown = Page([number]) if number else await reading.found("drafts"), []
+    for row in filter(None, [await reading.tx.first(_DRAFT, id=id) for id in page.rows]):
+        calls = await reading.tx.all(_CALLS_OF_PLAYER, player=row["player"], limit=MOST_ROWS)
+        own = (thread for thread in _gather(reversed(calls)) if thread.draft_id == row["id"])
+        shown.append(await _negotiation(reading, next(own, _thread_of(row))))
+    return Page(shown, page.following)
 
 
 async def _newest_threads(reading: Reading, window: int) -> list[_Thread]:
@@ -116,7 +154,7 @@ async def _newest_threads(reading: Reading, window: int) -> list[_Thread]:
     threads = [thread for thread in _gather(reversed(rows)) if 0 < thread.key <= query.upto]
     if len(rows) == window:
         # The older half is read only for what led up to the newer.
-        middle = rows[window // 2]["id"]
+        middle = _LOGGED + rows[window // 2]["id"]
         threads = [thread for thread in threads if thread.key > middle and not thread.is_resumed]
         if len(threads) <= reading.size:
             return await _newest_threads(reading, 4 * window)
@@ -140,7 +178,7 @@ def _gather(calls: Iterable[Any]) -> list[_Thread]:
         current.npc = npc
         current.calls.append(id)
         if not current.key and tool != _GREETING:
-            current.key = id
+            current.key = _LOGGED + id
         if draft_id is None:
             leading_up[player] = current
         elif draft_id in of_draft:
@@ -154,13 +192,15 @@ def _gather(calls: Iterable[Any]) -> list[_Thread]:
 
 async def _negotiation(reading: Reading, thread: _Thread) -> Negotiation:
     tx, ids = reading.tx, thread.calls[-MOST_CALLS_SHOWN:]
-    calls = await tx.all(_TEXTS, **{f"id{n}": ids[n % len(ids)] for n in range(MOST_CALLS_SHOWN)})
-    quest, outcome = None, None
+    each = {f"id{n}": id for n, id in zip(range(MOST_CALLS_SHOWN), cycle(ids))}
+    calls = await tx.all(_TEXTS, **each) if ids else []
+    quest, draft, outcome = None, None, "undone" if thread.draft_id else None
+    if await tx.first(_DRAFT, id=thread.draft_id):
+        draft = await read_draft(reading, thread.player, thread.draft_id or 0)
+        outcome = draft.status
     if rows := await tx.all(_QUEST_OF_DRAFT, draft_id=thread.draft_id):
         [followed] = await follow(reading, rows)
         quest, outcome = followed.quest, followed.state
-    elif draft := await tx.first(_DRAFT, id=thread.draft_id):
-        outcome = draft["status"]
     return Negotiation(
         key=thread.key,
         player=thread.player,
@@ -168,6 +208,7 @@ async def _negotiation(reading: Reading, thread: _Thread) -> Negotiation:
         draft_id=thread.draft_id,
         outcome=outcome,
         quest=quest,
+        draft=draft,
         calls=calls,
         left_out=len(thread.calls) - len(calls),
     )

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from mcp_npc_tasks.apps.dashboard.reading import Page, Reading, newest
 from mcp_npc_tasks.calls.lookups import calling_player
+from mcp_npc_tasks.engine.call_log import call_log
 from mcp_npc_tasks.players.ledger import WORLD, balances, holdings, ledger
 from mcp_npc_tasks.players.rules import npc_account, player_account
 from mcp_npc_tasks.players.service import Player
@@ -17,8 +18,10 @@ from mcp_npc_tasks.quests.tables import notes
 from mcp_npc_tasks.store.database import Row
 from mcp_npc_tasks.store.statements import LIMIT, Statement, literal, matching, select
 from mcp_npc_tasks.tabletop.tables import campaigns, seats
+from mcp_npc_tasks.world.names import loose
 
 _MOVES_READ = 200
+_NAMES_READ = 2000
 _PLAYER = player_account("")
 
 
@@ -29,7 +32,6 @@ def _names(column: sa.Column[str], prefix: str = "") -> sa.Select[Any]:
     page = (
         sa.select(name.label("name"))
         .where(column >= first, column.startswith(literal(prefix)))
-        .where(name.icontains(sa.bindparam("part", type_=sa.Text), escape="/"))
         .group_by(column)
         .order_by(column)
         .limit(LIMIT)
@@ -40,7 +42,7 @@ def _names(column: sa.Column[str], prefix: str = "") -> sa.Select[Any]:
 # A player has no row anywhere until something of theirs changes.
 _PLAYERS = Statement(
     sa.union(
-        *(_names(table.c.player) for table in (players, relations, seats)),
+        *(_names(table.c.player) for table in (players, relations, seats, call_log)),
         *(_names(column, _PLAYER) for column in (balances.c.account, campaigns.c.id)),
     )
     .order_by("name")
@@ -72,16 +74,22 @@ class Regard:
 @dataclass(frozen=True)
 class Profile:
     player: Player
-    held: Mapping[str, int]
     regards: Sequence[Regard]
 
 
 async def read_players(reading: Reading) -> Page[Purse]:
     """By name: everyone, or those whose name holds what is searched for."""
-    part = reading.query.q.replace("/", "//").replace("%", "/%").replace("_", "/_")
-    page = await reading.page(_PLAYERS, "name", part=part)
-    accounts = (player_account(row["name"]) for row in page.rows)
-    return Page(await _purses(reading, accounts), page.following)
+    part, size = loose(reading.query.q), reading.size
+    batch = replace(reading, size=_NAMES_READ if part else size + 1)
+    names: list[str] = []
+    start: int | str | None = reading.query.start
+    # Here, since no database folds case and both Chinese scripts as the rest of the server does.
+    while start is not None and len(names) <= size:
+        page = await batch.page(_PLAYERS, "name", start=start)
+        names += [row["name"] for row in page.rows if part in loose(row["name"])]
+        start = page.following
+    purses = await _purses(reading, map(player_account, names[:size]))
+    return Page(purses, names[size] if len(names) > size else None)
 
 
 async def read_purses(reading: Reading) -> Page[Purse]:
@@ -100,8 +108,10 @@ async def read_moves(reading: Reading) -> Page[Row]:
     return await reading.page(_MOVES, account=player_account(reading.query.player))
 
 
-async def read_profile(reading: Reading) -> Profile:
+async def read_profile(reading: Reading) -> Profile | None:
     tx, name = reading.tx, reading.query.player
+    if [row["name"] for row in await tx.all(_PLAYERS, start=name, limit=1)] != [name]:
+        return None
     affinities = {row["npc"]: row["affinity"] for row in await tx.all(_RELATIONS, player=name)}
     remembered: dict[str, list[str]] = {}
     for row in await tx.all(_NOTES, player=name):
@@ -111,5 +121,4 @@ async def read_profile(reading: Reading) -> Profile:
         if (affinity := affinities.get(npc)) is None:
             affinity = giver_of(reading.world, npc).affinity
         regards.append(Regard(npc, affinity, remembered.get(npc, ())))
-    player = await calling_player(reading.call_as(name))
-    return Profile(player, await holdings(tx, player_account(name)), regards)
+    return Profile(await calling_player(reading.call_as(name)), regards)

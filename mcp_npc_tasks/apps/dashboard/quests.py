@@ -11,6 +11,7 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.records import Draft, Quest, drafts_from, quest_from
+from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.rules.tracking import holds_object
 from mcp_npc_tasks.quests.service.following import evidence_for, minutes_left, outlook_of
@@ -70,10 +71,10 @@ class QuestHistory:
 
 
 async def read_quests(reading: Reading) -> Page[Followed]:
-    query, size = reading.query, reading.size
+    query = reading.query
     if query.q:
-        ids = await reading.search.find(reading.tx, query.q, query.upto, size + 1)
-        page = Page(await _rows(reading, ids[:size]), ids[size] if len(ids) > size else None)
+        found = await reading.found("quests")
+        page = Page(await _rows(reading, found.rows), found.following)
     else:
         page = await reading.page(_QUESTS[bool(query.player), bool(query.state)])
     return Page(await follow(reading, page.rows), page.following)
@@ -93,18 +94,20 @@ async def read_story(reading: Reading, id: int) -> QuestHistory | None:
     )
     followed = await follow(reading, [*chain, *await _rows(reading, reversed(sequels))])
     return QuestHistory(
-        followed[place], await _draft(reading, row["player"], row["draft_id"]), followed
+        followed[place], await read_draft(reading, row["player"], row["draft_id"]), followed
     )
 
 
 async def read_drafts(reading: Reading) -> Page[tuple[str, Draft]]:
     """The pending drafts, each with its player."""
     page = await reading.page(_PENDING_OF_PLAYER if reading.query.player else _PENDING)
-    found = [(row["player"], await _draft(reading, row["player"], row["id"])) for row in page.rows]
+    found = [
+        (row["player"], await read_draft(reading, row["player"], row["id"])) for row in page.rows
+    ]
     return Page(found, page.following)
 
 
-async def _draft(reading: Reading, player: str, id: int) -> Draft:
+async def read_draft(reading: Reading, player: str, id: int) -> Draft:
     return drafts_from(await reading.tx.all(tables.DRAFT, id=id, player=player))[0]
 
 
@@ -120,7 +123,7 @@ async def follow(reading: Reading, rows: Sequence[Row]) -> list[Followed]:
 def _as_stored(row: Row) -> Followed:
     quest = quest_from(row)
     steps, counts = quest.terms.steps, quest.tracking.have or None
-    if quest.status == "completed":
+    if quest.status in ("completed", BETRAYED):
         counts = tuple(step.count for step in steps)
     progress = [Progress(*pair) for pair in zip(steps, counts or [0] * len(steps), strict=False)]
     closed_at = None if quest.status in ("active", "void") else row["closed_at"] or 0

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.apps.dashboard.search import QuestSearch
+from mcp_npc_tasks.apps.dashboard.search import Search
 from mcp_npc_tasks.calls.call import Call, Caller, Options
 from mcp_npc_tasks.engine.registry import Registry
 from mcp_npc_tasks.store.database import Row, Transaction
@@ -42,7 +42,7 @@ class Reading:
 
     tx: Transaction
     registry: Registry
-    search: QuestSearch
+    search: Search
     now: int
     query: Query
     size: int
@@ -67,6 +67,12 @@ class Reading:
             positions={},
             answers=None,
         )
+
+    async def found(self, name: str) -> Page[int]:
+        """The ids of one page of what the search finds."""
+        query, size = self.query, self.size
+        ids = await self.search.find(self.tx, name, query.q, query.upto, size + 1)
+        return Page(ids[:size], ids[size] if len(ids) > size else None)
 
     async def page(self, statement: Statement, key: str = "id", **values: object) -> Page[Row]:
         asked = vars(self.query) | {"limit": self.size + 1} | values
