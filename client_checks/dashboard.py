@@ -12,6 +12,7 @@ from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard import crowd, markup
 from tests.dashboard.markup import SEALED, SHOWN, dashboard, marked
+from tests.postgres import temporary_cluster
 from tests.support import http_server, lines, play
 
 _TOOLSETS = ("quests", "board", "table", "host")
@@ -23,17 +24,34 @@ async def _play(db, folder, story):
         await story(logged)
 
 
+async def _play_written(db, folder):
+    """Two players join the bandits, in a game that keeps its own journal, and a third only asks."""
+    async with open_engine(load_world(folder), db) as engine:
+        for name in ("Émile", "bo", "cy"):
+            reeve = engine.session(name, "Reeve", "host")
+            draft = await _ok(reeve, "draft_agent_task", quest="bandit")
+            if name != "cy":
+                quest = await _ok(reeve, "confirm_agent_task", draft_id=draft["draft_id"])
+                ended = [{"task_id": quest["task_id"], "ending": "joined"}]
+                await _ok(reeve, "report_progress", event_id="1", ended=ended)
+
+
 def check():
     job = {"browser": programs.chromium(), "pictures": str(CACHE / "screenshots")}
     job["playwright"] = str(programs.npm_package("playwright-core"))
     job |= {"shown": [marked(name) for name in SHOWN], "pages": markup.pages(), "sealed": SEALED}
-    with scratch() as folder:
+    with scratch() as folder, temporary_cluster() as cluster:
         db = {name: str(folder / f"{name}.sqlite") for name in ("crowd", "copy", "other", "marked")}
         harrow, odd = crowd.write_world(folder / "harrow"), markup.write_world(folder / "marked")
         anyio.run(_play, db["crowd"], harrow, crowd.play_crowd)
         anyio.run(_play, db["other"], harrow, crowd.play_board)
         anyio.run(_play, db["marked"], odd, markup.play_with_markup)
         anyio.run(_play_lowwater, lowwater := str(folder / "lowwater.sqlite"))
+        shapes = shutil.copytree(programs.ROOT / "tests/written/shapes", folder / "shapes")
+        manifest = (shapes / "world.toml").read_text(encoding="utf-8")
+        (shapes / "world.toml").write_text(f'journal = "game"\n{manifest}', encoding="utf-8")
+        cluster.start()
+        anyio.run(_play_written, postgres := cluster.new_schema(), shapes)
         shutil.copyfile(db["crowd"], db["copy"])
         with (
             http_server(db["crowd"], "--world", harrow) as server,
@@ -41,9 +59,10 @@ def check():
             dashboard("--db", db["copy"], "--world", harrow, "--lang", "zh") as chinese,
             dashboard("--db", db["marked"], "--world", odd) as with_markup,
             dashboard("--db", lowwater) as pictured,
+            dashboard("--db", postgres, "--world", shapes) as written,
         ):
             job |= {"server": server, "english": english, "chinese": chinese, "db": db}
-            job |= {"marked": with_markup, "pictured": pictured}
+            job |= {"marked": with_markup, "pictured": pictured, "written": written}
             driven = execute(programs.node(), HERE / "dashboard_page.mjs", input=json.dumps(job))
     yield from driven.stdout.splitlines()
     yield f"screenshots are in {job['pictures']}"

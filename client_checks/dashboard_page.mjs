@@ -93,6 +93,33 @@ async function readTheFrontPage() {
   console.log("40 bare talks push no negotiation out; refusals are counted; rolls and paid tasks are in order");
 }
 
+async function openWhatIsLinked() {
+  await search("paid last");
+  await follow(link("Paid last"));
+  assert.match(await text("main"), /board-1.*settled.*Soon\. Done/);
+  await search("draft-1");
+  assert.deepEqual(await page.locator("#quests article h3").allInnerTexts(), ["鼠患 in the cellars"]);
+  await follow(link("鼠患 in the cellars"));
+  await follow(link("draft-1"));
+  assert.match(await text("#negotiations"), /draft_agent_task.*confirm_agent_task/);
+  assert.equal((await page.goto(`${job.english}player?player=P03`)).status(), 404);
+  console.log("a board task opens, an id finds one draft, a quest leads to its negotiation, a stranger is 404");
+}
+
+async function readWrittenQuests() {
+  await open(job.written);
+  assert.match(await text("#quests"), /The toll.*completed.*Paid by the game gold ×60 bandit\.joined/);
+  assert.match(await text("#negotiations"), /cy with Reeve.*pending/);
+  await follow(link("Endings"));
+  assert.match(await text("#endings"), /bandit\.paid Pay Rook to move on 0 bandit\.joined Ask Rook for a share 2/);
+  await photograph("dashboard-endings");
+  await search("émile");
+  await follow(link("Émile"));
+  assert.match(await text("#facts"), /law -1 outlaws 1 bandit\.joined/);
+  await photograph("dashboard-facts");
+  console.log("on PostgreSQL, where the game keeps the journal: payouts, facts and the count of each ending");
+}
+
 async function followTheGame() {
   await page.goto(`${job.english}negotiations`);
   const opened = page.locator(`#${await page.locator(".calls li").nth(12).getAttribute("id")} summary`);
@@ -164,7 +191,9 @@ try {
   await findTheThirdPlayer();
   await agreeWithTheJournal();
   await readTheFrontPage();
+  await openWhatIsLinked();
   await followTheGame();
+  await readWrittenQuests();
   await narrowAndChinese();
   await replaceTheDatabase();
   await markupStaysText();

@@ -10,7 +10,7 @@ from mcp_npc_tasks.calls.call import Caller
 from mcp_npc_tasks.engine.call_log import logging_calls
 from mcp_npc_tasks.engine.identity import Credentials
 from mcp_npc_tasks.server.build import build_server
-from tests.harrow import FILES, report, step, tale
+from tests.harrow import FILES, GENEROUS, report, step, tale
 from tests.support import Game, handshake, lines
 
 THIRD = "p03"
@@ -26,7 +26,7 @@ def write_world(folder):
     folder.mkdir()
     more = {"table.toml": _TABLE, "guild.toml": '[[guilds]]\nname = "Hall"\n'}
     for name, text in (FILES | more).items():
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text.replace("low = 100", GENEROUS), encoding="utf-8")
     return folder
 
 

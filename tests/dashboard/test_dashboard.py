@@ -20,7 +20,7 @@ from tests.dashboard.crowd import browsing, logged, publish_as
 from tests.dashboard.markup import SEALED, SHOWN, dashboard, marked, play_with_markup
 from tests.harrow import harrow, report, step, tale
 from tests.released.surface import world as released_world
-from tests.store.test_released_format import DUMP
+from tests.store.test_released_format import DUMP, RECORDED
 from tests.support import Clock, builtin, handshake, play, run_cli
 from tests.table.seating import seed_giving
 from tests.village import VILLAGE, errand, haggle
@@ -111,7 +111,7 @@ async def test_a_quest_is_followed_to_its_end_as_the_journal_has_it(db):
 
 async def test_every_quest_and_player_is_found_by_paging_and_by_search(db, monkeypatch):
     monkeypatch.setattr(app, "PAGE_SIZE", 2)
-    titles = ["鼠患 Gull Eggs", "100% Crabs", 'The "Gullet"', "Crabs again", "More crabs"]
+    titles = ["鼠患 Gull Eggs", "Crabs % Co", 'The "Gullet"', "Crabs again", "More crabs"]
     players = ["Ann", "bo", "c_d", "cxd", "张三"]
 
     async def found(words):
@@ -225,6 +225,7 @@ async def test_it_reads_the_released_format_and_leaves_it_as_it_is(sqlite_db):
         connection.executescript(DUMP)
     before = Path(sqlite_db).read_bytes()
     async with browsing(released_world("lowwater"), sqlite_db) as http:
+        http.auth = "ann", RECORDED["tokens"]["live"]
         front = await get(http, "/")
     assert len(cards(front, "quest")) == 7 and cards(front, "negotiation") and "DC" in front
     assert Path(sqlite_db).read_bytes() == before
@@ -314,9 +315,9 @@ async def test_a_purse_line_leads_to_its_roll(sqlite_db):
         play(sqlite_db, seed=lambda _: seed_giving(20)) as game,
         browsing(builtin(), sqlite_db) as http,
     ):
-        await game.ok("attempt_stage", stage_name="Crab Flats")
+        await game.ok("attempt_stage", stage_name="Crab Flats", difficulty="easy")
         roll = await get(http, link(await get(http, "/player", player="player"), "/rolls\\?q"))
-    assert "Crab Flats 20" in text(section(roll, "rolls")).replace(" str critical success", "")
+    assert re.search(r"Crab Flats str .*success 20 ", text(section(roll, "rolls")))
 
 
 async def test_a_designer_sees_facts_and_how_many_reached_each_ending(db):
