@@ -57,16 +57,16 @@ def test_a_required_string_gains_no_blank():
 
 async def offer(game):
     first = next(s.name for s in builtin().stages.values() if s.chapter == 1 and not s.after)
-    terms = {"finish_requirements": stage(first), "rewards": lines(gold=30_000)}
+    terms = {"finish_requirements": stage(first), "rewards": lines(gold=5_000)}
     return await game.ok("draft_agent_task", task_type="clear_stage", title="Rats", **terms)
 
 
 async def test_haggling_keeps_the_lists_that_a_strict_model_left_empty(sqlite_db):
     async with play(sqlite_db, npc="Captain Marrow") as game:
         draft = await offer(game)
-        more = UNTOUCHED | {"rewards": lines(gold=33_000)}
+        more = UNTOUCHED | {"rewards": lines(gold=5_500)}
         raised = await game.ok("update_task_draft", draft_id=draft["draft_id"], modify_fields=more)
-        assert raised["terms"] == draft["terms"] | {"rewards": lines(gold=33_000)}
+        assert raised["terms"] == draft["terms"] | {"rewards": lines(gold=5_500)}
 
 
 async def test_a_list_emptied_on_purpose_is_still_judged(sqlite_db):

@@ -1,8 +1,13 @@
 import pytest
 from mcp import types
 
-from tests.support import Clock, codes, handshake, lines, play, publish
+from tests.support import Clock, codes, handshake, lines, play, publish, stage
 from tests.village import NO_LIMITS, VILLAGE, errand, haggle, village
+
+
+def job(**terms):
+    """Only work can be haggled above its budget, which is 20,000 to 60,000 before affinity."""
+    return errand("clear_stage", finish_requirements=stage("Mine"), **terms)
 
 
 async def test_a_greedy_stranger_is_refused_and_settles_for_the_ceiling(db):
@@ -23,25 +28,25 @@ async def test_a_greedy_stranger_is_refused_and_settles_for_the_ceiling(db):
 async def test_a_suggestion_leaves_alone_the_lines_that_were_not_greedy(db):
     async with play(db, VILLAGE, npc="Smith") as game:
         offer = await game.ok(
-            "draft_agent_task", **errand(rewards=lines(gold=15_000, xp=4_000, Potion=2))
+            "draft_agent_task", **job(rewards=lines(gold=18_000, xp=1_000, Potion=2))
         )
-        greedy = haggle(offer, rewards=lines(gold=150_000, xp=4_000, Potion=2))
+        greedy = haggle(offer, rewards=lines(gold=150_000, xp=1_000, Potion=2))
         suggestion = (await game.call("update_task_draft", **greedy))["suggestion"]
-    assert suggestion == haggle(offer, rewards=lines(gold=21_000, xp=4_000, Potion=2))
+    assert suggestion == haggle(offer, rewards=lines(gold=24_000, xp=1_000, Potion=2))
 
 
 async def test_the_raise_is_measured_from_the_first_offer_and_honoured_above_the_budget(db):
     async with play(db, VILLAGE, npc="Elder") as game:
-        offer = await game.ok("draft_agent_task", **errand(gold=30_000))
-        assert offer["bargain_ceiling"] == 45_000
-        await game.ok("update_task_draft", **haggle(offer, 44_000))
-        for gold, code in ((45_001, "over_budget"), (9_999, "under_budget")):
+        offer = await game.ok("draft_agent_task", **job(gold=50_000))
+        assert offer["bargain_ceiling"] == 75_000
+        await game.ok("update_task_draft", **haggle(offer, 74_000))
+        for gold, code in ((75_001, "over_budget"), (19_999, "under_budget")):
             refusal = await game.refused(
                 "validation_failed", "update_task_draft", **haggle(offer, gold)
             )
             assert codes(refusal) == [code]
-        await game.ok("update_task_draft", **haggle(offer, 45_000))
-        assert (await game.ok("confirm_agent_task", **handshake(offer)))["reward_value"] == 45_000
+        await game.ok("update_task_draft", **haggle(offer, 75_000))
+        assert (await game.ok("confirm_agent_task", **handshake(offer)))["reward_value"] == 75_000
 
 
 @pytest.mark.parametrize("ending", ["confirm_agent_task", "cancel_agent_task"])
@@ -66,13 +71,13 @@ async def test_the_ceiling_moves_with_the_requirements(db):
     async with play(db, VILLAGE, npc="Elder") as game:
         ore = lines({"Iron Ore": 30})
         offer = await game.ok(
-            "draft_agent_task", **errand("gather", 90_000, finish_submit_items=ore)
+            "draft_agent_task", **errand("gather", 48_000, finish_submit_items=ore)
         )
         less = haggle(offer, finish_submit_items=lines({"Iron Ore": 1}))
         refusal = await game.refused("validation_failed", "update_task_draft", **less)
         updated = await game.ok("update_task_draft", **refusal["suggestion"])
-    assert updated["reward_budget"] == {"final_min": 11_000, "final_max": 32_000}
-    assert updated["bargain_ceiling"] == updated["reward_value"] == 48_000
+    assert updated["reward_budget"] == {"final_min": 375, "final_max": 30_625}
+    assert updated["bargain_ceiling"] == updated["reward_value"] == 30_625
 
 
 async def test_a_draft_keeps_the_chapter_and_affinity_that_it_was_made_with(db):
@@ -90,10 +95,10 @@ async def test_a_new_draft_replaces_only_this_npcs_and_starts_within_the_plain_b
     async with play(db, VILLAGE) as game:
         smith, elder = game.acting(npc="Smith"), game.acting(npc="Elder")
         old, other = [
-            await npc.ok("draft_agent_task", **errand(gold=27_000)) for npc in (smith, elder)
+            await npc.ok("draft_agent_task", **job(gold=54_000)) for npc in (smith, elder)
         ]
-        await smith.ok("update_task_draft", **haggle(old, 35_000))
-        await smith.refused("validation_failed", "draft_agent_task", **errand(gold=35_000))
+        await smith.ok("update_task_draft", **haggle(old, 65_000))
+        await smith.refused("validation_failed", "draft_agent_task", **job(gold=65_000))
         new = await smith.ok("draft_agent_task", **errand())
         assert new["bargain_remaining"] == 2
         for draft_id in (old["draft_id"], "draft-99", "nonsense"):

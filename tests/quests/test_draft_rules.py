@@ -19,7 +19,7 @@ def handing(task_type, counts, gold=27_000):
     return errand(task_type, gold, finish_submit_items=lines(counts))
 
 
-CHALLENGE_PAY = lines(gold=15_000, xp=15_000)
+CHALLENGE_PAY = lines(gold=29_000, xp=1_000)  # a level's worth
 BROKEN = [
     ("empty_title", errand(title="  ")),
     ("not_for_this_type", errand(finish_requirements=stage("Mine"))),
@@ -44,7 +44,7 @@ BROKEN = [
     ("wrong_difficulty", on("clear_stage", "Mine", "brutal")),
     ("wrong_difficulty", on("clean_up", "Mine", "hell")),
     ("wrong_difficulty", on("challenge", "Mine", "adventure", rewards=CHALLENGE_PAY)),
-    ("too_little_xp", on("challenge", "Mine", "hell", rewards=lines(gold=15_001, xp=15_000))),
+    ("too_little_xp", on("challenge", "Mine", "hell", rewards=lines(gold=29_001, xp=999))),
     ("not_the_sparring_stage", on("spar", "Mine")),
     ("wrong_item_kind", handing("gather", {"Dagger": 1})),
     ("wrong_item_kind", handing("gather", {"Old Map": 1})),
@@ -76,16 +76,16 @@ BROKEN = [
     ),
     ("count_not_positive", paying(rewards=lines(gold=10_000, Potion=-1))),
     ("count_too_high", paying(rewards=lines(Potion=11) + lines(potion=10))),
-    ("under_budget", errand(gold=8_999)),
-    ("under_budget", paying(rewards=[])),
-    ("over_budget", errand(gold=27_001)),
+    ("under_budget", on("clear_stage", "Mine", rewards=lines(gold=17_999))),
+    ("under_budget", on("clear_stage", "Mine", rewards=[])),
+    ("over_budget", errand(gold=30_001)),
     ("over_budget", paying(rewards=lines(gold=20_000) + lines(coins=20_000))),
 ]
 
 AT_THE_EDGE = [
-    errand(gold=9_000),
-    errand(gold=27_000),
-    errand("问候", rewards=lines({" 金币 ": 15_000, "ＸＰ": 5_000})),
+    errand(gold=1),
+    errand(gold=30_000),
+    on("通关", "Mine", rewards=lines({" 金币 ": 17_000, "ＸＰ": 1_000})),
     paying(rewards=lines(Potion=20)),
     paying(rewards=lines(Dagger=2)),
     on("challenge", "mine", "地狱", rewards=CHALLENGE_PAY),
@@ -100,6 +100,7 @@ AT_THE_EDGE = [
 @pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_each_broken_rule_is_refused_and_its_suggestion_passes(db, language):
     async with play(db, village(language), npc="Smith") as game:
+        await game.host.ok("set_player_state", inventory=lines(Bow=1))  # gear that he may want
         for code, draft in BROKEN:
             refusal = await game.refused("validation_failed", "draft_agent_task", **draft)
             assert codes(refusal) == [code], draft
@@ -140,9 +141,9 @@ async def test_every_fault_is_listed_at_once_and_the_suggestion_keeps_the_intent
 async def test_chapter_four_opens_k_points_and_high_level_gear(db):
     async with play(db, VILLAGE, npc="Smith", chapter=4) as game:
         draft = await game.ok(
-            "draft_agent_task", **paying(rewards=lines(k_points=200, Runeblade=1))
+            "draft_agent_task", **paying(rewards=lines(k_points=100, Runeblade=1))
         )
-    assert draft["reward_value"] == 40_000
+    assert draft["reward_value"] == 30_000
 
 
 async def test_the_givers_shop_and_affinity_apply_whatever_get_npc_says(db):

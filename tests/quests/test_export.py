@@ -25,9 +25,7 @@ def harbour(db, folder, **setup):
 
 
 async def greet(server, title="打个招呼", **rewards):
-    return await publish(
-        server, task_type="greet", title=title, rewards=lines(rewards, gold=12_000)
-    )
+    return await publish(server, task_type="greet", title=title, rewards=lines(rewards, gold=800))
 
 
 async def export(server, to=None):
@@ -41,17 +39,17 @@ def placements(folder):
 
 async def test_only_confirmed_quests_reach_the_game_and_each_once(db, folder):
     async with harbour(db, folder) as server:
-        first = await greet(server, 油布雨衣=1)
+        first = await greet(server)
         assert (await export(server)).added == [Added(first["task_id"], 250001, "打个招呼")]
         second = await greet(server)
         await server.ok(
-            "draft_agent_task", task_type="greet", title="没谈完", rewards=lines(gold=12_000)
+            "draft_agent_task", task_type="greet", title="没谈完", rewards=lines(gold=800)
         )
         report = await export(server)
     assert report.added == [Added(second["task_id"], 250002, "打个招呼 II")]
     assert (report.path, report.exported, report.changed) == (folder, 2, True)
     game = Game(folder)
-    assert game.pieces(game.published[0]["rewards"]) == {"油布雨衣": 1, "金币": 12_000}
+    assert game.pieces(game.published[0]["rewards"]) == {"金币": 800}
     assert (len(game.published), game.version) == (2, 2)
 
 

@@ -5,7 +5,7 @@ from tests.village import NO_LIMITS, NPCS, VILLAGE, errand, village
 
 ORE_RUN = errand(
     "clear_and_gather",
-    rewards=lines(gold=20_000, xp=6_000, Potion=2),
+    rewards=lines(gold=20_000, xp=1_000, Potion=2),
     finish_requirements=stage("Mine", "adventure"),
     finish_submit_items=lines({"Iron Ore": 4}),
     finish_npc="Elder",
@@ -49,12 +49,12 @@ async def test_a_quest_is_paid_once_at_its_npc_when_the_server_finds_it_done(db)
         [resource] = (await game.client.read_resource("npc-tasks://journal")).contents
         journal = await game.ok("get_journal")
         memory = await smith.ok("talk_to_npc")
-    assert (paid["status"], paid["level_reached"], paid["affinity"]) == ("completed", 4, 2)
+    assert (paid["status"], paid["level_reached"], paid["affinity"]) == ("completed", 2, 2)
     assert paid["finish_dialogue"][0]["text"] == "Done with draft-1."
     assert json.loads(resource.text) == journal
-    assert journal["purse"] == {"gold": 20_000, "xp": 6_000, "k_points": 0}
+    assert journal["purse"] == {"gold": 20_000, "xp": 1_000, "k_points": 0}
     assert journal["inventory"] == lines({"Iron Ore": 1, "Potion": 2})
-    assert (journal["active_quests"], journal["next_level_xp"]) == ([], 10_000)
+    assert (journal["active_quests"], journal["next_level_xp"]) == ([], 3_000)
     assert memory["recent_quests"] == [task | {"title": "An errand", "status": "completed"}]
 
 
@@ -103,8 +103,8 @@ async def test_two_talk_only_quests_a_day_per_npc_even_if_abandoned(db):
 
 async def test_one_npc_grants_so_much_a_day_net_of_what_is_handed_in(db):
     async with play(db, VILLAGE, npc="Smith") as game:
-        for _ in range(3):
-            await publish(game, **MINE)
+        for name in ("Meadow", "Crypt", "Yard"):
+            await publish(game, **MINE | {"finish_requirements": stage(name)})
         context = await game.ok("prepare_task_context", task_type="clear_stage", reward_types={})
         assert "18000 more today" in context["rule_hint"]
         refusal = await game.refused("validation_failed", "draft_agent_task", **MINE)

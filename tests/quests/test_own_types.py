@@ -9,6 +9,7 @@ from tests.village import errand
 
 BOUNTY = """
 [budget]
+pricing = "band"
 low = 100
 [task_types.bounty]
 like = "clear_stage"

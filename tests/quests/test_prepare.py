@@ -39,7 +39,7 @@ async def test_the_npc_is_chosen_once_and_remembered_per_player(db):
         "role": "merchant",
         "title": "Blacksmith",
         "emotions": ["calm", "angry"],
-        "suggested_task_types": ["gather", "hand_in_gear", "fetch_special", "clear_and_gather"],
+        "suggested_task_types": ["gather", "fetch_special", "clear_and_gather"],
         "shop_reward_types": ["medicine", "weapon"],
         "affinity": 0,
         "affinity_level": "stranger",
@@ -83,8 +83,10 @@ async def test_preparing_writes_nothing_and_repeats_until_a_draft_is_made(db):
     ],
 )
 async def test_keywords_rank_and_do_not_filter(db, keyword, best):
-    stocked = village(npcs=[replace(NPCS[0], shop=("Potion", "Greater Potion", "9mm Rounds"))])
-    async with play(db, stocked, npc="Smith") as game:
+    stocked = village(
+        npcs=[replace(NPCS[0], shop=("Potion", "Greater Potion", "9mm Rounds")), NPCS[1]]
+    )
+    async with play(db, stocked, npc="Elder") as game:
         plain = await game.ok("prepare_task_context", **wish("gather"))
         ranked = await game.ok(
             "prepare_task_context", **wish("gather", requirement_keywords=[keyword])
@@ -120,7 +122,7 @@ async def test_the_suggestion_uses_the_asked_rewards_and_says_where_it_cannot(db
             goods = lines({candidate["item_name"]: candidate["max_count"]})
             await game.ok(
                 "draft_agent_task",
-                **context["suggested_draft"] | {"rewards": goods + lines(xp=27_000)},
+                **context["suggested_draft"] | {"rewards": goods + lines(xp=1_000, gold=17_000)},
             )
     assert named(context["suggested_draft"]["rewards"]) == ["xp", "Dagger", "Greater Potion"]
     left_out, added = context["warnings"]
@@ -138,7 +140,13 @@ async def test_the_reply_stays_under_4_kb_with_the_longest_names_in_chinese(db):
     moods = tuple(long("情", n) for n in range(20))
     shop = tuple(item.name for item in items)
     npcs = [
-        Npc(long("人", n), titles=moods, emotions=moods, shop=shop, spar_stage=stages[0].name)
+        Npc(
+            long("人", n),
+            titles=moods,
+            emotions=moods,
+            shop=shop[n % 2 :: 2],
+            spar_stage=stages[0].name,
+        )
         for n in range(40)
     ]
     world = village(Language.ZH, [*ITEMS[:2], *items], stages, npcs)

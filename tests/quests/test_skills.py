@@ -97,7 +97,7 @@ def test_both_languages_show_the_same_calls_and_name_the_same_fields():
 def test_the_figures_are_the_worlds_own(language):
     plain, strict = texts(village(language)), texts(village(language, **STRICT))
 
-    assert re.search(r"9000\D+27000", plain["REWARD_RULES"])
+    assert re.search(r"20000\D+60000", plain["REWARD_RULES"])
     assert re.search(r"50\D+\|\D+30%\D+50% \|", plain["task-bargaining"])
     assert re.search(r"20\D+\|\D+10%\D+50% \|", plain["task-bargaining"])
     assert re.search(r"700\D+900", strict["REWARD_RULES"])

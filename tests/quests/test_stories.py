@@ -377,10 +377,12 @@ async def test_a_packs_own_type_lists_the_actions_that_it_allows(sqlite_db):
         budget='low = 100\n[task_types.bounty]\nlike = "hunt"\nactions = ["defeat", "escort"]'
     )
     async with play(sqlite_db, world, npc="Captain") as game:
-        await game.ok("draft_agent_task", **tale(step("escort", "Pilgrim"), task_type="bounty"))
+        await game.ok(
+            "draft_agent_task", **tale(step("escort", "Pilgrim"), task_type="bounty", gold=60)
+        )
         refusal = await game.call(
             "draft_agent_task",
-            **tale(step("defeat", "Rat"), step("use", "Well"), task_type="bounty"),
+            **tale(step("defeat", "Rat"), step("use", "Well"), task_type="bounty", gold=20),
         )
     assert refusal["message"] == "bounty means steps of: defeat, escort."
     assert refusal["suggestion"]["steps"] == [step("defeat", "Rat")]

@@ -8,7 +8,7 @@ from mcp_npc_tasks.world.names import Index
 from tests.harrow import entry, harrow, report, step, tale
 from tests.support import codes, lines, play, publish
 
-EFFORT = 'pricing = "effort"\nlow = 100'
+EFFORT = "low = 100"
 EASY, BRUTAL = step("clear", "Mine"), step("clear", "Mine") | {"difficulty": "brutal"}
 
 
@@ -34,7 +34,7 @@ async def test_a_delivery_that_takes_work_is_no_talk_quest(sqlite_db):
         refusal = await game.refused("rule_violation", "draft_agent_task", **tale(**parcel, gold=1))
         assert set(codes(refusal)) == {"daily_talk_limit"}
         assert "courier" not in refusal["possible_types"]
-        await publish(game, **tale(step("defeat", "Rat"), **parcel, gold=50))
+        await publish(game, **tale(step("defeat", "Rat"), **parcel, gold=10))
 
 
 async def test_a_list_that_disagrees_with_steps_is_not_dropped_in_silence(sqlite_db):

@@ -25,7 +25,7 @@ def execute(file, script):
 
 
 async def earn(game, title):
-    quest = await publish(game, **errand(title=title))
+    quest = await publish(game, **errand(title=title, gold=100))
     await game.ok("turn_in_task", task_id=quest["task_id"])
     return quest["task_id"]
 

@@ -12,7 +12,7 @@ from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
 from tests.released.surface import world as released
-from tests.support import ROOT, builtin, lines, play, stage
+from tests.support import ROOT, builtin, lines, play, publish, stage
 
 QINGSHI = ROOT / "examples/worlds/qingshi"
 
@@ -87,6 +87,11 @@ async def test_a_secret_is_sent_only_once_it_is_earned(db):
         assert await told("Odo Finch") == [secrets["Odo Finch"][0].text]
         await game.ok("talk_to_npc", npc="Mother Tansy")
         await greet(game)
+        assert await told("Mother Tansy") == []  # a secret takes work
+        context = await game.ok("prepare_task_context", task_type="clear_stage")
+        quest = await publish(game, **context["suggested_draft"])
+        await game.host.ok("report_progress", event_id="work", cleared=quest["finish_requirements"])
+        await game.ok("turn_in_task", task_id=quest["task_id"])
         assert await told("Mother Tansy") == [secrets["Mother Tansy"][0].text]
         assert await told("Pip") == []
         await game.host.ok("set_player_state", chapter=3)

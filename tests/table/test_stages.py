@@ -19,7 +19,7 @@ async def test_an_evening_in_the_built_in_world_needs_no_host(db):
             game,
             task_type="clear_stage",
             title="Crabs",
-            rewards=lines(gold=40_000),
+            rewards=lines(gold=6_000),
             finish_requirements=stage("Crab Flats"),
         )
         await game.ok("dice_checks", checks=[], world_requirements=[going("Crab Flats")])
@@ -29,11 +29,11 @@ async def test_an_evening_in_the_built_in_world_needs_no_host(db):
 
         assert (await game.ok("attempt_stage", **stage("the flats")[0]))["cleared"]
         await game.ok("turn_in_task", task_id=quest["task_id"])
-        cutlass = await propose(game, "cutlass", "90", unit="crown")
-        await game.ok("settle_purchase", proposal_id=cutlass["proposal_id"], decision="accept")
+        bandage = await propose(game, "Kelp Bandage", "3", unit="crown")
+        await game.ok("settle_purchase", proposal_id=bandage["proposal_id"], decision="accept")
         assert await holdings(game) == {
-            "gold": 31_000,
-            "Watch Cutlass": 1,
+            "gold": 4_700,  # less the fee for the lost attempt, which was owed
+            "Kelp Bandage": 1,
             "Crab Meat": 8,
             "Crab Chitin": 6,
             "Samphire": 10,
@@ -49,21 +49,25 @@ async def test_a_clear_and_its_loot_count_on_the_guild_board(sqlite_db):
         await game.ok("act_on_board_task", **crabs, action="submit")
 
 
-async def test_a_failure_costs_time_and_as_much_of_the_fee_as_the_purse_holds(sqlite_db):
+async def test_a_failure_costs_time_and_a_fee_that_an_empty_purse_owes(sqlite_db):
     world = world_with("attempts = { failure_gold = 70, failure_minutes = 100 }")
     async with at_table(sqlite_db, world, copper=100) as game:
-        tries = [await game.ok("attempt_stage", **stage("Mine", "hell")[0]) for _ in range(4)]
-        assert [(t["cleared"], t["minutes"], t.get("lost")) for t in tries] == [
-            (False, 220, lines(copper=70)),
-            (True, 60, None),
-            (False, 160, lines(copper=30)),
-            (False, 160, None),
+        tries = [await game.ok("attempt_stage", **stage("Mine", "hell")[0]) for _ in range(3)]
+        assert [(t["cleared"], t["minutes"], t.get("lost"), t.get("debt")) for t in tries] == [
+            (False, 220, lines(copper=70), None),
+            (True, 60, None, None),
+            (False, 160, lines(copper=30), 40),
         ]
+        long_odds = await game.refused(
+            "rule_violation", "attempt_stage", **stage("Mine", "hell")[0]
+        )
+        assert long_odds["validation_errors"][0]["code"] == "in_debt"
         assert (tries[0]["moved_to"], len(tries[0]["events"])) == ("Hills", 5)
         state = await game.ok("get_table_state")
-        assert (state["place"], state["clock"]["time"]) == ("Hills", "09:30")
+        assert (state["place"], state["clock"]["time"]) == ("Hills", "06:50")
         assert state["places"][0]["stages"] == ["Mine", "Deep Mine"]
         assert await holdings(game) == {"Iron Ore": 4, "Old Map": 1}
+        assert (await game.ok("attempt_stage", **stage("Mine")[0]))["debt"] >= 40
 
 
 async def test_a_stage_out_of_reach_draws_no_die(sqlite_db):
