@@ -105,7 +105,9 @@ async def test_a_new_draft_replaces_only_this_npcs_and_starts_within_the_plain_b
             stale = await smith.refused("no_pending_draft", "cancel_agent_task", draft_id=draft_id)
             assert stale["pending_draft"]["draft_id"] == new["draft_id"]
         shown = (await elder.ok("talk_to_npc"))["pending_draft"]
-        assert shown == {key: other[key] for key in other.keys() - {"status", "next", "ui_hint"}}
+        assert shown == {
+            key: other[key] for key in other.keys() - {"status", "next", "ui_hint", "pay_basis"}
+        }
         # With no NPC chosen, the draft itself says who gives it.
         await game.ok("confirm_agent_task", **handshake(other))
 

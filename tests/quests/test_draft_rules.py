@@ -53,7 +53,10 @@ BROKEN = [
     ("wrong_item_kind", handing("fetch_special", {"xp": 1})),
     ("wrong_item_kind", errand("hold_item", finish_contain_items=lines(Potion=1))),
     ("items_worth_too_much", handing("gather", {"Iron Ore": 61})),
-    ("items_worth_too_much", handing("hand_in_gear", {"Gilded Plate": 1})),
+    (
+        "items_worth_too_much",
+        handing("hand_in_gear", {"Gilded Plate": 1}) | {"rewards": lines(gold=50_000)},
+    ),
     ("items_worth_too_much", errand("hold_item", finish_contain_items=lines({"Royal Decree": 1}))),
     ("one_item_only", handing("hand_in_gear", {"Dagger": 2})),
     ("one_item_only", handing("hand_in_gear", {"Dagger": 1, "Bow": 1})),

@@ -24,8 +24,8 @@ def harbour(db, folder, **setup):
     return play(db, read_cfn(folder), npc=GIVER, **setup)
 
 
-async def greet(server, title="打个招呼", **rewards):
-    return await publish(server, task_type="greet", title=title, rewards=lines(rewards, gold=800))
+async def greet(server, title="打个招呼"):
+    return await publish(server, task_type="greet", title=title, rewards=lines(gold=800))
 
 
 async def export(server, to=None):
@@ -150,7 +150,9 @@ async def test_a_packs_quests_become_one_json_file(db, tmp_path):
 
 async def test_the_command_names_a_quest_that_it_leaves_out(db, folder):
     async with harbour(db, folder) as server:
-        await greet(server, "送雨衣", 油布雨衣=1)
+        work = (await server.ok("prepare_task_context", task_type="通关"))["suggested_draft"]
+        coat = {"title": "送雨衣", "rewards": lines(油布雨衣=1, gold=25_000)}
+        await publish(server, **work | coat)
         await greet(server)
     write(folder, "items/防具.xml", xml("root"))
     result = run_cli("export", "--world", folder.parent, "--db", db)

@@ -144,7 +144,7 @@ async def test_the_reply_stays_under_4_kb_with_the_longest_names_in_chinese(db):
             long("人", n),
             titles=moods,
             emotions=moods,
-            shop=shop[n % 2 :: 2],
+            shop=shop[:150] if n else shop[150:],
             spar_stage=stages[0].name,
         )
         for n in range(40)

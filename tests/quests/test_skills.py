@@ -100,7 +100,7 @@ def test_the_figures_are_the_worlds_own(language):
     assert re.search(r"20000\D+60000", plain["REWARD_RULES"])
     assert re.search(r"50\D+\|\D+30%\D+50% \|", plain["task-bargaining"])
     assert re.search(r"20\D+\|\D+10%\D+50% \|", plain["task-bargaining"])
-    assert re.search(r"700\D+900", strict["REWARD_RULES"])
+    assert re.search(r"525\D+875", strict["REWARD_RULES"])
     assert re.findall(r"\d+%", strict["task-bargaining"]) == ["5%"]
     rows = [
         len(re.findall(r"^\| .*`finish", t["TASK_TYPES"], re.MULTILINE)) for t in (plain, strict)

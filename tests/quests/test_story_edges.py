@@ -27,14 +27,23 @@ async def test_one_clear_is_paid_once_however_many_difficulties_it_meets(sqlite_
 
 
 async def test_a_delivery_that_takes_work_is_no_talk_quest(sqlite_db):
-    parcel = {"task_type": "courier", "finish_npc": "Clerk", "quest_object": {"name": "Letter"}}
+    def parcel(name, *steps):
+        thing = {"name": name}
+        return tale(
+            *steps,
+            task_type="courier",
+            finish_npc="Clerk",
+            quest_object=thing,
+            gold=10 if steps else 1,
+        )
+
     async with play(sqlite_db, harrow(budget=EFFORT), npc="Captain") as game:
-        for _ in range(2):
-            await publish(game, **tale(**parcel, gold=1))
-        refusal = await game.refused("rule_violation", "draft_agent_task", **tale(**parcel, gold=1))
+        for name in ("Letter", "Flask"):
+            await publish(game, **parcel(name))
+        refusal = await game.refused("rule_violation", "draft_agent_task", **parcel("Box"))
         assert set(codes(refusal)) == {"daily_talk_limit"}
         assert "courier" not in refusal["possible_types"]
-        await publish(game, **tale(step("defeat", "Rat"), **parcel, gold=10))
+        await publish(game, **parcel("Box", step("defeat", "Rat")))
 
 
 async def test_a_list_that_disagrees_with_steps_is_not_dropped_in_silence(sqlite_db):

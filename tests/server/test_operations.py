@@ -95,7 +95,7 @@ async def test_sigterm_answers_a_call_in_flight_and_ends_with_code_0(
         async with over_http(server.url, **client) as game:
             await game.client.list_tools()  # or the client would ask for them after the call
             async with holding(postgres_db, "player:player"):
-                call = asyncio.create_task(game.ok("draft_agent_task", **errand()))
+                call = asyncio.create_task(game.ok("draft_agent_task", **errand(gold=200)))
                 await asyncio.to_thread(wait_until, lambda: cluster.waiting_for_locks() == 1)
                 server.process.terminate()
                 wait_until(lambda: len(server.pids_that_said("Stopping")) == workers)

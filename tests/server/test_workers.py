@@ -49,7 +49,7 @@ async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
                 with paused(other):
                     games.append(await stack.enter_async_context(over_http(server.url)))
                     await games[-1].ok("get_journal")
-            draft = await games[0].ok("draft_agent_task", **errand())
+            draft = await games[0].ok("draft_agent_task", **errand(gold=200))
             task = (await games[1].ok("confirm_agent_task", **handshake(draft)))["task_id"]
             await asyncio.gather(*(game.ok("turn_in_task", task_id=task) for game in games * 5))
         assert server.pids_that_said("called get_journal") == [first, second]
@@ -58,7 +58,7 @@ async def test_any_worker_answers_and_a_killed_one_is_replaced(postgres_db):
         [third] = wait_until(lambda: server.workers()[2:])
         with paused(second):
             async with over_http(server.url) as game:
-                assert (await game.ok("get_journal"))["purse"]["gold"] == 20_000
+                assert (await game.ok("get_journal"))["purse"]["gold"] == 200
         assert server.pids_that_said("called get_journal")[-1] == third
 
 

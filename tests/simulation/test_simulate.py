@@ -87,7 +87,8 @@ async def test_the_report_is_in_the_worlds_language(tmp_path):
 
 
 async def test_where_the_game_keeps_the_journal_the_host_pays_and_levels(tmp_path):
-    fared = outcomes(await run(pack(tmp_path, toml='journal = "game"'), days=4))
+    (tmp_path / "stages.csv").write_text("name\nCave\n", encoding="utf-8")
+    fared = outcomes(await run(pack(tmp_path, toml='journal = "game"'), days=8))
     assert all(o.finished and o.wealth and o.level > 1 for o in fared), fared
 
 
@@ -107,6 +108,7 @@ async def test_the_real_game_is_played_and_left_untouched(tmp_path):
 async def test_world_text_stays_text(tmp_path):
     text = "<script>$x^$</script>"
     names = f"name = '{text}'\n[currencies]\ngold = '{text}'"
+    (tmp_path / "npcs.csv").write_text("name,shop\nAnn,<script>绳\nBo,\n", encoding="utf-8")
     world = pack(tmp_path, "<script>绳,40\n", names)
     page = page_of(world, await run(world), await search(world, 1, 1))
     assert "<script" not in page and "&lt;script&gt;绳" in page

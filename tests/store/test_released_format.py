@@ -87,6 +87,7 @@ async def differences(game, calls):
     found = []
     for call in calls:
         reply = await Game(game.client, meta=call["meta"]).call(call["tool"], **call["arguments"])
+        call["reply"].pop("suggested_task_types", None)  # which follow today's rule of pay
         found += changed(
             without_stale_notices(call["reply"]), reply, f"{call['tool']}({call['arguments']})"
         )

@@ -21,7 +21,7 @@ async def test_two_processes_start_together_and_publish_and_pay_once(db):
         for _ in range(2):
             servers.create_task(serve())
         games = [await ready.get(), await ready.get()]
-        drafts = await fifty("draft_agent_task", **errand())
+        drafts = await fifty("draft_agent_task", **errand(gold=200))
         assert len({draft["draft_id"] for draft in drafts}) == 50
         pending = (await games[0].ok("talk_to_npc"))["pending_draft"]
         confirmed = await fifty("confirm_agent_task", **handshake(pending))
@@ -31,6 +31,6 @@ async def test_two_processes_start_together_and_publish_and_pay_once(db):
 
     async with over_stdio(db) as restarted:
         [task] = (await restarted.ok("list_tasks"))["tasks"]
-        assert (task["status"], task["rewards"]) == ("completed", lines(gold=20_000))
-        assert (await restarted.ok("get_journal"))["purse"]["gold"] == 20_000
+        assert (task["status"], task["rewards"]) == ("completed", lines(gold=200))
+        assert (await restarted.ok("get_journal"))["purse"]["gold"] == 200
     assert run_cli("verify", "--db", db).returncode == 0

@@ -27,6 +27,7 @@ async def play(story: Teller, player: ScriptedPlayer, task_types: Sequence[str])
     story.scene(story.tell("The payout"))
     if not await player.turn_in(quest):
         raise UserError("The demo cannot go on in this world: the quest was not paid.")
+    story.npc(quest["finish_npc"], story.language.tell("Good work. This is yours."))
     if not player.world.keeps_journal:
         story.narrate(
             story.tell(

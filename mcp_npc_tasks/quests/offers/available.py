@@ -42,7 +42,8 @@ def why_impossible(situation: Situation, task_type: str) -> Violation | None:
 
 def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
     """For a type whose every option is beyond today's limits."""
-    terms = next(_drafts(situation.asking(task_type), ()), Terms(task_type))
+    drafts = _drafts(situation.asking(task_type), ())
+    terms = max(drafts, key=lambda each: situation.pay(each).is_enough, default=Terms(task_type))
     return (
         out_of_talk(situation)
         if situation.is_out_of_talk(terms)
@@ -63,7 +64,7 @@ def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
     """For terms whose pay other promises or today's limits leave too little of."""
     tell, left, giver = situation.world.tell, situation.allowance.value, situation.giver.name
     pay, message = situation.pay(terms), room_left(situation, terms) or ""
-    if pay.shared_win:
+    if pay.shared_win and not pay.is_enough:
         return win_promised(situation.world, pay.shared_win)
     if pay.errand_room is not None:
         fix = tell("Offer a quest with a stage or a deed, or wait a day.")
@@ -179,11 +180,7 @@ def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str
     if (first := next(payable, None)) is None or keywords:
         return first
 
-    def pays_in_full(terms: Terms) -> bool:
-        is_allowed = situation.ceiling_for(terms) in situation.value_range(terms)
-        return is_allowed and situation.pay(terms).is_full
-
-    return next(filter(pays_in_full, chain([first], payable)), first)
+    return next((t for t in chain([first], payable) if situation.pay(t).is_full), first)
 
 
 def shop_price(world: World, terms: Terms) -> int:

@@ -108,7 +108,7 @@ def test_a_fault_in_a_listed_file(pack, source, cause):
 
 async def test_a_quest_pays_in_coins(pack, db):
     world = pack.read(
-        world_toml=f"{COINS}[budget]\nlow = 2000", items_csv="name,price\nTorch,1 cp\nAxe,9 gp\n"
+        world_toml=f"{COINS}[budget]\nlow = 50_000", items_csv="name,price\nTorch,1 cp\nAxe,9 gp\n"
     )
     lines = [("22 gp", 1), ("SP", 9), ("cp", 5), ("Torch", 2)]
     rewards = [{"item_name": name, "count": count} for name, count in lines]

@@ -28,7 +28,9 @@ def test_names_and_prices_are_a_whole_world(pack):
 async def test_a_pack_of_one_table_plays(pack, db):
     async with play(db, pack.read(), npc="Quartermaster") as game:
         wishes = {"regular": ["gold"], "optional": ["material"]}
-        context = await game.ok("prepare_task_context", task_type="gather", reward_types=wishes)
+        refusal = await game.call("prepare_task_context", task_type="gather")
+        assert refusal["message"] == "Quartermaster sells all the goods that would suit."
+        context = await game.ok("prepare_task_context", task_type="greet", reward_types=wishes)
         assert (await publish(game, **context["suggested_draft"]))["status"] == "confirmed"
 
 
