@@ -210,7 +210,8 @@ class _Searcher:
 
     async def _win_once(self, win: Step, wishes: Iterable[Terms]) -> tuple[int, int, list[str]]:
         """Takes all the work that one win meets. Returns its gain, its experience and its names."""
-        player, world, quests, postings, taken = self.player, self.world, [], [], []
+        player, world = self.player, self.world
+        quests, postings, taken = list[Json](), list[Json](), list[str]()
         reach, done = player.reach, [win, *deeds_of_clear(world, world.stages[win.target])]
         with self.box.undone():
             before, had = await self._wealth(), player.held[world.xp.name]

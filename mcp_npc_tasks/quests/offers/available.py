@@ -142,7 +142,7 @@ def _missing_content(ask: Asking) -> str | None:
         return world.tell("{giver} has no sparring stage.", giver=giver)
     if next(_options(ask, ()), None) is not None:
         return None
-    if ask.giver.shop and next(_options(replace(ask, giver=replace(ask.giver, shop=())), ()), None):
+    if any(_options(replace(ask, giver=replace(ask.giver, shop=())), ())):
         return world.tell("{giver} sells all the goods that would suit.", giver=giver)
     suited = "/".join(world.difficulties.label_all(rules.difficulties))
     on = f" ({suited})" if CLEAR.action in rules.actions else ""
