@@ -42,8 +42,9 @@ async def negotiate(server, giver, task_type):
     context = await server.ok("prepare_task_context", task_type=task_type, reward_types=wishes)
     draft = await server.ok("draft_agent_task", **context["suggested_draft"])
     first_offer, rewards = draft["reward_value"], Counter(counts(draft["terms"]["rewards"]))
+    more = min(first_offer // 10, (draft["bargain_ceiling"] - first_offer) // 2)
     for remaining in (1, 0):
-        rewards["经验值" if task_type == "challenge" else "金币"] += first_offer // 10
+        rewards["经验值" if task_type == "challenge" else "金币"] += more
         changes = {"rewards": support.lines(dict(rewards))}
         draft = await server.ok(
             "update_task_draft", draft_id=draft["draft_id"], modify_fields=changes

@@ -24,7 +24,9 @@ def test_it_shows_what_each_npc_can_offer_in_each_chapter(tmp_path):
         npcs_csv="name,spar_stage\nBo,\nAda,Yard\n",
     )
     assert code == 0
-    assert "has no faults: 3 items, 2 stages, 2 NPCs, 3 chapters.\nBudget: 200 to 600" in report
+    assert "has no faults: 3 items, 2 stages, 2 NPCs, 3 chapters." in report
+    assert "A quest for the easiest stage pays " in report
+    assert "has no table.toml, so a model cannot play its stages" in report
     assert report.splitlines()[-8:] == [
         "Bo",
         "  1: greet, deliver_message",

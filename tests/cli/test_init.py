@@ -15,7 +15,8 @@ def contents(folder):
 @pytest.mark.parametrize("task_type", builtin().enabled_types)
 async def test_a_new_pack_plays_at_once(tmp_path, db, task_type):
     write_starter(tmp_path)
-    async with play(db, load_world(tmp_path), npc="Warden Ash") as game:
+    giver = "Nell" if task_type == "hand_in_gear" else "Warden Ash"  # who sells all the gear
+    async with play(db, load_world(tmp_path), npc=giver) as game:
         context = await game.ok(
             "prepare_task_context", task_type=task_type, reward_types={"regular": ["gold"]}
         )

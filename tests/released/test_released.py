@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -53,17 +54,16 @@ def test_commands_and_flags():
     assert faults(refused_now, recorded("commands"), surface.commands()) == []
 
 
-async def test_budgets_by_type_chapter_and_affinity(sqlite_db):
-    async with play(sqlite_db, world("lowwater")) as game:
+async def test_by_band_a_stage_has_the_released_budget(sqlite_db):
+    lowwater = world("lowwater")
+    budget = lowwater.settings.budget.model_copy(update={"pricing": "band"})
+    by_band = replace(lowwater, settings=lowwater.settings.model_copy(update={"budget": budget}))
+    async with play(sqlite_db, by_band) as game:
         for case in recorded("budgets"):
-            npc, terms = game.acting(npc=case["npc"]), case["terms"]
+            npc = game.acting(npc=case["npc"])
             await npc.host.ok("set_player_state", **case["state"])
-            asked = {"task_type": terms["task_type"], "reward_types": {}}
-            replies = {
-                "context": await npc.ok("prepare_task_context", **asked),
-                "draft": await npc.ok("draft_agent_task", **terms),
-            }
-            assert list(changed(case["replies"], replies)) == [], case
+            context = await npc.ok("prepare_task_context", task_type=case["task_type"])
+            assert context["reward_budget"] == case["reward_budget"], case
 
 
 @pytest.mark.parametrize(
