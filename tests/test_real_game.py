@@ -66,7 +66,7 @@ async def negotiate(server, giver, task_type):
     confirmed = await server.ok("confirm_agent_task", draft_id=draft["draft_id"], **words)
     assert confirmed["status"] == "confirmed"
     assert counts(confirmed["rewards"]) == rewards
-    assert confirmed["reward_value"] == first_offer + 2 * (first_offer // 10)
+    assert confirmed["reward_value"] == first_offer + 2 * more
     return confirmed, words
 
 
