@@ -42,8 +42,7 @@ def why_impossible(situation: Situation, task_type: str) -> Violation | None:
 
 def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
     """For a type whose every option is beyond today's limits."""
-    drafts = _drafts(situation.asking(task_type), ())
-    terms = max(drafts, key=lambda each: situation.pay(each).is_enough, default=Terms(task_type))
+    terms = next(_drafts(situation.asking(task_type), ()), Terms(task_type))
     return (
         out_of_talk(situation)
         if situation.is_out_of_talk(terms)
@@ -64,7 +63,7 @@ def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
     """For terms whose pay other promises or today's limits leave too little of."""
     tell, left, giver = situation.world.tell, situation.allowance.value, situation.giver.name
     pay, message = situation.pay(terms), room_left(situation, terms) or ""
-    if pay.shared_win and not pay.is_enough:
+    if pay.shared_win:
         return win_promised(situation.world, pay.shared_win)
     if pay.errand_room is not None:
         fix = tell("Offer a quest with a stage or a deed, or wait a day.")
@@ -142,7 +141,7 @@ def _missing_content(ask: Asking) -> str | None:
         return world.tell("{giver} has no sparring stage.", giver=giver)
     if next(_options(ask, ()), None) is not None:
         return None
-    if any(_options(replace(ask, giver=replace(ask.giver, shop=())), ())):
+    if ask.giver.shop and next(_options(replace(ask, giver=replace(ask.giver, shop=())), ()), None):
         return world.tell("{giver} sells all the goods that would suit.", giver=giver)
     suited = "/".join(world.difficulties.label_all(rules.difficulties))
     on = f" ({suited})" if CLEAR.action in rules.actions else ""
@@ -180,7 +179,11 @@ def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str
     if (first := next(payable, None)) is None or keywords:
         return first
 
-    return next((t for t in chain([first], payable) if situation.pay(t).is_full), first)
+    def pays_in_full(terms: Terms) -> bool:
+        is_allowed = situation.ceiling_for(terms) in situation.value_range(terms)
+        return is_allowed and situation.pay(terms).is_full
+
+    return next(filter(pays_in_full, chain([first], payable)), first)
 
 
 def shop_price(world: World, terms: Terms) -> int:
