@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,6 +49,13 @@ def with_translations(world: World) -> World:
         npcs=Index(world.npcs.values(), also),
         targets=Index(world.targets.values(), also),
     )
+
+
+def renaming(world: World, names: Mapping[str, str]) -> World:
+    """The world with these in place of its names' translations, for a script that looks them up."""
+    language = world.language.within(world.translations, world.content_language)
+    language.content = names
+    return replace(world, language=language)
 
 
 def read_entries(path: Path) -> list[Entry]:

@@ -12,7 +12,7 @@ from mcp_npc_tasks.locale.po import entries
 from mcp_npc_tasks.readers.pack.starter import write_starter
 from mcp_npc_tasks.world.load import load_world
 from tests.language.pseudo import greek, write_pack
-from tests.support import lines, play
+from tests.support import lines, play, run_cli
 
 TOOLSETS = ("quests", "table", "converse")
 READ_BY_PLAYERS = {"speech", "label", "title", "description", "draft_summary", "goal", "name"}
@@ -211,3 +211,8 @@ def test_a_broken_file_is_not_written_over(pack):
     with pytest.raises(UserError, match=r"line 20 is no line"):
         translate.command(pack, Language("pl"))
     assert (pack / "locale" / "pl.po").read_text("utf-8") == broken
+
+
+def test_the_demo_plays_a_translated_pack(in_greek):
+    done = run_cli("demo", "--world", in_greek, "--lang", "el")
+    assert done.returncode == 0 and greek("coins") in done.stdout, done.stderr

@@ -11,8 +11,10 @@ from rich.text import Text
 from mcp_npc_tasks.engine.identity import ROLE_KEY
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_lines
+from mcp_npc_tasks.engine.translating import translated
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.language import Language, Speaker
+from mcp_npc_tasks.world.model import World
 
 _SPEAKER_WIDTH = 16
 _NARROWEST = 20
@@ -25,10 +27,12 @@ class Teller(Speaker):
     client: Client
     console: Console
     language: Language
+    reversed_names: World  # which turns the translated names of a reply into the world's own
 
     async def quietly(self, tool: str, arguments: Json, as_host: bool = False) -> Json:
         meta: Any = {ROLE_KEY: "host"} if as_host else None
-        return dict((await self.client.call_tool(tool, arguments, meta=meta)).structured_content)
+        result = await self.client.call_tool(tool, arguments, meta=meta)
+        return dict(translated(self.reversed_names, result.structured_content))
 
     async def send(self, tool: str, arguments: Json, as_host: bool) -> Json:
         """Calls a tool, and tells what the server said."""
@@ -94,10 +98,10 @@ class Teller(Speaker):
         self._row(Text(self.tell("You"), "bold cyan"), Text(words))
 
     def npc(self, name: str, words: str) -> None:
-        self._row(Text(name, "bold yellow"), Text(words))
+        self._row(Text(self.translated(name), "bold yellow"), Text(words))
 
     def goods(self, lines: Iterable[Json]) -> str:
-        return self.listed(f"{x['item_name']} ×{x['count']:,}" for x in lines)
+        return self.listed(f"{self.translated(x['item_name'])} ×{x['count']:,}" for x in lines)
 
     def _row(self, speaker: Text, words: Text) -> None:
         speaker.align("right", max(_SPEAKER_WIDTH, speaker.cell_len))

@@ -19,6 +19,7 @@ from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.readers.translations import renaming
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -71,7 +72,8 @@ async def _play(world: World, server: StdioServerParameters, full: bool) -> None
     console = Console()
     console.width = min(console.width, _WIDEST)
     async with Client(server) as client:
-        story = Teller(client, console, world.language)
+        own_names = {text: own for own, text in world.language.content.items()}
+        story = Teller(client, console, world.language, renaming(world, own_names))
         story.narrate(
             story.tell(
                 "{world}. A script plays you and the model. The server is real, and each name and "

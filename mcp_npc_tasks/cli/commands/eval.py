@@ -10,6 +10,7 @@ from mcp_npc_tasks.cli.options import WorldOption
 from mcp_npc_tasks.converse.modes import Mode
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.readers.translations import renaming
 
 if TYPE_CHECKING:
     from mcp_npc_tasks.apps.evaluation.runner import Plan
@@ -74,7 +75,7 @@ def command(
             "--toolsets must have quests, and not host or converse: those are a game's."
         )
     languages = dict.fromkeys(scenario.language for scenario in scenarios)
-    worlds = {language: load_world(world, language) for language in languages}
+    worlds = {language: renaming(load_world(world, language), {}) for language in languages}
     raise typer.Exit(_run(Plan(target, scenarios, worlds, served, prompts, mode), report))
 
 

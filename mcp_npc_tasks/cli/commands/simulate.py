@@ -9,6 +9,7 @@ import typer
 
 from mcp_npc_tasks.cli.options import WorldOption
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.readers.translations import renaming
 from mcp_npc_tasks.world.load import load_world
 
 _MOST_PLAYER_DAYS = 1_000_000
@@ -38,7 +39,7 @@ def command(
     from mcp_npc_tasks.apps.simulation.report import check_destination, render, save
     from mcp_npc_tasks.apps.simulation.search import investigate
 
-    loaded = load_world(world)
+    loaded = renaming(load_world(world), {})
     plan = Plan(players, days, seed)
     path = (report or Path(f"simulation-{loaded.id}.html")).expanduser().absolute()
     check_destination(path)
