@@ -167,7 +167,7 @@ def _done(world: World, meeting: Meeting, way: Closing) -> str:
     if sum(quest["ready"] and quest["title"] == title for quest in meeting.quests) > 1:
         taken = [*way.ending["rewards"], *taken]
     if own := way.ending.get("label"):
-        return f"{own} ({listed(world, taken)})" if taken else str(own)
+        return world.translated(own) + (f" ({listed(world, taken)})" if taken else "")
     if not taken:
         return world.say("It's done: {title}.", title=title)
     pay = listed(world, taken)
