@@ -1,17 +1,17 @@
 """save_player and load_player: one player's whole state, for a game's own save file."""
 
 import secrets
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict
 
 from mcp_npc_tasks.board.rules.task import FINAL
 from mcp_npc_tasks.board.service import stakes
 from mcp_npc_tasks.board.service.records import Board
-from mcp_npc_tasks.calls.arguments import Arguments
+from mcp_npc_tasks.calls.arguments import Arguments, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.replies import Refusal, Reply, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, Refusal, Reply, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.edition import DATABASE_ID, read_about
@@ -45,7 +45,8 @@ class Saved(Reply):
 class Load(Arguments):
     model_config = ConfigDict(json_schema_extra={"x-max-bytes": MAX_SAVE + 4096})
 
-    save: Save
+    save: Save | None = None
+    new_game: Annotated[bool, about("In place of a save: start over.")] = False
 
 
 class Loaded(Reply):
@@ -89,7 +90,10 @@ async def save_player(call: Call, sent: NoArguments) -> Saved:
 
 async def load_player(call: Call, sent: Load) -> Loaded:
     tx, world, player = call.tx, call.world, call.caller.player
-    content = _opened(call, sent.save)
+    if sent.new_game == bool(sent.save):
+        doubt = call.tell("Send either save or new_game.")
+        raise ask_to_clarify(world.language, call.tool, [Doubt("save", doubt, doubt)])
+    content = _opened(call, sent.save or blank_save(world.id))
     rename = await _renaming(call, content)
     await lock_campaign(call, own_campaign(player))
     tasks = await stakes.tasks_of(tx, player_account(player))

@@ -2,6 +2,7 @@
 
 local mod = ...
 local FORM, REACH, SHOP_MARKUP = "npc_tasks:talk", 10, 2
+local ROWS = 5 -- of buttons, beyond which they scroll
 local SILENT = "The quest server is not answering. Your progress is kept; try again later."
 
 -- Without control characters, text cannot carry the engine's colour or translation escapes.
@@ -65,10 +66,18 @@ local function draw(session, talk)
 		("textarea[0.4,0.9;11.2,3.2;;;%s]"):format(escaped(talk.speech)),
 		"field[0.4,8.3;9.4,0.7;text;;]field_close_on_enter[text;false]button[10,8.3;1.6,0.7;say;Say]",
 	}
-	for index, choice in ipairs(talk.choices) do
-		local y = 3.4 + index * 0.8
-		table.insert(form, ("button[0.4,%f;11.2,0.7;choice:%s;%s]"):format(y, choice.choice, escaped(choice.label)))
+	local hidden = #talk.choices - ROWS
+	local width = hidden > 0 and 10.7 or 11.2
+	if hidden > 0 then
+		table.insert(form, ("scrollbaroptions[max=%d;smallstep=1;largestep=1;thumbsize=1]"):format(hidden))
+		table.insert(form, "scrollbar[11.2,4.2;0.4,3.9;vertical;scroll;0]")
 	end
+	table.insert(form, ("scroll_container[0,4.2;%f,3.95;scroll;vertical;0.8]"):format(width + 0.4))
+	for index, choice in ipairs(talk.choices) do
+		table.insert(form, ("button[0.4,%f;%f,0.7;choice:%s;%s]"):format(
+			(index - 1) * 0.8, width, choice.choice, escaped(choice.label)))
+	end
+	table.insert(form, "scroll_container_end[]")
 	for index, ware in ipairs(wares_of(talk.giver)) do
 		local x = index * 1.4 - 1
 		table.insert(form, ("item_image_button[%f,9.3;1,1;%s;ware%d;]label[%f,10.6;%d]"):format(
@@ -78,16 +87,14 @@ local function draw(session, talk)
 end
 
 local function converse(session, talk, said)
-	mod.request(session, {tool = "converse", arguments = said, npc = talk.giver, done = function(reply)
-		talk.speech = reply and (reply.speech or reply.message) or SILENT
+	said.npc = talk.giver
+	mod.take_turn(session, said, function(reply)
+		talk.speech = reply and reply.speech or SILENT
 		talk.choices = reply and reply.choices or talk.choices
-		if reply and reply.hand_in then
-			mod.complete(session, reply.hand_in.task_id)
-		end
 		if session.talk == talk then
 			draw(session, talk)
 		end
-	end})
+	end)
 end
 
 core.register_on_player_receive_fields(function(player, form, fields)
@@ -140,7 +147,6 @@ core.register_entity("npc_tasks:giver", {
 		local session = mod.sessions[player:get_player_name()]
 		if session and not session.request then
 			session.talk = {giver = self.giver, position = self.object:get_pos(), choices = {}}
-			session.read_feed = true
 			converse(session, session.talk, {})
 		end
 	end,
@@ -180,9 +186,10 @@ core.register_chatcommand("quests", {
 			local text = progress(session, true)
 			return true, text ~= "" and text or "You have no quests. Right-click a quest-giver."
 		end
-		mod.request(session, {tool = "abandon_task", arguments = {task_id = task_id}, done = function(reply)
+		mod.call(name, "abandon_task", {task_id = task_id}, function(reply)
+			session.stale = true
 			core.chat_send_player(name, reply and plain(reply.message or "The quest is given up.") or SILENT)
-		end})
+		end)
 		return true
 	end,
 })

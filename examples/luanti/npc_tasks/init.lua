@@ -58,16 +58,14 @@ end
 
 -- Calls a tool for a player. `done` gets the reply, which may be a refusal, or nil if the call
 -- is worth making again later.
-function mod.call(player_name, npc, tool, arguments, done)
-	local meta = {
-		["npc-tasks/player"] = player_name, ["npc-tasks/npc"] = npc, ["npc-tasks/role"] = "host",
-	}
+function mod.call(player_name, tool, arguments, done)
+	local meta = {["npc-tasks/player"] = player_name, ["npc-tasks/role"] = "host"}
 	local request = core.write_json({
 		jsonrpc = "2.0", id = 1, method = "tools/call",
 		params = {name = tool, arguments = arguments, _meta = meta},
 	})
 	local options = {url = url, method = "POST", data = request, extra_headers = headers, timeout = 90}
-	local fetch = arguments.text and fetch_slowly or http.fetch
+	local fetch = arguments.turn and arguments.turn.text and fetch_slowly or http.fetch
 	fetch(options, function(response)
 		local body = response.succeeded and response.code == 200 and core.parse_json(response.data)
 		local reply = type(body) == "table" and body.result and body.result.structuredContent

@@ -9,7 +9,7 @@
 
 local mod = ...
 local TICK = 1 -- second
-local MOST_DEEDS = 200 -- in one report
+local MOST_DEEDS, MOST_REPORTS = 200, 5 -- in one report, and in one call
 
 local sessions, random = {}, assert(SecureRandom())
 mod.sessions = sessions
@@ -18,20 +18,15 @@ local function save(session)
 	session.player:get_meta():set_string("npc_tasks", core.serialize(session.saved))
 end
 
--- The id is random because a crash can take a counter back to one that is spent.
-local function add_report(session, report)
-	report.event_id, report.skip_unknown = core.encode_base64(random:next_bytes(12)), true
-	table.insert(session.saved.outbox, report)
-	return report
-end
-
 local function note_deed(player, action, target, count)
 	local session = core.is_player(player) and sessions[player:get_player_name()]
 	if not session or player.is_fake_player or mod.deeds[target] ~= action then
 		return
 	end
 	if not session.unsent or #session.unsent.did == MOST_DEEDS then
-		session.unsent = add_report(session, {did = {}})
+		-- The id is random because a crash can take a counter back to one that is spent.
+		session.unsent = {event_id = core.encode_base64(random:next_bytes(12)), did = {}, skip_unknown = true}
+		table.insert(session.saved.outbox, session.unsent)
 	end
 	local deeds, index = session.unsent.did, 1
 	while deeds[index] and deeds[index].target ~= target do
@@ -64,12 +59,6 @@ function mod.add_deal(session, deal)
 	settle(session)
 end
 
--- The goods move when the server lists the payout, not here.
-function mod.complete(session, task_id)
-	add_report(session, {completed = {task_id}})
-	save(session)
-end
-
 local function counts_of(lines)
 	local counts = {}
 	for _, line in ipairs(lines) do
@@ -79,55 +68,7 @@ local function counts_of(lines)
 	return counts
 end
 
--- A round is these stages in order, one call at a time, since answers can overtake each other.
--- Each stage gets the session, a way to call, and the stage to go on to.
-
-local function send_reports(session, call, go_on, left)
-	local outbox = session.saved.outbox
-	left = left or #outbox
-	if left == 0 then
-		return go_on()
-	end
-	if session.unsent == outbox[1] then
-		session.unsent = nil -- a report must not change once it may have been counted
-	end
-	call("report_progress", outbox[1], function(reply)
-		if reply.status ~= "ok" then
-			core.log("warning", "[npc_tasks] a report was refused: " .. reply.message)
-		end
-		session.collect = table.remove(outbox, 1).completed or session.collect
-		session.read_journal = session.read_journal or session.quests[1]
-		save(session)
-		send_reports(session, call, go_on, left - 1)
-	end)
-end
-
-local function collect(session, call, go_on)
-	local saved = session.saved
-	if not session.collect then
-		return go_on()
-	end
-	call("list_payouts", {after = saved.last_paid or 0}, function(page)
-		for _, payout in ipairs(page.payouts or {}) do
-			saved.last_paid = payout.id
-			if payout.at > (saved.paid_at or "") then
-				saved.paid = saved.paid + 1
-				mod.add_deal(session, {
-					title = payout.title, take = counts_of(payout.handed_in), give = counts_of(payout.rewards),
-				})
-			end
-		end
-		session.collect, session.read_journal = page.has_more, true
-		save(session)
-		collect(session, call, go_on)
-	end)
-end
-
--- The server needs the inventory only to judge a quest, so an idle player's is not sent.
-local function send_state(session, call, go_on)
-	if not (session.due or session.quests[1]) then
-		return go_on()
-	end
+local function state_of(session)
 	local held, lines = mod.held(session.player), {}
 	for _, deal in ipairs(session.saved.deals) do -- these goods are spoken for
 		for name, count in pairs(deal.take) do
@@ -139,84 +80,77 @@ local function send_state(session, call, go_on)
 	end
 	table.sort(lines, function(a, b) return a.item_name < b.item_name end)
 	local level = math.min(1 + session.saved.paid, 100)
-	local state = {inventory = lines, clear_inventory = true, skip_unknown = true, level = level}
-	local written = core.write_json(state)
-	if written == session.state_sent and not session.due then -- its database may have been restored
-		return go_on()
-	end
-	call("set_player_state", state, function()
-		session.state_sent, session.read_journal = written, true
-		go_on()
-	end)
+	return {inventory = lines, clear_inventory = true, skip_unknown = true, level = level}
 end
 
-local function send_request(session, call, go_on)
-	local request = session.due
-	if not request then
-		return go_on()
+local function apply(session, reply, reports_sent)
+	local saved = session.saved
+	for _ = 1, reports_sent do
+		table.remove(saved.outbox, 1)
 	end
-	call(request.tool, request.arguments, function(reply)
-		session.request, session.read_journal = nil, true
-		request.done(reply)
-		go_on()
-	end, request.npc)
-end
-
-local function read_journal(session, call, go_on)
-	if not session.read_journal then
-		return go_on()
-	end
-	call("get_journal", {}, function(journal)
-		session.quests, session.read_journal = journal.active_quests or {}, false
-		go_on()
-	end)
-end
-
-local STAGES = {send_reports, collect, send_state, send_request, read_journal}
-
-local function start_round(session)
-	local function call(tool, arguments, done, npc)
-		if not (session.due or session.is_new or mod.may_retry()) then
-			session.busy = false
-			return session.request and start_round(session)
+	for _, rejection in ipairs(reply.rejected or {}) do
+		if not rejection.path:find("^state") then
+			core.log("warning", "[npc_tasks] " .. rejection.reason)
 		end
-		session.is_new = false
-		mod.call(session.name, npc, tool, arguments, function(reply)
-			if sessions[session.name] ~= session then
-				return -- the player has left, and all is sent or read again when they join
-			elseif reply then
-				return done(reply)
-			end
-			local request = session.request
-			session.busy, session.request = false, nil
-			if request then
-				request.done(nil)
-			end
-		end)
 	end
-	local function run(stage)
-		if STAGES[stage] then
-			return STAGES[stage](session, call, function() run(stage + 1) end)
+	for _, payout in ipairs(reply.payouts) do
+		saved.last_paid = payout.id
+		if payout.at > (saved.paid_at or "") then
+			saved.paid = saved.paid + 1
+			mod.add_deal(session, {
+				title = payout.title, take = counts_of(payout.handed_in), give = counts_of(payout.rewards),
+			})
 		end
-		session.busy = false
-		mod.show_progress(session)
+	end
+	session.quests = reply.quests
+	save(session)
+	mod.show_progress(session)
+end
+
+-- One call at a time for each player, since answers can overtake each other.
+local function sync(session)
+	local outbox, request = session.saved.outbox, session.request
+	-- The server needs the inventory only to judge a quest, so an idle player's is not sent.
+	local state = (request or session.quests[1]) and state_of(session) or nil
+	local written = state and core.write_json(state)
+	local has_news = session.stale or outbox[1] or (state and written ~= session.state_sent)
+	if session.busy or not (request or session.is_new or (has_news and mod.may_retry())) then
+		return
+	end
+	local sent = {after = session.saved.last_paid, reports = {unpack(outbox, 1, MOST_REPORTS)}}
+	local is_last = #outbox <= MOST_REPORTS
+	if is_last then
+		sent.state, sent.turn = state, request and request.turn
+	end
+	-- A report must not change once it may have been counted.
+	session.busy, session.stale, session.is_new, session.unsent = true, false, false, nil
+	mod.call(session.name, "sync_player", sent, function(reply)
+		if sessions[session.name] ~= session then
+			return -- the player has left, and all is sent again when they join
+		end
+		local is_ok = reply and reply.status == "ok"
+		local is_done = is_ok and is_last and not reply.again
+		session.busy, session.state_sent = false, is_done and written
+		session.stale = session.stale or not is_done
+		if is_ok then
+			apply(session, reply, #sent.reports)
+		end
+		if request and (is_done or not is_ok or reply.turn) then
+			session.request = nil
+			request.done(reply and reply.turn)
+		end
 		if session.request then
-			start_round(session)
+			sync(session)
 		end
-	end
-	if not session.busy then
-		-- A request that comes during a round waits for the next, behind what the player did first.
-		session.busy, session.due = true, session.request
-		run(1)
-	end
+	end)
 end
 
--- Makes a call that the player waits for, once the server knows all that they did before it.
--- A request is {tool, arguments, npc, done}. It is dropped if another is under way.
-function mod.request(session, request)
+-- Takes a turn with a giver, once the server knows all that the player did before it. `done` gets
+-- the giver's answer, or nil. A turn is dropped if another is under way.
+function mod.take_turn(session, turn, done)
 	if not session.request then
-		session.request = request
-		start_round(session)
+		session.request = {turn = turn, done = done}
+		sync(session)
 	end
 end
 
@@ -224,7 +158,7 @@ core.register_on_joinplayer(function(player)
 	local name = player:get_player_name()
 	local saved = core.deserialize(player:get_meta():get_string("npc_tasks"))
 	sessions[name] = {
-		name = name, player = player, quests = {}, wait = 0, collect = true, is_new = true,
+		name = name, player = player, quests = {}, wait = 0, is_new = true,
 		saved = saved or {outbox = {}, deals = {}, paid = 0},
 	}
 end)
@@ -240,7 +174,7 @@ core.register_globalstep(function(seconds)
 			session.wait = TICK
 			settle(session)
 			mod.show_progress(session)
-			start_round(session)
+			sync(session)
 		end
 	end
 end)
