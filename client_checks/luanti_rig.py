@@ -203,6 +203,8 @@ class Rig:
         found = re.search(rf"\[([\d.]+),([\d.]+);([\d.]+),([\d.]+);{element}", self._form)
         assert found, (element, self._form)
         left, top, across, down = map(float, found.groups())
+        if element.startswith("choice:"):
+            top += float(re.search(r"scroll_container\[0,([\d.]+)", self._form)[1])
         x = _WIDTH * 0.99 + (left + across / 2 - width) * _PIXELS_PER_UNIT
         y = _HEIGHT / 2 + (top + down / 2 - height / 2) * _PIXELS_PER_UNIT
         self.input("mousemove", round(x), round(y), "sleep", 0.3, "click", 1)

@@ -6,9 +6,9 @@ from mcp_npc_tasks.world.model import World
 
 # Programs match on these, whatever a world's things are called.
 _FIXED = {"status", "kind", "action", "code", "field", "choice", "state", "event", "emotion"}
-# The objects whose keys are names. A bonus is "gear:Short Sword".
+# The objects whose keys are names. A bonus is "gear: Short Sword".
 _BY_NAME = {"purse", "attributes", "skills", "stats", "prices", "adds", "line_totals", "gear"}
-_BY_NAME |= {"consumables", "targets", "loot", "bonuses"}
+_BY_NAME |= {"consumables", "targets", "loot", "bonuses", "approaches"}
 
 
 def translated(world: World, value: Any, key: str = "") -> Any:
@@ -26,7 +26,7 @@ def translated(world: World, value: Any, key: str = "") -> Any:
 
 
 def _name(world: World, key: str) -> str:
-    kind, colon, name = key.partition(":")
+    kind, colon, name = key.partition(": ")
     return (
         world.translated(key)
         if key in world.language.content or not colon

@@ -3,6 +3,7 @@
 from functools import partial
 
 from mcp_npc_tasks.calls.tool import Composed, Tool, Toolset
+from mcp_npc_tasks.converse import syncing
 from mcp_npc_tasks.converse.turn import Answer, Said, Voice, converse
 from mcp_npc_tasks.language import Told
 from mcp_npc_tasks.readers.lines import read_lines
@@ -27,7 +28,9 @@ def toolset(voice: Voice | None = None) -> Toolset:
         Composed(partial(converse, voice)),
         effect="writes",
     )
-    return Toolset("converse", [tool], needs=["quests"], offered=_with_sound_lines)
+    return Toolset(
+        "converse", [tool], needs=["quests"], host_tools=[syncing.TOOL], offered=_with_sound_lines
+    )
 
 
 TOOLSET = toolset()

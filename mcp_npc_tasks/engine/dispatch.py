@@ -17,12 +17,12 @@ from mcp_npc_tasks.calls.composition import Composition, ToolDescription
 from mcp_npc_tasks.calls.replies import Refusal, ask_to_clarify
 from mcp_npc_tasks.calls.retries import META_KEY, once
 from mcp_npc_tasks.calls.tool import Composed, Tool
+from mcp_npc_tasks.calls.translating import translated
 from mcp_npc_tasks.engine.admission import Admission, admit, printable
 from mcp_npc_tasks.engine.identity import LANG_KEY, bad_key
 from mcp_npc_tasks.engine.registry import HOST, RegisteredTool, Registry
 from mcp_npc_tasks.engine.replies import Json, fit_hint, refusal_reply, to_json_object
 from mcp_npc_tasks.engine.schemas import published
-from mcp_npc_tasks.calls.translating import translated
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.players.edition import WorldDatabase, WorldEditedError, in_world
 from mcp_npc_tasks.players.ledger import BalanceError

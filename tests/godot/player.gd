@@ -150,7 +150,7 @@ func _see(moment: String, more := {}) -> void:
 		"moment": moment,
 		"bag": _village.bag,
 		"log": _village.get_node("QuestLog").text,
-		"box": "\n".join(_box.find_children("", "", true, false).map(words)),
+		"box": "\n".join(_box.find_children("", "Control", true, false).map(words)),
 		"gate": _village.get_node("Gate").visible,
 		"trouble": _village.get_node("Trouble").text,
 		"heard": _heard,

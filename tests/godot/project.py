@@ -61,4 +61,4 @@ def assert_whole_game(seen):
     delivered = seen["delivered"]
     pay = delivered["heard"][-1]["coins"]
     assert pay and delivered["bag"] == {"coins": 70 + pay, "flour": 6 - asked}
-    assert not delivered["trouble"]
+    assert not delivered["trouble"], delivered["trouble"]

@@ -219,7 +219,7 @@ func _call(tool: String, arguments: Dictionary, key := "") -> Dictionary:
 		if reply and not answer.result.get("isError"):
 			return reply
 		cause = reply.get("message", answer.get("error", {}).get("message", link.cause))
-		if reply and reply.status != "unavailable":
+		if not link.may_retry or (reply and reply.status != "unavailable"):
 			break
 	_next_look = Time.get_ticks_msec() + PAUSE_AFTER_FAILURE_MSEC
 	_fail(cause)

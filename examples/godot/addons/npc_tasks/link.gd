@@ -7,6 +7,8 @@ const TIMEOUT_SECONDS = 90.0
 
 ## Why the last request got no answer.
 var cause := ""
+## False if the last request failed in a way that a second try would not mend.
+var may_retry := true
 
 ## The server's answer, or an empty dictionary if there was none.
 @abstract func exchange(request: Dictionary) -> Dictionary

@@ -26,6 +26,10 @@ var _talker := Thread.new()
 var _logger := Thread.new()
 
 
+func _init() -> void:
+	may_retry = false  # until a server has shown that it can start
+
+
 func _exit_tree() -> void:
 	if _starter.is_started():
 		_server = _starter.wait_to_finish()
@@ -46,7 +50,10 @@ func exchange(request: Dictionary) -> Dictionary:
 			cause = "%s could not be started. Check npc_tasks/command." % command_line[0]
 			return {}
 		_logger.start(_read_log.bind(_server.stderr))
-		return await _ask(request, READY) if await _ask(HELLO) else {}
+		if not await _ask(HELLO):
+			return {}
+		may_retry = true
+		return await _ask(request, READY)
 	return await _ask(request)
 
 
@@ -99,11 +106,12 @@ func _talk(pipe: FileAccess, request: Dictionary, preface: String) -> Dictionary
 	return {}
 
 
-# A full pipe would stop the server, so its log is read all the time.
+# A full pipe would stop the server, so its log goes to the game's all the time.
 func _read_log(pipe: FileAccess) -> String:
 	var kept := PackedByteArray()
 	var chunk := pipe.get_buffer(CHUNK)
 	while chunk:
+		print(chunk.get_string_from_utf8().strip_edges())
 		kept = (kept + chunk).slice(-LOG_KEPT)
 		chunk = pipe.get_buffer(CHUNK)
 	return kept.get_string_from_utf8().strip_edges()
