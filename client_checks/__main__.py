@@ -27,6 +27,7 @@ CHECKS = {
     "standalone": "standalone:check",
     "windows": "windows:check",
     "luanti": "luanti:check",
+    "godot": "godot:check",
 }
 
 

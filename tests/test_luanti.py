@@ -47,16 +47,15 @@ async def test_each_giver_gives_its_kinds_of_work_and_pays_in_coins(
             [step] = (await latest("task_confirmed"))["steps"]
             assert step["action"] == action
             thing, count = step["target_id"], float(step["count"])
+            sent = {"after": last_paid, "turn": {"npc": giver, "choice": "turn_in"}}
             if action == "hand_in":
                 held = [{"item_name": name, "count": count} for name in (thing, "stairs:slab_wood")]
-                await game.host.ok("set_player_state", inventory=held, skip_unknown=True)
+                sent["state"] = {"inventory": held, "skip_unknown": True}
             else:
                 did = [{"action": action, "target": thing, "count": count}]
-                await game.host.ok("report_progress", event_id=action, did=did)
-            task_id = (await game.ok("converse", choice="turn_in"))["hand_in"]["task_id"]
-            await game.host.ok("report_progress", event_id=task_id, completed=[task_id])
+                sent["reports"] = [{"event_id": action, "did": did}]
 
-            [completed] = (await game.host.ok("list_payouts", after=last_paid))["payouts"]
+            [completed] = (await game.host.ok("sync_player", **sent))["payouts"]
             last_paid = float(completed["id"])
             assert [line["item_id"] for line in completed["rewards"]] == ["npc_tasks:coin"]
             taken = [line["item_id"] for line in completed["handed_in"]]

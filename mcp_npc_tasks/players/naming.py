@@ -162,7 +162,8 @@ def _inside(node: Any, rename: Rename, parent: str = "") -> Any:
         else _inside(value, rename, key)
         for key, value in node.items()
     }
-    if place := (node.get("quest_object") or {}).get("found_at"):
+    thing = node.get("quest_object")  # in a payout, only its name
+    if isinstance(thing, dict) and (place := thing.get("found_at")):
         new["quest_object"]["found_at"] = _target_after(node, place, rename)
     return new
 

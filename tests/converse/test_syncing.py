@@ -62,6 +62,9 @@ async def test_a_turn_in_is_paid_in_the_same_call_and_once_if_it_is_sent_again(d
         last = await host.ok("sync_player", turn=turn, after=payout["id"])
         assert (last["payouts"], last["turn"]) == ([], first["turn"])
 
+        await game.host.ok("load_player", save=(await game.host.ok("save_player"))["save"])
+        assert (await game.host.ok("sync_player"))["payouts"] == [payout]
+
 
 async def test_goods_that_the_game_has_yet_to_take_do_not_pay_a_second_quest(db, world):
     async with play(db, world, toolsets=["converse"]) as game:
