@@ -8,10 +8,10 @@ from mcp import Client
 from rich.console import Console
 from rich.text import Text
 
+from mcp_npc_tasks.calls.translating import translated
 from mcp_npc_tasks.engine.identity import ROLE_KEY
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_lines
-from mcp_npc_tasks.engine.translating import translated
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.language import Language, Speaker
 from mcp_npc_tasks.world.model import World
