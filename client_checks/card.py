@@ -40,7 +40,10 @@ def _marked_world(parent: Path) -> Path:
     ore, mine, smith = (name + _MARKUP for name in ("矿石", "矿洞", "铁匠"))
     tables = {
         "items": [("name", "kind", "price", "max_count"), (ore, "material", 100, 50)],
-        "stages": [("name", "chapter", "difficulties", "loot"), (mine, 1, "easy", f"{ore}×20")],
+        "stages": [
+            ("name", "chapter", "difficulties", "loot"),
+            (mine, 1, "easy; hell", f"{ore}×20"),
+        ],
         "npcs": [("name", "affinity"), (smith, 50)],
     }
     for name, rows in tables.items():

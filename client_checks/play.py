@@ -1,50 +1,129 @@
-"""`play` in Chromium: four worlds and every language, from the first screen to a payout."""
+"""`play` in Chromium, from the first screen to a payout.
+
+`python -m client_checks.play de ru` plays only the starter pack, in those languages, and lists any
+English on the screen. The names of other games in `_games` may be given too.
+"""
 
 import json
 import re
+import sys
+import threading
 from contextlib import ExitStack
 
 from client_checks import programs
 from client_checks.programs import CACHE, HERE, ROOT, execute, scratch
-from mcp_npc_tasks.language import CONTEXT, PLACEHOLDER, Language
-from mcp_npc_tasks.locale.packs import to_translate
+from client_checks.scripted_model import endpoint
+from mcp_npc_tasks.language import PLACEHOLDER, Language, shipped
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard.markup import marked, write_world
 from tests.language.pseudo import write_pack
 from tests.play.served import playing
 
 _WORLDS = ROOT / "examples" / "worlds"
+_LINE = "The wind is turning, friend."
+# A closed road, an NPC who leaves, a quest that begins another, and an end to the story.
+_DRAMA = {
+    "table.toml": """
+        [player]
+        attributes = { str = 10, dex = 10, con = 10, int = 10, wis = 10, cha = 10 }
+        place = "Village"
+        [travel]
+        minutes = 10
+        [places]
+        Village = { links = ["Weir"], npcs = ["Warden Ash", "Nell"] }
+        Weir = { stages = ["Old Mill"] }
+        [events]
+        flood = { day = 1, time = "08:30", label = "The weir floods.", effects = [{ close = "Weir" }] }
+        ebb = { day = 3, time = "09:00", label = "The water falls.", effects = [{ open = "Weir" }] }
+    """,
+    "quests.toml": """
+        [quests.farewell]
+        giver = "Nell"
+        title = "A farewell"
+        offer = "Tell the Warden that he must go."
+        receiver = "Warden Ash"
+        says = "Then I go."
+        facts = { gone = 1 }
+        next = "after"
+        [quests.after]
+        giver = "Nell"
+        title = "What he said"
+        offer = "Come and tell me how he took it."
+        when = { facts = { gone = 1 } }
+        says = "So that is that."
+        rewards = { "Miller's Letter" = 1 }
+        facts = { over = 1 }
+        [npcs."Warden Ash"]
+        unless = { facts = { gone = 1 } }
+    """,
+    "story.toml": """
+        [endings.quiet]
+        text = "And the mill turned on."
+        when = { facts = { over = 1 } }
+    """,
+}
 
 
-def _english(world, language: Language):
-    """The English words of the game, but for those that its translation uses too."""
+class _MoodyModel:
+    """It answers, fails or hangs, as the player's words ask."""
 
-    def words(texts):
-        plain = (PLACEHOLDER.sub(" ", CONTEXT.sub("", text)) for text in texts)
-        return set(re.findall(r"[^\W\d_]{2,}", " ".join(plain).lower()))
+    def __init__(self):
+        self.requests, self.failure, self.released = [], None, threading.Event()
 
-    sentences, spoken = to_translate(world, language), world.speaking(language)
-    english = [each.english for each in sentences]
-    translated = [own for text in english if (own := spoken.say(text)) != CONTEXT.sub("", text)]
-    return sorted(words(english) - words(translated))
+    def answer(self, request):
+        said = request["messages"][-1]["content"]
+        assert "FAIL" not in said
+        if "HANG" in said:
+            self.released.wait()
+        intent = "work" if "work" in said else "chat"
+        return {
+            "content": json.dumps({"intent": intent}) if "response_format" in request else _LINE
+        }
 
 
-def check():
-    job = {"browser": programs.chromium(), "pictures": str(CACHE / "screenshots")}
+def _games(folder, starter, model_url):
+    """The flags of each game, by its name in play_page.mjs or its language."""
+    drama = write_pack(folder / "drama")
+    (drama / "locale" / "el.po").unlink()
+    for name, text in _DRAMA.items():
+        (drama / name).write_text(text, encoding="utf-8")
+    return {
+        "lowwater": [],
+        "qingshi": ["--world", _WORLDS / "qingshi"],
+        "fen": ["--world", _WORLDS / "hollow-fen"],
+        "markup": ["--world", write_world(folder / "world")],
+        "returned": ["--world", starter.folder],
+        "drama": ["--world", drama],
+        "model": ["--model-url", model_url, "--model", "moody", "--model-timeout", 8],
+    } | {tag: ["--world", starter.folder, "--lang", tag] for tag in starter.translations}
+
+
+def _vocabulary(world, tag):
+    """The words of a language's translations. Any other in Latin letters is taken for English."""
+    language = world.speaking(Language(tag)).language
+    catalogues = shipped("player", language.base), language.own
+    texts = " ".join(text for own in catalogues for forms in own.values() for text in forms)
+    return re.sub(r"--model-url", "", PLACEHOLDER.sub(" ", texts))
+
+
+def check(*chosen):
+    job = {"browser": programs.chromium(), "pictures": str(CACHE / "screenshots"), "line": _LINE}
     job["playwright"] = str(programs.npm_package("playwright-core"))
     job["marked"] = {name: marked(name) for name in ("world", "npc", "stage", "gold", "typed")}
-    with scratch() as folder, ExitStack() as stack:
-        worlds = {
-            "lowwater": [],
-            "qingshi": ["--world", _WORLDS / "qingshi"],
-            "fen": ["--world", _WORLDS / "hollow-fen"],
-            "markup": ["--world", write_world(folder / "world")],
-        }
+    with scratch() as folder, endpoint(model := _MoodyModel()) as url, ExitStack() as stack:
+        stack.callback(model.released.set)
         starter = load_world(write_pack(folder / "1066"))
-        job["english"] = {tag: _english(starter, tag) for tag in starter.translations}
-        worlds |= {tag: ["--world", starter.folder, "--lang", tag] for tag in starter.translations}
-        for name, flags in worlds.items():
-            server = playing("--db", folder / f"{name}.sqlite", *flags, env=programs.environment())
-            job[name] = stack.enter_context(server)
-        driven = execute(programs.node(), HERE / "play_page.mjs", input=json.dumps(job))
-    yield from driven.stdout.splitlines()
+        games = _games(folder, starter, url)
+        assert set(chosen) <= set(games), f"Choose from: {', '.join(games)}"
+        job["vocabulary"] = {tag: _vocabulary(starter, tag) for tag in starter.translations}
+        for name in chosen or games:
+            flags = "--db", folder / f"{name}.sqlite", *games[name]
+            with playing(*flags, env=programs.environment()) as address:
+                game = json.dumps(job | {"name": name, "address": address})
+                driven = execute(programs.node(), HERE / "play_page.mjs", input=game)
+            yield from driven.stdout.splitlines()
+
+
+if __name__ == "__main__":
+    for finding in check(*sys.argv[1:]):
+        print(finding, flush=True)

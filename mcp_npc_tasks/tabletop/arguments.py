@@ -154,6 +154,9 @@ class StateQuery(Arguments):
     full: Annotated[
         bool, about("Also far places and every rule."), shown_if("ruleset.travel", or_ignored=True)
     ] = False
+    stage_name: Annotated[
+        Name, about("Also the odds there."), shown_if("keeps_journal", or_ignored=True)
+    ] = ""
 
 
 class Attempt(Arguments):

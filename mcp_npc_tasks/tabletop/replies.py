@@ -40,6 +40,8 @@ class RulingView(View):
     nearest: Sequence[str] | None = None
     by_winning: Sequence[str] | None = None  # for a deed's target, the stages that have it
     minutes: int | None = None
+    cause: str | None = None  # the event that closed the way
+    opens_in: int | None = None  # minutes, if an event will open one
 
 
 class PurchaseView(View):
@@ -149,6 +151,16 @@ class Sold(Reply):
     journey: Journey | None = None
 
 
+class Odds(View):
+    """Of an attempt that is not yet made."""
+
+    bonuses: Mapping[str, int] | None = None  # with no approach and no consumable
+    approaches: Mapping[str, int] | None = None  # those that fit, with their points
+    percent_by_points: Mapping[str, Sequence[int]]  # by open difficulty: with 0, 1, 2... more
+    failure_gold: int
+    failure_minutes: int
+
+
 class TableState(Reply):
     status: Literal["ok"] = "ok"
     player: str
@@ -166,7 +178,9 @@ class TableState(Reply):
     places: Sequence[PlaceView]
     places_left_out: int | None = None
     shops: Sequence[ShopView]
+    sellable: Sequence[str] | None = None  # what the caller holds that shops buy
     purchases: Sequence[PurchaseView]
+    odds: Odds | None = None
 
 
 class LoggedRoll(RollView):

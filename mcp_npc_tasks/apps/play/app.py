@@ -11,6 +11,7 @@ from mcp_npc_tasks.engine.assembly import Engine
 from mcp_npc_tasks.engine.identity import Credentials, Trust, named_caller
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.locale.sources import in_page
+from mcp_npc_tasks.players.rules import xp_for_next_level
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.server.gate import request_credentials
@@ -54,7 +55,7 @@ def _page(world: World, has_model: bool) -> str:
         "words": {each.english: world.say(each.english) for each in in_page(_FILES / "words.js")},
         "labels": {label: world.translated(label) for label in world.labels},
         "steps": step_headings(world),
-        "comma": world.listed(["", ""]),
+        "level_ends": [xp_for_next_level(world, n) for n in range(world.chapters[-1].max_level)],
         "locale": str(world.language.locale).replace("_", "-"),
         "has_model": has_model,
     }

@@ -16,4 +16,5 @@ def command(
     names = write_starter(folder)
     print(f"Wrote {', '.join(names)} in {folder}. Edit them, then:")
     print(f'  mcp-npc-tasks check "{folder}"')
+    print(f'  mcp-npc-tasks play --world "{folder}"')
     print(f'  mcp-npc-tasks serve --world "{folder}"')

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
+from itertools import product
 from math import floor
 
 from mcp_npc_tasks.readers.ruleset.play import item_kind
@@ -88,6 +89,16 @@ def plan_attempt(
         check = d100.D100Check(d100.held(value), grade, bonuses=bonuses or None)
     about = {"stage": stage.name, "stage_difficulty": difficulty, "attribute": attribute}
     return Plan(sheet.id, sheet.key, check, about)
+
+
+def percent_won(check: Check) -> int:
+    """Found by rolling the check on every way that its dice can fall."""
+    falls = list(product(range(1, 21)) if check.system == "d20" else product(*[range(1, 11)] * 2))
+
+    def wins(faces: list[int]) -> bool:
+        return check.roll(lambda sides: faces.pop()).success
+
+    return 100 * sum(wins(list(faces)) for faces in falls) // len(falls)
 
 
 def loot_of(rules: Ruleset, stage: Stage, difficulty: str) -> list[ItemLine]:

@@ -1,6 +1,7 @@
 """What a shop asks and pays, and which of its wares a name means."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil, floor
 
@@ -30,6 +31,12 @@ def lowest_price(shops: Shops, listed: int) -> int:
 
 def sale_price(shops: Shops, listed: int, count: int) -> int:
     return floor(listed * count * shops.sell_share)
+
+
+def sellable(world: World, shops: Shops, held: Mapping[str, int]) -> list[str]:
+    """What a shop would pay something for."""
+    wanted = (name for name in held if name in shops.buys)
+    return [name for name in wanted if sale_price(shops, world.items[name].price, held[name])]
 
 
 def near_ware(world: World, name: str) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+from mcp_npc_tasks.world.ruleset.model import Ruleset, SetLink, SetPlace, Sheet
 from mcp_npc_tasks.world.ruleset.routes import Roads, path_to, quickest_ways
 from mcp_npc_tasks.world.ruleset.scene import Scene, pass_time, place_of, placed
 
@@ -59,13 +59,28 @@ def _first_obstacle(roads: Roads, start: str, end: str) -> str:
     return next(filter(None, (roads.obstacle(*step) for step in pairwise(path_to(ways, end)))))
 
 
+def cause_of(roads: Roads, obstacle: str) -> str | None:
+    """The label of the last event that closed this place or link."""
+    for event in reversed(roads.rules.events):
+        for effect in event.effects if roads.scene.events.get(event.id) == "fired" else ():
+            match effect:
+                case SetPlace(place, True) if place == obstacle:
+                    return event.label
+                case SetLink((one, other), True) if obstacle in (
+                    f"{one} - {other}",
+                    f"{other} - {one}",
+                ):
+                    return event.label
+    return None
+
+
 def minutes_until_open(
-    roads: Roads, sheet: Sheet, place: str, seated: Collection[str]
+    roads: Roads, sheet: Sheet, route: Sequence[str], seated: Collection[str]
 ) -> int | None:
     """The wait for the first event after which the character can get there, if one is to come."""
     rules, now = roads.rules, roads.scene.minutes
     for wait in sorted({event.due - now for event in rules.events if event.due > now}):
         later = replace(roads, scene=pass_time(rules, roads.scene, wait, seated)[0])
-        if move(later, sheet, [place])[1].result != "blocked":
+        if move(later, sheet, route)[1].result != "blocked":
             return wait
     return None

@@ -21,7 +21,7 @@ from mcp_npc_tasks.tabletop.arguments import (
 )
 from mcp_npc_tasks.tabletop.replies import OverreachView, Round, RulingView
 from mcp_npc_tasks.tabletop.rules.checks import FaultStatus, plan_checks
-from mcp_npc_tasks.tabletop.rules.travel import act, move
+from mcp_npc_tasks.tabletop.rules.travel import act, cause_of, minutes_until_open, move
 from mcp_npc_tasks.tabletop.service.campaign import Campaign, open_campaign, spend_time, with_levels
 from mcp_npc_tasks.tabletop.service.purchases import propose
 from mcp_npc_tasks.tabletop.service.rolls import roll_and_save
@@ -129,11 +129,17 @@ async def _rule_on(
         chapter = (
             await load_player(call.tx, call.world, call.options.start, sheet.id)
         ).reach.chapter
+    cause = wait = None
     if entry.kind == "act":
         ruling = act(rules, campaign.scene, sheet, entry.location)
     else:
         roads = Roads(rules, campaign.scene, chapter)
         campaign.scene, ruling = move(roads, sheet, [*entry.via, entry.location])
+        if ruling.result == "blocked":
+            cause = cause_of(roads, ruling.at or "")
+            wait = minutes_until_open(
+                roads, sheet, [*entry.via, entry.location], campaign.roster.players
+            )
     if ruling.code == "unknown_place":
         known = [name for name, place in rules.places.items() if place.chapter <= chapter]
         near = (name for name in rules.places.nearest(ruling.at or "") if name in known)
@@ -146,6 +152,8 @@ async def _rule_on(
         nearest=nearest,
         by_winning=_stages_for(call.world, ruling.at or "") if nearest is not None else None,
         minutes=ruling.minutes or None,
+        cause=cause,
+        opens_in=wait,
     )
 
 

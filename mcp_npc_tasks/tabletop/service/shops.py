@@ -20,7 +20,7 @@ from mcp_npc_tasks.tabletop.arguments import CheckArgument, Haggle, Sale, SaleLi
 from mcp_npc_tasks.tabletop.replies import Haggled, ShopView, Sold
 from mcp_npc_tasks.tabletop.rules.attempts import benefit
 from mcp_npc_tasks.tabletop.rules.checks import plan_checks
-from mcp_npc_tasks.tabletop.rules.shops import asking_price, discount, sale_price
+from mcp_npc_tasks.tabletop.rules.shops import asking_price, discount, sale_price, sellable
 from mcp_npc_tasks.tabletop.service.campaign import (
     Campaign,
     open_campaign,
@@ -197,15 +197,15 @@ def _sale_faults(
     call: Call, campaign: Campaign, lines: Sequence[SaleLine], held: Mapping[str, int]
 ) -> Iterator[Violation]:
     world, tell, shops = call.world, call.tell, campaign.rules.shops
-    sellable = [name for name in held if name in shops.buys]
-    choices = ", ".join(f"{name} ×{held[name]}" for name in sellable[:_MOST_LISTED]) or "-"
+    wanted = sellable(world, shops, held)
+    choices = ", ".join(f"{name} ×{held[name]}" for name in wanted[:_MOST_LISTED]) or "-"
     fix = tell("The player can sell: {choices}.", choices=choices)
     if not lines:
         yield Violation("nothing_to_sell", "items", tell("items is empty."), fix)
     for index, line in enumerate(lines):
         if world.items.find(line.item_name) is None:
             field = f"items.{index}.item_name"
-            yield unknown_name(world.language, "item", sellable, field, line.item_name)
+            yield unknown_name(world.language, "item", wanted, field, line.item_name)
     for goods in _merged(call, lines):
         name, has = goods.item_name, held.get(goods.item_name, 0)
         if name not in shops.buys or not sale_price(shops, world.items[name].price, goods.count):

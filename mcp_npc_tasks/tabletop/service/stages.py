@@ -18,13 +18,14 @@ from mcp_npc_tasks.steps.deed import deeds_of_clear
 from mcp_npc_tasks.steps.goals import cue, newly_told
 from mcp_npc_tasks.steps.reach import explain_closed, is_unlocked, unlocked_stages, why_closed
 from mcp_npc_tasks.tabletop.arguments import Attempt
-from mcp_npc_tasks.tabletop.replies import Attempted
+from mcp_npc_tasks.tabletop.replies import Attempted, Odds
 from mcp_npc_tasks.tabletop.rules.attempts import (
     best_gear,
     earned_points,
     failure_fee,
     fits,
     loot_of,
+    percent_won,
     plan_attempt,
 )
 from mcp_npc_tasks.tabletop.service.campaign import (
@@ -46,9 +47,7 @@ _OPEN_TO_DEBTORS = 2  # of a stage's difficulties, from the easiest
 async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     world, tx = call.world, call.tx
     player = await calling_player(call)
-    stage = world.stages.find(sent.stage_name) or known(
-        world, "stage", unlocked_stages(world, player.reach), "stage_name", sent.stage_name
-    )
+    stage = _stage_named(call, player, sent.stage_name)
     difficulty = _open_difficulty(call, player, stage, sent.difficulty)
     campaign, purse = await open_campaign(call), player_account(player.id)
     rules, attempts = campaign.rules, campaign.rules.attempts
@@ -126,6 +125,45 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     )
 
 
+def odds_at(call: Call, campaign: Campaign, player: Player, name: str) -> Odds | None:
+    """None where the player cannot roll."""
+    world, rules, stage = call.world, campaign.rules, _stage_named(call, player, name)
+    open_now = [level for level in stage.levels if not why_closed(player.reach, stage, level)]
+    if not open_now or rules.dice_system == "none":
+        return None
+    sheet = replace(campaign.roster.players[player.id], level=player.reach.level)
+    gear = best_gear(world, rules, sheet.level, player.held)
+    points = earned_points(rules, sheet, stage, gear, None, None)
+    approaches = {
+        skill: bonus
+        for skill in rules.skills
+        if (bonus := earned_points(rules, sheet, stage, {}, skill, None).get("approach"))
+    }
+    usable = (rules.bonuses.consumables.get(name, 0) for name in player.held)
+    most = max(approaches.values(), default=0) + max(usable, default=0)
+
+    def percent(difficulty: str, more: int) -> int:
+        plan = plan_attempt(rules, sheet, stage, difficulty, points | {"more": more})
+        return percent_won(plan.check)
+
+    return Odds(
+        bonuses=plan_attempt(rules, sheet, stage, open_now[0], points).check.bonuses or None,
+        approaches=approaches or None,
+        percent_by_points={
+            world.difficulties.label(level): [percent(level, more) for more in range(most + 1)]
+            for level in open_now
+        },
+        failure_gold=failure_fee(world, rules, stage),
+        failure_minutes=rules.attempts.failure_minutes,
+    )
+
+
+def _stage_named(call: Call, player: Player, name: str) -> Stage:
+    return call.world.stages.find(name) or known(
+        call.world, "stage", unlocked_stages(call.world, player.reach), "stage_name", name
+    )
+
+
 def _open_difficulty(call: Call, player: Player, stage: Stage, named: str) -> str:
     """The difficulty to play on, which need not be named where the stage has only one."""
     world, tell, reach = call.world, call.tell, player.reach
@@ -154,7 +192,7 @@ def _require_credit(
     if difficulty in easier or debt <= held.get(world.gold.name, 0):
         return
     owed, names = world.money(debt), ", ".join(world.difficulties.label_all(easier))
-    message = tell("The player owes {owed} for lost attempts.", owed=owed)
+    message = call.say("The player owes {owed} for lost attempts.", owed=owed)
     fix = tell("Until a quest's pay covers that, play on: {names}.", names=names)
     raise _refusal(Violation("in_debt", "difficulty", message, fix), tell("No die was drawn."))
 

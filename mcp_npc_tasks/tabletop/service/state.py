@@ -10,9 +10,11 @@ from mcp_npc_tasks.steps.reach import Reach, why_closed
 from mcp_npc_tasks.tabletop.arguments import StateQuery
 from mcp_npc_tasks.tabletop.replies import PlaceView, SheetView, TableState
 from mcp_npc_tasks.tabletop.rules.attempts import best_gear
+from mcp_npc_tasks.tabletop.rules.shops import sellable
 from mcp_npc_tasks.tabletop.service.campaign import Campaign, open_campaign, with_levels
 from mcp_npc_tasks.tabletop.service.purchases import open_purchases, purchase_view
 from mcp_npc_tasks.tabletop.service.shops import shop_view, trades_with
+from mcp_npc_tasks.tabletop.service.stages import odds_at
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
 from mcp_npc_tasks.world.ruleset.scene import Clock, is_closed, is_cut, place_of
@@ -63,7 +65,9 @@ async def get_table_state(call: Call, sent: StateQuery) -> TableState:
         places=places[:_MOST_LISTED],
         places_left_out=max(len(places) - _MOST_LISTED, 0) or None,
         shops=[await shop_view(call, campaign, player, npc, gear) for npc in keepers],
+        sellable=None if brief or not keepers else sellable(world, rules.shops, held) or None,
         purchases=[purchase_view(call, p) for p in await open_purchases(call, campaign)],
+        odds=odds_at(call, campaign, player, sent.stage_name) if sent.stage_name else None,
         next=call.tell("Narrate from these facts."),
     )
 

@@ -33,7 +33,9 @@ def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str,
         fix = tell("No way is open now. Do something else, or let time pass with dice_checks.")
     else:
         fix = tell("With dice_checks, go by another way or let time pass.")
-    if rules.travel and (wait := minutes_until_open(roads, sheet, place, campaign.roster.players)):
+    if rules.travel and (
+        wait := minutes_until_open(roads, sheet, [place], campaign.roster.players)
+    ):
         fix += tell(" A way opens in {wait} minutes.", wait=wait)
     raise refuse_violations([Violation("route_impassable", field, message, fix, "rule_violation")])
 

@@ -4,7 +4,7 @@ import { button, chips, stepWords } from "./controls.js";
 import { el } from "./dom.js";
 import * as game from "./game.js";
 import { score } from "./stage.js";
-import { chapterTitle, money, number, words, world } from "./words.js";
+import { chapterTitle, goods, money, number, words, world } from "./words.js";
 
 const { state } = game;
 const ROLLS_SHOWN = 4;
@@ -12,7 +12,8 @@ const ROLLS_SHOWN = 4;
 export function header() {
   const { level, purse, next_level_xp } = state.journal;
   const clock = state.table?.clock;
-  const progress = `${number(purse[world.xp])} / ${number(next_level_xp ?? 0)} ${world.xp}`;
+  const start = world.level_ends[level - 1];
+  const [value, max] = [Math.max(purse[world.xp] - start, 0), next_level_xp - start];
   return el(
     "header.standing",
     el("div", el("h1", world.name), el("p", chapterTitle(state.journal))),
@@ -20,7 +21,7 @@ export function header() {
     el(
       "p.stat",
       words.level(level),
-      next_level_xp && el("progress", { value: purse[world.xp], max: next_level_xp, title: progress }),
+      next_level_xp && el("progress", { value, max, title: `${number(value)} / ${number(max)} ${world.xp}` }),
     ),
     el("p.stat.gold.purse", money(purse[world.gold])),
   );
@@ -43,32 +44,51 @@ export function sidebar() {
       pending_offers.map(({ npc }) => button(".link", `offer:${npc}`, () => game.meet(npc), words.offerFrom(npc))),
       notices.map(({ text }) => el("p.hint", text)),
     ),
-    section(".pack", words.pack, chips("", [...savings, ...inventory]) ?? el("p.hint", words.emptyPack)),
+    section(".pack", words.pack, chips("", [...savings, ...inventory], game.examine) ?? el("p.hint", words.emptyPack)),
     state.rolls.length > 0 && section("", words.rolls, el("ul.rolls", state.rolls.slice(0, ROLLS_SHOWN).map(roll))),
     state.table && section("", words.you, sheet(game.ownSheet())),
   );
 }
 
-function quest({ task_id, title, finish_npc, objectives, ready, status, rewards, ...more }) {
-  function objective(each, index) {
+function quest(entry) {
+  const { task_id, title, objectives, ready, status, quest_object: thing, ...more } = entry;
+  const endings = game.endingsOf(entry);
+
+  function objective(each) {
     const text = [stepWords(each.kind, each.name, each.difficulty), each.need > 1 && el("small", ` ${each.have}/${each.need}`)];
     if (each.met) return el("li.met", text);
-    return el("li", button(".link", `${task_id}:${index}`, () => game.pursue(each), text));
+    return el("li", button(".link", `${task_id}:${each.kind}:${each.name}`, () => game.pursue(each), text));
   }
-  const giveUp = () => confirm(words.reallyGiveUp(title)) && game.abandon(quest);
+
+  function ending(way) {
+    const { label, finish_npc: npc, rewards, reward_choices = [] } = way;
+    const report = game.isAway(npc)
+      ? words.anyoneTakes(npc)
+      : button(".link", `${task_id}:${way.ending ?? ""}:report`, () => game.meet(npc), words.reportTo(npc));
+    // An ending's choice is between bundles, and any other quest's between single lines.
+    const options = reward_choices.map((option) => [option].flat().map(goods).join(" + "));
+    return el(
+      endings.length > 1 ? "div.way.ending" : "div.way",
+      endings.length > 1 && label && el("h4", label),
+      el("ol", game.furtherObjectives(entry, way).map(objective), el("li", report)),
+      chips("", rewards),
+      options.length > 0 && el("p.chips", el("span.label", words.oneOf), options.map((text) => el("span.chip", text))),
+    );
+  }
+
+  const titleOf = (id) => state.journal.active_quests.find((other) => other.task_id === id)?.title ?? id;
+  const giveUp = () => game.askFirst(words.reallyGiveUp(title), words.giveUp, () => game.abandon(entry));
   return el(
     `article.quest${ready ? ".ready" : ""}`,
     el("h3", title, ready && el("span.badge", words.ready), status === "void" && el("span.badge", words.cannotBeDone)),
-    more.in_order && el("p.hint", words.inOrder),
-    el(
-      "ol",
-      objectives.map(objective),
-      el("li", button(".link", `${task_id}:report`, () => game.meet(finish_npc), words.reportTo(finish_npc))),
-    ),
-    more.quest_object && el("p.hint", words.carry(more.quest_object.name)),
+    el("p.about", more.reminder),
+    thing && el("p.hint", words.carry(thing.name), thing.held && el("small", thing.description)),
     more.minutes_left != null && el("p.hint", words.timeLeft(more.minutes_left)),
-    chips("", rewards),
-    chips(words.oneOf, more.reward_choices),
+    el("p.hint", more.note?.replace(/quest-\d+/g, titleOf)),
+    more.in_order && el("p.hint", words.inOrder),
+    el("ol", objectives.map(objective)),
+    endings.length !== 1 && el("p.hint", endings.length ? words.endings : words.notYet),
+    endings.map(ending),
     button(".link.hint", `${task_id}:abandon`, giveUp, words.giveUp),
   );
 }

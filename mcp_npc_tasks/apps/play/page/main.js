@@ -10,9 +10,10 @@ import { chapterTitle, words, world } from "./words.js";
 
 const { state } = game;
 const root = document.getElementById("game");
-// The server holds the game. The address holds only what is on screen, for a reload.
-const opened = new URLSearchParams(location.hash.slice(1));
-let begun = opened.size > 0;
+// The server holds the game. The address holds only what is on screen, for a reload and for Back.
+const address = () => new URLSearchParams(location.hash.slice(1));
+let begun = address().size > 0;
+let drawnAddress;
 
 function titleScreen() {
   const { journal, rolls } = state;
@@ -26,7 +27,7 @@ function titleScreen() {
       el("h1", world.name),
       el("p.lead", world.description),
       el("p.tale", journal.story_so_far),
-      button(".main.first", "begin", () => (begun = true), hasPlayed ? words.goOn : words.begin),
+      button(".main.landing", "begin", () => (begun = true), hasPlayed ? words.goOn : words.begin),
       el("p.hint", words.saved),
     ),
   );
@@ -37,20 +38,25 @@ function gameScreen() {
   return el("div.screen", header(), el("main", scene(), panel, map()), sidebar());
 }
 
-function storyDialog() {
-  const { chapter, chapter_name } = state.journal;
+/** The focus starts on the text, so that a second Enter agrees to nothing. */
+function dialog({ title, text, deed }) {
+  const answer = (classes, key, label, action) => button(classes, key, () => ((state.dialog = null), action?.()), label);
   return el(
     "dialog.plate",
-    { "aria-labelledby": "told", onclose: () => act(() => (state.story = null)) },
-    el("p.eyebrow", words.chapter(chapter)),
-    el("h2", { id: "told" }, chapter_name),
-    el("p.tale", { tabindex: -1, autofocus: true }, state.story),
-    el("button.main", { onclick: ({ target }) => target.parentNode.close() }, words.goOn),
+    { "aria-labelledby": "told", onclose: () => act(() => (state.dialog = null)) },
+    el("h2", { id: "told" }, title),
+    el("div.tale", { tabindex: -1, autofocus: true }, text),
+    answer(".main", "dialog:close", deed ? words.goBack : words.close),
+    deed && answer("", "dialog:agree", deed.label, deed.action),
   );
 }
 
+/** The keys of the focused control and of all that holds it, from the inside out. */
+const keysAround = (node) => (node ? [node.dataset.key, ...keysAround(node.parentElement)].filter(Boolean) : []);
+
+let focused = [];
 function draw(problem) {
-  const focused = document.activeElement.dataset.key;
+  if (!root.querySelector("dialog")) focused = keysAround(document.activeElement);
   const unfolded = [...root.querySelectorAll("details[open]")].map((each) => each.id);
   const notices = el("div.notices", state.news.map((n) => el("p", n)), problem && el("p.problem", problem));
   root.replaceChildren(...(state.journal ? [begun ? gameScreen() : titleScreen()] : []), notices);
@@ -58,30 +64,51 @@ function draw(problem) {
   const log = root.querySelector(".log");
   log?.scrollTo(0, log.scrollHeight);
 
-  // Whoever plays by keyboard stays on the same control or, if it is gone, gets the likeliest.
-  const same = [...root.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused);
-  const screen = state.talk ? { talk: state.talk.npc } : state.stage ? { stage: state.stage.name } : {};
-  const hash = `#${new URLSearchParams({ at: state.table?.place ?? "", ...screen })}`;
-  const hasMoved = begun && hash !== location.hash;
-  ((!hasMoved && same) || root.querySelector(".first"))?.focus({ preventScroll: hasMoved || !begun });
-  if (hasMoved) {
-    history.replaceState(null, "", hash);
+  if (keepAddress()) {
+    focused = [];
     scrollTo(0, 0);
   }
-  if (state.story) root.appendChild(storyDialog()).showModal();
+  // Whoever plays by keyboard stays on the same control. If it is gone, they never get another.
+  const keyed = [...root.querySelectorAll("[data-key]:not(:disabled)")];
+  const same = focused.map((key) => keyed.find((each) => each.dataset.key === key)).find(Boolean);
+  const target = same ?? root.querySelector(".panel .landing") ?? root.querySelector(".landing");
+  target?.focus({ preventScroll: true });
+  if (begun) target?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (state.dialog) root.appendChild(dialog(state.dialog)).showModal();
   const said = [...root.querySelectorAll(".said:last-child .speech, .outcome, .notices p")];
   document.getElementById("spoken").textContent = said.map((each) => each.innerText).join(" ");
 }
 
+/** Back leads from a panel to the place, and from there to the title. Returns whether the screen changed. */
+function keepAddress() {
+  const panel = state.talk ? { talk: state.talk.npc } : state.stage ? { stage: state.stage.name } : null;
+  const hash = begun ? `#${new URLSearchParams({ at: state.table?.place ?? "", ...panel })}` : "#";
+  const depth = begun ? (panel ? 2 : 1) : 0;
+  if (depth > (history.state ?? 0)) history.pushState(depth, "", hash);
+  else history.replaceState(history.state, "", hash);
+  const hasChanged = hash !== drawnAddress;
+  drawnAddress = hash;
+  return hasChanged;
+}
+
+async function openAddress() {
+  const [npc, stage] = [address().get("talk"), address().get("stage")];
+  // An old address must not walk the player anywhere.
+  const isHere = (list, name) => name && [undefined, state.table?.place].includes(game.placeOf(list, name));
+  begun = address().size > 0;
+  game.leave();
+  state.dialog = null;
+  if (isHere("npcs", npc) && !game.isAway(npc)) await game.meet(npc);
+  else if (isHere("stages", stage)) await game.approach(stage);
+}
+
 onChange(draw);
+addEventListener("popstate", () => act(openAddress));
 addEventListener("keydown", ({ key, isComposing }) => {
-  if (key === "Escape" && !isComposing && !state.story) act(game.leave);
+  if (key === "Escape" && !isComposing && !state.dialog) act(game.leave);
 });
 act(async () => {
   await game.start();
   await game.refresh();
-  // An old address must not walk the player anywhere.
-  const isHere = (list, name) => name && [undefined, state.table?.place].includes(game.placeOf(list, name));
-  if (isHere("npcs", opened.get("talk"))) await game.meet(opened.get("talk"));
-  else if (isHere("stages", opened.get("stage"))) await game.approach(opened.get("stage"));
+  await openAddress();
 });

@@ -28,9 +28,8 @@ export function view(place = currentPlace()) {
 
 /** A marker if a quest leads to one of these names. */
 function marker(names) {
-  const quests = state.journal.active_quests;
-  const isDue = quests.some((quest) => quest.ready && names.includes(quest.finish_npc));
-  const isWanted = quests.some((quest) => quest.objectives.some((o) => !o.met && names.includes(o.name)));
+  const isDue = game.awaiting().some((npc) => names.includes(npc));
+  const isWanted = game.unmetObjectives().some((each) => names.includes(each.by_winning?.[0] ?? each.name));
   if (!isDue && !isWanted) return null;
   const label = isDue ? words.ready : words.journal;
   return el(`span.marker${isDue ? ".due" : ""}`, { role: "img", "aria-label": label }, isDue ? "✓" : "!");
@@ -42,8 +41,8 @@ export function scene() {
   const chosen = state.talk?.npc ?? state.stage?.name;
 
   function figure(kind, name, picture, action) {
-    const classes = `.figure.${kind}${name === chosen ? ".chosen" : ""}${chosen ? "" : ".first"}`;
-    return button(classes, `${kind}:${name}`, () => action(name), marker([name]), picture, el("span.name", name));
+    const classes = `.figure.${kind}${name === chosen ? ".chosen" : ""}`;
+    return button(classes, `${kind}:${name}`, () => action(name), picture, el("span.name", marker([name]), name));
   }
 
   return el(
@@ -51,8 +50,8 @@ export function scene() {
     view(),
     el("div.caption", el("h2", place?.name ?? world.name), el("p", place?.description)),
     el(
-      "div.figures",
-      { role: "group", "aria-label": `${words.people}, ${words.stages}` },
+      "div.figures.landing",
+      { role: "group", "aria-label": `${words.people}, ${words.stages}`, tabindex: -1 },
       npcs.map((name) => figure("npc", name, portrait(name), game.meet)),
       stages.map((name) => figure("stage", name, banner(name), game.approach)),
     ),
@@ -79,7 +78,7 @@ export function map() {
     "nav",
     { "aria-labelledby": "places" },
     el("h2.eyebrow", { id: "places" }, words.places),
-    button(".link", "wait", game.wait, words.wait),
+    button(".link", "wait", () => game.wait(60), words.wait),
     el("div.places", cards),
   );
 }

@@ -1,16 +1,17 @@
 // A stage: the plan for an attempt, and how the roll went.
 import { banner, die } from "./art.js";
-import { act, button, chips } from "./controls.js";
+import { act, button, chips, landing } from "./controls.js";
 import { el } from "./dom.js";
 import * as game from "./game.js";
-import { difficultyName, words } from "./words.js";
+import { difficultyName, money, words } from "./words.js";
 
 const { state } = game;
 const asLines = (counts = {}) => Object.entries(counts).map(([item_name, count]) => ({ item_name, count }));
 
 export function stagePanel() {
   const { name, description, loot, targets, attempted, locked } = state.stage;
-  const ready = attempted?.cleared && state.journal.active_quests.find((quest) => quest.ready);
+  const awaiting = attempted?.cleared ? game.awaiting().filter((npc) => !game.isAway(npc)) : [];
+  const report = (npc) => button(".main", `report:${npc}`, () => game.meet(npc), words.reportTo(npc));
   return el(
     "section.panel",
     { "aria-label": name },
@@ -21,19 +22,17 @@ export function stagePanel() {
       button(".quiet", "leave", game.leave, words.leave),
     ),
     attempted ? outcome(attempted) : [chips(words.met, asLines(targets)), chips(words.loot, asLines(loot))],
-    ready
-      ? el("div.choices", button(".main.first", "report", () => game.meet(ready.finish_npc), words.reportTo(ready.finish_npc)))
-      : !locked && state.tools.attempt_stage && planForm(),
+    state.table?.odds && planForm(state.table.odds),
+    awaiting.length > 0 && el("div.choices", awaiting.map(report)),
   );
 }
 
-function planForm() {
-  const { stage, table, journal, tools } = state;
-  const needs = table.ruleset.attempts.needs;
-  const open = Object.keys(stage.min_levels ?? needs).filter((d) => !(stage.min_levels?.[d] > journal.level));
-  const wanted = journal.active_quests.flatMap((quest) => quest.objectives).find((o) => o.name === stage.name && !o.met);
-  const plan = stage.plan ?? { difficulty: wanted?.difficulty };
-  const skills = game.ownSheet().skills ?? {};
+function planForm({ bonuses, approaches = {}, percent_by_points, failure_gold, failure_minutes }) {
+  const { stage, table, tools } = state;
+  const consumables = table.consumables ?? {};
+  const wanted = game.unmetObjectives().find((each) => each.name === stage.name);
+  const [best] = Object.keys(approaches).sort((a, b) => approaches[b] - approaches[a]);
+  const plan = stage.plan ?? { difficulty: wanted?.difficulty, approach: best };
 
   /** A list for one argument of attempt_stage, if this world has it and there is a choice. */
   function select(name, label, options) {
@@ -42,22 +41,39 @@ function planForm() {
     return isOffered && el("label", label, el("select", { name, "data-key": name }, options.map(option)));
   }
 
-  function onsubmit(event) {
-    event.preventDefault();
-    const chosen = [...new FormData(event.target)].filter(([, value]) => value);
-    act(() => game.attempt(Object.fromEntries(chosen)));
+  const chosen = () => Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
+
+  function showChance() {
+    const { difficulty = Object.keys(percent_by_points)[0], approach, use_item } = (stage.plan = chosen());
+    const points = (approaches[approach] ?? 0) + Number(consumables[use_item] ?? 0);
+    chance.textContent = words.chance(percent_by_points[difficulty][points]);
   }
 
-  const none = ["", words.none];
-  const usable = Object.entries(table.consumables ?? {}).map(([item, points]) => [item, `${item} ${points}`]);
-  return el(
-    "form.plan",
-    { onsubmit },
-    select("difficulty", words.difficulty, open.map((label) => [label, difficultyName(label)])),
-    select("approach", words.approach, [none, ...Object.keys(skills).map((skill) => [skill, skill])]),
-    select("use_item", words.use, [none, ...usable]),
-    el("button.main.first", { "data-key": "roll" }, stage.attempted ? words.again : words.roll),
+  function onsubmit(event) {
+    event.preventDefault();
+    act(() => game.attempt(chosen()));
+  }
+
+  const adding = (table) => [["", words.none], ...Object.entries(table).map(([name, n]) => [name, `${name} ${signed(n)}`])];
+  const chance = el("output.chance");
+  const form = el(
+    "form.plan.landing",
+    { onsubmit, onchange: showChance, ...landing("plan") },
+    el("p.odds", chance, el("small", bonusWords(bonuses)), el("small", words.risk(money(failure_gold), failure_minutes))),
+    select("difficulty", words.difficulty, Object.keys(percent_by_points).map((label) => [label, difficultyName(label)])),
+    select("approach", words.approach, adding(approaches)),
+    select("use_item", words.use, adding(consumables)),
+    el("button.main", { "data-key": "roll" }, stage.attempted ? words.again : words.roll),
   );
+  showChance();
+  return form;
+}
+
+const signed = (points) => `${points < 0 ? "" : "+"}${Number(points)}`;
+
+function bonusWords(bonuses = {}) {
+  const named = (source) => source.replace(/^\w+/, (kind) => words.bonus[kind] ?? kind);
+  return Object.entries(bonuses).map(([source, points]) => `${named(source)} ${signed(points)}`).join(" · ");
 }
 
 /** What a roll came to, against what it had to reach. */
@@ -65,21 +81,17 @@ export function score({ kept, total, dc, threshold }) {
   return dc == null ? `${kept} · ${words.under(threshold)}` : `${total} · ${words.needs(dc)}`;
 }
 
-function outcome({ cleared, check, loot, lost, fitting_approaches }) {
-  const named = (source) => source.replace(/^\w+/, (kind) => words.bonus[kind] ?? kind);
-  const bonuses = Object.entries(check.bonuses ?? {}).map(
-    ([source, points]) => `${named(source)} ${points < 0 ? "" : "+"}${points}`,
-  );
+function outcome({ cleared, check, loot, lost, debt }) {
   return el(
     `div.outcome.${cleared ? "won" : "lost"}`,
     die(check.kept),
     el(
       "div",
       el("h3", cleared ? words.won : words.lost),
-      el("p", score(check), el("small", bonuses.join(" · "))),
+      el("p", score(check), el("small", bonusWords(check.bonuses))),
       chips(words.found, loot),
       chips(words.cost, lost),
-      fitting_approaches && el("p.hint", words.betterTry(fitting_approaches)),
+      debt && el("p.hint", words.debt(money(debt))),
     ),
   );
 }

@@ -1,17 +1,18 @@
 // A conversation: one reply of converse, drawn. And the NPC's shop.
 import { portrait } from "./art.js";
-import { act, button, chips, stepWords } from "./controls.js";
+import { act, button, chips, landing, stepWords } from "./controls.js";
 import { el } from "./dom.js";
 import * as game from "./game.js";
 import { goods, money, words, world } from "./words.js";
 
 const { state } = game;
 const LONGEST_TEXT = 500;
-let unsent = ""; // outlasts a redrawing, and a turn that fails
-const MOODS = { task_confirmed: "glad", task_completed: "glad", draft_cancelled: "sour" };
+const unsent = new Map(); // by NPC. It outlasts a redrawing, and a turn that fails
+const MOODS = { task_confirmed: "glad", task_completed: "glad", draft_cancelled: "sour", task_abandoned: "sour" };
+const FOR_GOOD = ["give_up", "betray"];
 
 export function talkPanel() {
-  const { npc, title, emotion, affinity_level, history, offer, choices, happened, hand_in } = state.talk;
+  const { npc, title, affinity_level, history, offer, happened, hand_in } = state.talk;
   const about = state.cast.find(({ name }) => name === npc)?.about;
   const paid = happened.find(({ event }) => event === "task_completed");
   return el(
@@ -20,25 +21,48 @@ export function talkPanel() {
     el(
       "header",
       el("div.face", portrait(npc, MOODS[happened.at(-1)?.event])),
-      el("div.who", el("h2", npc), el("p", [title, affinity_level, emotion].filter(Boolean).join(" · "))),
+      el("div.who", el("h2", npc), el("p", [title, affinity_level].filter(Boolean).join(" · "))),
       button(".quiet", "leave", game.leave, words.leave),
     ),
     el(
       "div.talk",
       el("div.log", { tabindex: 0, role: "group", "aria-label": npc }, el("p.about", about), history.map(exchange)),
       offer && offerCard(offer),
-      paid && el("div.card.paid", el("p.eyebrow", words.paid), el("h3", paid.title), chips("", paid.rewards)),
+      paid && paidCard(paid),
       hand_in && el("div.card", el("h3", hand_in.title), el("p", words.gamePays)),
     ),
-    el(
-      "div.choices",
-      choices.map(({ choice, label, act }, index) =>
-        button(index ? "" : ".main.first", `choice:${act === "turn_in" ? choice : act}`, () => game.say(label, choice), label),
-      ),
-    ),
-    typing(),
-    shop(state.table?.shops.find((each) => each.npc === npc)),
+    game.isAway(npc)
+      ? el("p.hint.landing", landing("away"), words.away(npc))
+      : [choiceButtons(), typing(npc), shop(state.table?.shops.find((each) => each.npc === npc))],
+    ["secrets", "news", "notes"].map(remembered),
   );
+}
+
+function choiceButtons() {
+  const { choices, offer } = state.talk;
+  const buttons = choices.map(({ choice, label, act, task_id }, index) => {
+    const say = () => game.say(label, choice);
+    const key = `choice:${task_id ? choice : act}`;
+    if (FOR_GOOD.includes(act)) return button(".grave", key, () => game.askFirst(label, label, say), label);
+    // No ending is favoured over another.
+    return button(act === "turn_in" || !index ? ".main" : "", key, say, label);
+  });
+  // This keeps the place and the focus of the button, so that no other slides into either.
+  if (offer && !choices.some(({ act }) => act === "haggle")) {
+    const spent = el("p.hint", landing("choice:haggle"), words.lastOffer);
+    buttons.splice(choices.findIndex(({ act }) => act === "accept") + 1, 0, spent);
+  }
+  return el("div.choices.landing", landing("choices"), buttons);
+}
+
+function remembered(kind) {
+  const texts = state.talk[kind];
+  return texts && el("details.memory", { id: kind }, el("summary", words[kind]), texts.map((text) => el("p.tale", text)));
+}
+
+function paidCard({ title, rewards, debt_repaid }) {
+  const debt = debt_repaid ? el("p.hint", words.debtPaid(money(debt_repaid))) : null;
+  return el("div.card.paid", el("p.eyebrow", words.paid), el("h3", title), chips("", rewards), debt);
 }
 
 function exchange({ text, speech }) {
@@ -60,7 +84,7 @@ function offerCard({ terms, reward_value, reward_history: [opening] }) {
     ...lines("hand_in", terms.finish_submit_items),
     ...lines("show", terms.finish_contain_items),
   ];
-  const raise = Math.round((reward_value / opening - 1) * 100);
+  const raise = opening && Math.round((reward_value / opening - 1) * 100);
   return el(
     "div.card.offer",
     el("p.eyebrow", words.offer, raise > 0 && el("span.badge", words.raised(raise))),
@@ -78,23 +102,25 @@ function offerCard({ terms, reward_value, reward_history: [opening] }) {
   );
 }
 
-function typing() {
+function typing(npc) {
   const input = el("input", {
     "data-key": "text",
     "aria-label": words.saySomething,
     placeholder: words.saySomething,
     maxlength: LONGEST_TEXT,
     autocomplete: "off",
-    value: unsent,
-    oninput: () => (unsent = input.value),
+    value: unsent.get(npc),
+    oninput: () => unsent.set(npc, input.value),
   });
   function onsubmit(event) {
     event.preventDefault();
-    const text = unsent;
+    const text = input.value;
     if (!text.trim()) return;
     act(async () => {
       await game.say(text);
-      if (unsent === text) unsent = "";
+      if (unsent.get(npc) === text) unsent.delete(npc);
+      const { voice, happened, refused } = state.talk;
+      if (world.has_model && voice === "stock" && !happened.length && !refused) state.news.push(words.stockAnswer);
     });
   }
   const hint = !world.has_model && el("p.hint", words.needsModel);
@@ -104,31 +130,33 @@ function typing() {
 function shop(stock) {
   if (!stock || !state.tools.settle_purchase) return null;
   const { purse, inventory } = state.journal;
+  const forSale = inventory.filter(({ item_name }) => state.table.sellable?.includes(item_name));
 
   function ware([name, price]) {
     const buy = button("", `buy:${name}`, () => game.buy(name, price, world.gold), money(price));
+    const about = button(".link", `about:${name}`, () => game.examine(name), name);
     buy.ariaLabel = `${words.buy(name)}: ${money(price)}`;
     buy.disabled = price > purse[world.gold];
-    return el("li", el("span", name, el("small", stock.adds?.[name])), buy);
+    return el("li", landing(`ware:${name}`), el("span", about, el("small", stock.adds?.[name])), buy);
   }
 
   function possession(line) {
     const { item_name } = line;
-    const deal = ({ count, total }, index) =>
-      button(".main", `sell:${index}:${item_name}`, () => game.sell(item_name, { count, total }), words.sellFor(count, money(total)));
+    const deal = ({ count, total }) =>
+      button(".main", `sell:${count}:${item_name}`, () => game.sell(item_name, { count, total }), words.sellFor(count, money(total)));
     const buttons =
       state.sale?.item_name === item_name
         ? state.sale.offers.map(deal)
-        : button("", `sell:0:${item_name}`, () => game.quote(line), words.sell);
-    return el("li", el("span", goods(line)), buttons);
+        : button("", `quote:${item_name}`, () => game.quote(line), words.sell);
+    return el("li", landing(`held:${item_name}`), el("span", goods(line)), buttons);
   }
 
   return el(
     "details.shop",
-    { id: "shop" },
+    { id: "shop", ...landing("shop") },
     el("summary", words.shop),
     el("ul.wares", Object.entries(stock.prices).map(ware)),
     state.tools.haggle_in_shop && button("", "haggle", game.haggle, words.haggle),
-    state.tools.sell_items && inventory.length > 0 && [el("h3.eyebrow", words.pack), el("ul.wares", inventory.map(possession))],
+    forSale.length > 0 && [el("h3.eyebrow", words.pack), el("ul.wares", forSale.map(possession))],
   );
 }

@@ -25,6 +25,10 @@ export const words = {
   here: say("You are here"),
   closed: say("Closed"),
   wait: say("Wait an hour"),
+  opensIn: (minutes) => say("Time until a way opens: {time}.", { time: duration(minutes) }),
+  waitForIt: say("Wait until then"),
+  close: say("Close"),
+  end: say("The end"),
   noWay: (place) => say("No way to {place} is open.", { place }),
   nowhere: (thing) => say("You know of nowhere to find {thing} yet.", { thing }),
   leave: say("Leave"),
@@ -38,7 +42,13 @@ export const words = {
   reportTo: (npc) => say("Report to {npc}", { npc }),
   carry: (thing) => say("Carry {thing}", { thing }),
   inOrder: say("In this order"),
-  timeLeft: (minutes) => say("{hours} h {minutes} min to do it", { hours: Math.floor(minutes / 60), minutes: minutes % 60 }),
+  timeLeft: (minutes) => say("Time to do it: {time}", { time: duration(minutes) }),
+  lastOffer: say("The pay can go no higher."),
+  stockAnswer: say("The model gave no line, so that was a stock answer. The buttons always work."),
+  secrets: say("Secrets"),
+  news: say("Heard about you"),
+  notes: say("Noted about you"),
+  away: (npc) => say("{npc} is away.", { npc }),
   raised: (percent) => say("Haggled up {percent}%", { percent }),
   paid: say("Quest complete"),
   gamePays: say("This world's own game pays for quests."),
@@ -48,6 +58,14 @@ export const words = {
   cannotBeDone: say("Can no longer be done"),
   giveUp: say("Give up"),
   reallyGiveUp: (title) => say('Give up "{title}" for good?', { title }),
+  forGood: say("This cannot be undone."),
+  goBack: say("Go back"),
+  newQuest: (title) => say("New quest: {title}", { title }),
+  endings: say("End it in one of these ways"),
+  notYet: say("This quest cannot be turned in yet."),
+  anyoneTakes: (npc) => say("{npc} is away. Report to anyone.", { npc }),
+  debt: (money) => say("Debt for lost attempts: {money}. It comes out of your next pay.", { money }),
+  debtPaid: (money) => say("Kept back for your debt: {money}.", { money }),
   offerFrom: (npc) => say("{npc} waits for your answer", { npc }),
   traits: {
     str: say("trait|str"),
@@ -74,7 +92,9 @@ export const words = {
   cost: say("It cost"),
   loot: say("Loot"),
   met: say("Met here"),
-  betterTry: (skills) => say("Better here: {skills}", { skills: skills.join(world.comma) }),
+  chance: (percent) => say("Chance of success: {percent}%", { percent }),
+  risk: (money, minutes) => say("A failure costs {money} and {time}.", { money, time: duration(minutes) }),
+  noDescription: say("Nothing more is known of it."),
   bonus: {
     attribute: say("bonus|attribute"),
     skill: say("bonus|skill"),
@@ -95,17 +115,27 @@ export const words = {
   sold: (item) => say("Sold {item}.", { item }),
   levelReached: (number) => say("You reached level {number}.", { number }),
   chapterReached: (number) => say("Chapter {number} opens.", { number }),
+  slow: say("No answer yet. Still waiting…"),
   offline: say("The server does not answer. Start it again and reload: nothing is lost."),
 };
 
-/** "Chapter 2 · The Wreck Road", unless the chapter has no name of its own. */
-export function chapterTitle({ chapter, chapter_name }) {
+/** "Chapter 2 · The Wreck Road", unless the chapter has no name of its own or the story is over. */
+export function chapterTitle({ chapter, chapter_name, ending }) {
+  if (ending) return words.end;
   const numbered = words.chapter(chapter);
   const isNamed = !/^(Chapter|第) ?\d+ ?章?$/.test(chapter_name) && chapter_name !== numbered;
   return isNamed ? `${numbered} · ${chapter_name}` : numbered;
 }
 
 export const number = (n) => n.toLocaleString(world.locale);
+
+/** "2 days, 3 hours". */
+function duration(minutes) {
+  const all = { day: Math.floor(minutes / 1440), hour: Math.floor(minutes / 60) % 24, minute: minutes % 60 };
+  const shown = Object.entries(all).filter(([unit, count]) => count || (!minutes && unit === "minute"));
+  const parts = shown.map(([unit, count]) => count.toLocaleString(world.locale, { style: "unit", unit, unitDisplay: "long" }));
+  return new Intl.ListFormat(world.locale, { type: "unit" }).format(parts);
+}
 
 /** An amount of gold, in the world's coins if it has any: "22 gp 9 sp". */
 export function money(amount) {
