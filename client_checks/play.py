@@ -5,7 +5,6 @@ English on the screen. The names of other games in `_games` may be given too.
 """
 
 import json
-import re
 import sys
 import threading
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ from client_checks import programs
 from client_checks.programs import CACHE, HERE, ROOT, execute, scratch
 from client_checks.scripted_model import endpoint
 from mcp_npc_tasks.language import PLACEHOLDER, Language, shipped
+from mcp_npc_tasks.readers.pack.starter import write_starter
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard.markup import marked, write_world
 from tests.language.pseudo import write_pack
@@ -33,8 +33,8 @@ _DRAMA = {
         Village = { links = ["Weir"], npcs = ["Warden Ash", "Nell"] }
         Weir = { stages = ["Old Mill"] }
         [events]
-        flood = { day = 1, time = "08:30", label = "The weir floods.", effects = [{ close = "Weir" }] }
-        ebb = { day = 3, time = "09:00", label = "The water falls.", effects = [{ open = "Weir" }] }
+        up = { day = 1, time = "08:30", label = "A flood.", effects = [{ close = "Weir" }] }
+        down = { day = 3, time = "09:00", label = "It ebbs.", effects = [{ open = "Weir" }] }
     """,
     "quests.toml": """
         [quests.farewell]
@@ -53,7 +53,7 @@ _DRAMA = {
         says = "So that is that."
         rewards = { "Miller's Letter" = 1 }
         facts = { over = 1 }
-        [npcs."Warden Ash"]
+        [present."Warden Ash"]
         unless = { facts = { gone = 1 } }
     """,
     "story.toml": """
@@ -75,7 +75,7 @@ class _MoodyModel:
         assert "FAIL" not in said
         if "HANG" in said:
             self.released.wait()
-        intent = "work" if "work" in said else "chat"
+        intent = "ask_for_work" if "work" in said else "chat"
         return {
             "content": json.dumps({"intent": intent}) if "response_format" in request else _LINE
         }
@@ -83,8 +83,7 @@ class _MoodyModel:
 
 def _games(folder, starter, model_url):
     """The flags of each game, by its name in play_page.mjs or its language."""
-    drama = write_pack(folder / "drama")
-    (drama / "locale" / "el.po").unlink()
+    write_starter(drama := folder / "drama")
     for name, text in _DRAMA.items():
         (drama / name).write_text(text, encoding="utf-8")
     return {
@@ -103,7 +102,7 @@ def _vocabulary(world, tag):
     language = world.speaking(Language(tag)).language
     catalogues = shipped("player", language.base), language.own
     texts = " ".join(text for own in catalogues for forms in own.values() for text in forms)
-    return re.sub(r"--model-url", "", PLACEHOLDER.sub(" ", texts))
+    return PLACEHOLDER.sub(" ", texts)
 
 
 def check(*chosen):

@@ -260,7 +260,7 @@ const games = {
     const { page, press, has, text } = player;
     for (const control of ["begin", "wait"]) await press(key(control));
     await press(key("place:Weir"), true);
-    assert.match(await text("dialog"), /The weir floods\.\nTime until a way opens: 2 days\./);
+    assert.match(await text("dialog"), /A flood\.\nTime until a way opens: 2 days\./);
     await press(key("dialog:agree"));
     await press(key("place:Weir"));
     assert.equal(await text(".caption h2"), "Weir");

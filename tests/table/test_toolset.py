@@ -42,7 +42,7 @@ async def test_a_world_is_shown_only_what_it_has_switched_on(sqlite_db):
         tools = await listed(game)
     assert NAMES - set(tools) == TRADE
     assert list(tools["attempt_stage"].input_schema["properties"]) == ["stage_name", "difficulty"]
-    assert tools["get_table_state"].input_schema["properties"] == {}
+    assert list(tools["get_table_state"].input_schema["properties"]) == ["stage_name"]
 
 
 async def test_a_world_with_no_ruleset_has_no_table(sqlite_db):
