@@ -42,7 +42,7 @@ def _marked_world(parent: Path) -> Path:
         "items": [("name", "kind", "price", "max_count"), (ore, "material", 100, 50)],
         "stages": [
             ("name", "chapter", "difficulties", "loot"),
-            (mine, 1, "easy; hell", f"{ore}×20"),
+            (mine, 1, "easy; hell:9", f"{ore}×20"),
         ],
         "npcs": [("name", "affinity"), (smith, 50)],
     }
