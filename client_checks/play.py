@@ -7,7 +7,6 @@ English on the screen. The names of other games in `_games` may be given too.
 import json
 import sys
 import threading
-from contextlib import ExitStack
 
 from client_checks import programs
 from client_checks.programs import CACHE, HERE, ROOT, execute, scratch
@@ -68,16 +67,18 @@ class _MoodyModel:
     """It answers, fails or hangs, as the player's words ask."""
 
     def __init__(self):
-        self.requests, self.failure, self.released = [], None, threading.Event()
+        self.requests, self.failure = [], None
 
     def answer(self, request):
         said = request["messages"][-1]["content"]
         assert "FAIL" not in said
         if "HANG" in said:
-            self.released.wait()
+            threading.Event().wait()
         intent = "ask_for_work" if "work" in said else "chat"
         return {
-            "content": json.dumps({"intent": intent}) if "response_format" in request else _LINE
+            "content": json.dumps({"intent": intent, "job": "any"})
+            if "response_format" in request
+            else _LINE
         }
 
 
@@ -109,8 +110,7 @@ def check(*chosen):
     job = {"browser": programs.chromium(), "pictures": str(CACHE / "screenshots"), "line": _LINE}
     job["playwright"] = str(programs.npm_package("playwright-core"))
     job["marked"] = {name: marked(name) for name in ("world", "npc", "stage", "gold", "typed")}
-    with scratch() as folder, endpoint(model := _MoodyModel()) as url, ExitStack() as stack:
-        stack.callback(model.released.set)
+    with scratch() as folder, endpoint(_MoodyModel()) as url:
         starter = load_world(write_pack(folder / "1066"))
         games = _games(folder, starter, url)
         assert set(chosen) <= set(games), f"Choose from: {', '.join(games)}"

@@ -111,6 +111,13 @@ async function haggleBlindly({ page, press, settle, has, byKeyboard }) {
   assert((await has(".offer")) && !(await has(`button${key("choice:haggle")}`)));
 }
 
+/** Whether the offer is on a difficulty that a debt would close, so that bad dice could end the check. */
+const isLongOdds = ({ page }) =>
+  page.evaluate(async () => {
+    const { offer } = (await import("./game.js")).state.talk;
+    return /"difficulty":"(brutal|hell|凶险)/.test(JSON.stringify(offer));
+  });
+
 async function playAQuest(player, typed) {
   const { press, has, amount } = player;
   if (await has(key("begin"))) await player.picture("title").then(() => press(key("begin")));
@@ -119,8 +126,8 @@ async function playAQuest(player, typed) {
   await player.type(typed);
   assert((await player.text(".mine >> nth=-1")).endsWith(typed));
   await press(key("choice:ask_for_work"));
-  for (let asked = 0; !(await has(`button${key("choice:haggle")}`)); asked++) {
-    assert(asked < 10, "no offer can be haggled over");
+  for (let asked = 0; !(await has(`button${key("choice:haggle")}`)) || (await isLongOdds(player)); asked++) {
+    assert(asked < 10, "no easy offer can be haggled over");
     await press(key("choice:other_work"));
   }
   const opening = await amount(".offer .gold");

@@ -192,7 +192,11 @@ def _require_credit(
     if difficulty in easier or debt <= held.get(world.gold.name, 0):
         return
     owed, names = world.money(debt), ", ".join(world.difficulties.label_all(easier))
-    message = call.say("The player owes {owed} for lost attempts.", owed=owed)
+    message = call.say(
+        "Debt for lost attempts: {owed}. Until it is paid, only these are open: {names}.",
+        owed=owed,
+        names=list(world.difficulties.label_all(easier)),
+    )
     fix = tell("Until a quest's pay covers that, play on: {names}.", names=names)
     raise _refusal(Violation("in_debt", "difficulty", message, fix), tell("No die was drawn."))
 
