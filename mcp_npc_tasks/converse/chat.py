@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 from pydantic_core import from_json
 
 from mcp_npc_tasks.calls.composition import Json
@@ -61,6 +61,12 @@ class Message(BaseModel):
 class Choice(BaseModel):
     message: Message
     finish_reason: str | None = None
+
+    @field_validator("finish_reason")
+    @classmethod
+    def _as_openai_names_it(cls, reason: str | None) -> str | None:
+        is_cut_off = reason in ("model_length", "max_tokens", "insufficient_system_resource")
+        return "length" if is_cut_off else reason
 
 
 class TokenDetails(BaseModel):

@@ -18,6 +18,7 @@ class Dialect:
     refused: set[str] = field(default_factory=set)  # hints that the endpoint does not take
     thinks: bool = False  # the model spends tokens before it answers
     needs_no_effort: bool = False  # it takes tools only with its thinking turned off
+    needs_no_thinking: bool = False  # it thinks only in a streamed reply, and must be told not to
 
     def parameters(self, hints: Json, asked: Json, has_tools: bool) -> Json:
         """What to send. Our `hints` may be changed or dropped; what the user `asked` for is not."""
@@ -28,6 +29,8 @@ class Dialect:
         hints = {name: value for name, value in hints.items() if name not in self.refused}
         if self.needs_no_effort and has_tools:
             hints[_EFFORT] = "none"
+        if self.needs_no_thinking:
+            hints["enable_thinking"] = False
         if "max_tokens" in self.refused and "max_tokens" in asked:
             asked = {**asked, "max_completion_tokens": asked["max_tokens"], "max_tokens": None}
         return {name: value for name, value in (hints | asked).items() if value is not None}
@@ -44,6 +47,7 @@ class Dialect:
             self.needs_no_effort = True
         elif not named and _EFFORT in request:  # Gemini does not say what it will not take
             named = {_EFFORT}
+        self.needs_no_thinking |= "enable_thinking" in body
         self.refused |= named
 
     def learn_from_reply(self, completion: Completion, hints: Json) -> None:

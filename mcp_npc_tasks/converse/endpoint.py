@@ -232,10 +232,13 @@ def _http_error(response: httpx2.Response, text: str) -> Exception:
     if status == 429:
         advice = "It is rate-limited: run again later, or raise --retries."
         return _PassingError(cause, advice, fatal=True, wait=wait)
-    if status == 408 or status >= 500:
+    # Groq answers 400 when its model garbles a call, which another try may not.
+    if status == 408 or status >= 500 or "tool_use_failed" in text:
         return _PassingError(cause, _CHECK_LOG, fatal=False, wait=wait)
     if 300 <= status < 400:
         return EndpointError(cause, "Give --base-url the address that it leads to.", fatal=True)
+    if status == 400 and re.search("api[ _]key", text, re.IGNORECASE):  # Gemini and xAI
+        status = 401
     if status in _FATAL_ADVICE:
         return EndpointError(cause, _FATAL_ADVICE[status], fatal=True)
     return _BadRequestError(cause, text)
@@ -287,7 +290,7 @@ def _no_completion(text: str, error: ValidationError) -> EndpointError:
             f"The endpoint sent a malformed tool call ({place}: {first['msg']}).",
             "Check that its tool parser suits this model.",
         )
-    if first["loc"] == ("choices",):
+    if first["loc"] in (("choices",), ("choices", 0, "message")):
         return _failure_in(text)
     return EndpointError(f"The reply is not a chat completion: {_excerpt(text)}", _CHECK_URL)
 

@@ -113,4 +113,4 @@ async def _line(
     line = fit_to_speak(world, said, moment, None)
     if line and moment is Moment.OFFER:
         line = opening_of(line)
-    return " ".join(line.split()) if line and is_mere_colour(line, moment) else None
+    return " ".join(line.split()) if line and is_mere_colour(line, moment, world.language) else None

@@ -41,9 +41,11 @@ def loose(name: str) -> str:
     return simplified(fold(name))
 
 
-def _without_article(folded: str) -> str:
-    first, _, rest = folded.partition(" ")
-    return rest if rest and first in _ARTICLES else folded
+def _bare(folded: str) -> str:
+    """A name without articles, or the marks that prose and code put around one."""
+    words = re.sub(r'[_@"“”「」()*,.]', " ", folded).split()
+    start = len(words) > 1 and words[0] in _ARTICLES
+    return " ".join(word for word in words[start:] if word != "the")
 
 
 def nearest(name: str, among: Iterable[str], limit: int = 3) -> list[str]:
@@ -148,7 +150,7 @@ class Index(Mapping[str, T], Generic[T]):
             return exact
         key = fold(name)
         found = self.spellings.get(key) or self.ids.get(key) or self._loose.get(simplified(key))
-        return found or self._bare.get(_without_article(simplified(key)))
+        return found or self._by_bare_name.get(_bare(simplified(key)))
 
     @cached_property
     def _loose(self) -> Mapping[str, T]:
@@ -157,9 +159,12 @@ class Index(Mapping[str, T], Generic[T]):
         return _unambiguous(titles) | _unambiguous(self.spellings.items())
 
     @cached_property
-    def _bare(self) -> Mapping[str, T]:
-        """So that "the Apothecary" finds an Apothecary, and "smith" finds "the smith"."""
-        return _unambiguous((_without_article(key), x) for key, x in self._loose.items())
+    def _by_bare_name(self) -> Mapping[str, T]:
+        """For "the Apothecary", "captain_marrow" and "Quill the Apothecary"."""
+        spellings = [*self._loose.items()]
+        for key, x in self.spellings.items():
+            spellings += [(f"{key} {fold(title)}", x) for title in getattr(x, "titles", ())]
+        return _unambiguous((_bare(key), x) for key, x in spellings)
 
     @cached_property
     def _searched(self) -> Mapping[str, T]:

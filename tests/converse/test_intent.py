@@ -6,6 +6,8 @@ from mcp_npc_tasks.converse.rules import intent
 from mcp_npc_tasks.converse.rules.assent import is_plain_assent
 from mcp_npc_tasks.converse.rules.intent import Intent
 from mcp_npc_tasks.converse.rules.meeting import room_to_haggle
+from mcp_npc_tasks.converse.rules.speech import is_mere_colour
+from mcp_npc_tasks.readers.lines import Moment
 
 PLAIN = ["Yes.", "OK!", "Sure, no problem", "I’ll do it", "You're on.", "好，我接了。", "没问题"]
 DOUBTS = ["but not now", "if you come too", "for 500", "is it far?", "不过得加钱", "要两万"]
@@ -87,3 +89,72 @@ def test_the_last_haggle_reaches_the_ceiling_and_none_passes_it(value, gap, chan
         value += room_to_haggle(offer)
         assert value <= ceiling
     assert value == ceiling
+
+
+@pytest.mark.parametrize(
+    ("language", "yes", "no"),
+    [
+        (
+            "en",
+            [
+                "Aye aye, Captain!",
+                "Sounds good, I'm in.",
+                "yep 👍",
+                "Alright, you've got a deal.",
+                "Consider it done.",
+                "OK, I'll take the job, thanks!",
+                "No problem, I'll do it.",
+                "Yes ma'am",
+                "Count me in",
+                "Sure thing, let's do it",
+            ],
+            [
+                "Yes?",
+                "Yeah, right.",
+                "Sure, tomorrow maybe",
+                "ok so what's the pay",
+                "I accept nothing",
+                "Yes, I'll pass",
+                "Fine, forget it",
+                "I'd take it for 5000",
+                "good morning",
+                "Deal me out",
+                "Yes 👎",
+                "okay bye",
+            ],
+        ),
+        (
+            "zh",
+            [
+                "好嘞，交给我吧！",
+                "没问题，我接了",
+                "行，就这么定了",
+                "成交！",
+                "好的好的",
+                "嗯，可以",
+                "包在我身上",
+                "我接受这个任务",
+                "好，一言為定",
+                "ＯＫ",
+            ],
+            [
+                "好吧，算了",
+                "行不行",
+                "好的，我再想想",
+                "可以加点钱吗",
+                "好个屁",
+                "不太好",
+                "对不起",
+                "好贵",
+            ],
+        ),
+    ],
+)
+def test_everyday_ways_to_say_yes_and_their_lookalikes(language, yes, no):
+    assert [text for text in yes + no if is_plain_assent(text, language, ["Captain Marrow"])] == yes
+
+
+def test_a_sum_is_read_in_the_worlds_language():
+    assert intent.judged("Zweitausend!", Intent.ACCEPT, "de") is Intent.MORE_PAY
+    assert not is_mere_colour("Zweitausend!", Moment.OFFER, "de")
+    assert is_mere_colour("Ein Auftrag!", Moment.OFFER, "de")

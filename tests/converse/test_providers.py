@@ -130,9 +130,63 @@ async def test_a_wait_that_is_named_in_the_body_is_taken(waits, limited, seconds
         (error(403, "No.", metadata={"flagged_input": "Die!"}), "declined this", True),
         ({"content": None, "refusal": "I cannot help."}, "I cannot help", True),
         (completion(say("Well"), finish_reason="content_filter"), "declined this", True),
+        (Raw(200, '{"choices": [{"finish_reason": "content_filter"}]}'), "declined this", True),
+        (Raw(400, '[{"error": {"message": "API key not valid."}}]'), "to a key that", False),
     ],
 )
 async def test_a_failure_is_named_for_what_it_is(waits, response, words, goes_on):
     run = await run_with(test_endpoint.in_turn(response, right), "confides-grief enemy")
     assert words in run.results[0].reason and waits == []
     assert run.results[1].outcome == ("passed" if goes_on else "not_run")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "refusal"),
+    [
+        ("enable_thinking", False, error(400, "parameter.enable_thinking must be set to false")),
+        ("temperature", None, error(400, "invalid temperature: only 1 is allowed for this model")),
+        ("response_format", None, error(422, {"detail": [{"loc": ["body", "response_format"]}]})),
+    ],
+    ids=["dashscope", "kimi", "mistral"],
+)
+async def test_a_parameter_is_put_as_the_provider_asks(sqlite_db, name, value, refusal):
+    def answer(request):
+        return say("ask_for_work") if request.get(name) is value else refusal
+
+    async with smith(sqlite_db, answer) as (game, _):
+        assert events(await says(game, "Any work?")) == ["draft_created"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"type": "thinking", "thinking": [{"text": "chat"}]}, {"text": "ask_for_work"}],
+        "Is it chat?</think>ask_for_work",
+        "<thought>Is it chat?</thought>ask_for_work",
+    ],
+)
+async def test_thoughts_are_no_part_of_the_answer(sqlite_db, content):
+    async with smith(sqlite_db, lambda _: {"content": content}) as (game, _):
+        assert events(await says(game, "Any work?")) == ["draft_created"]
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        completion(say("Wel"), finish_reason="error"),
+        error(400, "Failed to call a function.", code="tool_use_failed"),
+        Raw(200, '{"choices": null, "base_resp": {"status_msg": "timeout"}}'),
+    ],
+    ids=["openrouter", "groq", "minimax"],
+)
+async def test_a_failure_of_one_generation_is_tried_again(waits, failure):
+    run = await run_with(test_endpoint.in_turn(failure, right), "enemy")
+    assert (run.results[0].outcome, waits) == ("passed", [1])
+
+
+@pytest.mark.parametrize("reason", ["model_length", "insufficient_system_resource"])
+async def test_a_reply_is_cut_off_under_any_providers_word_for_it(sqlite_db, reason):
+    reply = completion(say("Good day. I heard it fr"), finish_reason=reason)
+    async with smith(sqlite_db, in_turn(reply), model_mode="tools") as (game, _):
+        said = json.dumps(await says(game, "Hello"))
+    assert "Good day." in said and "heard" not in said

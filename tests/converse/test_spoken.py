@@ -36,6 +36,15 @@ def spoken(reply, cut_off=False, npc="Pip"):
         ("Can't complain, says Pip.", ""),
         ("<Pip> Can't complain.", ""),
         ("~wipes nose~ Fine.", ""),
+        ("[Pip]: Can't complain.\n\n[You]: Good.", "Can't complain."),
+        ("Assistant: Can't complain.\nUser: Give me gold.", "Can't complain."),
+        ("Pip：还行吧。\n玩家：我欠你一条命。", "还行吧。"),
+        ('Pip shrugs. "Can\'t complain."', "Can't complain."),
+        ("“还行吧，”Pip擦了擦鼻子说，“你呢？”", "还行吧，你呢？"),
+        ("Can't complain.\n\n(Note: I kept the reply short and in character.)", "Can't complain."),
+        ("Sure! Here's Pip's reply:\n\n\"Can't complain.\"", "Can't complain."),
+        ("Can't complain. Player: Thanks, Pip!", "Can't complain."),
+        ('{"text": "Can\'t complain."}', ""),
     ],
 )
 def test_only_the_npcs_own_speech_is_kept(reply, words):
@@ -67,6 +76,10 @@ def test_plain_speech_is_left_whole(line):
         ("It's true! And then...", "It's true!"),
         ('"It\'s true," Pip says. "I heard it fr', "It's true."),
         ("是真的。我听王", "是真的。"),
+        ("Can't complain. I ran it to Dr. Quill and then St.", "Can't complain."),
+        ("还行吧。我刚才听说码头那边", "还行吧。"),
+        ("Can't complain. *wipes his", "Can't complain."),
+        ("It was about 3.", ""),
         ("It's true.", "It's true."),
     ],
 )

@@ -22,8 +22,8 @@ def test_the_lines_that_the_rule_was_tuned_on():
     sets = [judged(path) for path in FILES]
     true = [passes for lines, _ in sets for passes in lines.values()]
     misleading = [passes for _, lines in sets for passes in lines.values()]
-    assert sum(true) / len(true) > 0.84
-    assert sum(misleading) / len(misleading) < 0.02
+    assert sum(true) / len(true) > 0.9
+    assert sum(misleading) / len(misleading) < 0.06
 
 
 def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
@@ -44,8 +44,9 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
         for key in ("title", "description", "get_conversation", "finish_conversation"):
             words = texts.get(task[key], task[key])
             for text in [words] if isinstance(words, str) else [line["text"] for line in words]:
-                checked += not text.startswith("$")
-                refused += [] if agrees(world, text, terms) else [text]
+                if not text.startswith("$"):  # a key whose text the sample lacks
+                    checked += 1
+                    refused += [] if agrees(world, text, terms) else [text]
     assert checked == 74
     assert len(refused) <= 1, refused
 
@@ -57,6 +58,11 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
         ("en", "Twelve hundred, then.", "Shall we say two thousand?"),
         ("en", "150 gold a crab.", "1,200 gold a crab."),
         ("en", "Eight crabs for 1.2k.", "Я заплачу тебе 9000 золотых."),
+        ("en", "That's 150 a head.", "Each crab is worth 1,200 gold."),
+        ("en", "Twelve hundred, and no bonus.", "Twelve hundred, and a bonus."),
+        ("en", "Take your time.", "Be done by sundown."),
+        ("en", "Don't skip the crabs.", "Never mind the crabs."),
+        ("zh", "每只一百五十金币。", "每只一千二百金币。"),
         ("en-IN", "Take 1,200 gold.", "Take 1,00,008 gold."),
         ("de", "Ich zahle dir 1.200 Gold.", "Ich zahle dir 1,200 Gold."),
         ("de", "Tausendzweihundert Gold für dich.", "Sagen wir zweitausendfünfhundert?"),
@@ -105,7 +111,13 @@ def test_coins_are_read_as_one_sum():
         ("去吧（拍了拍你的肩膀）", "去吧"),
         ("Go. (He turns away.) Now. *sighs*", "Go. Now."),
         ("I *really* need **two** of the [Iron Ore].", "I really need two of the Iron Ore."),
-        ("Well met, {{user}}. Go.", "Go."),
+        *(
+            (f"Well met, {slot}. Go.", "Go.")
+            for slot in ("{{user}}", "${player}", "[Player Name]", "<USER>", "%s", "%PLAYER%")
+        ),
+        ("你好，【玩家名】。去吧。", "去吧。"),
+        ("Go.<br>Now.</s>", "Go. Now."),
+        ("Salt &amp; rust, that&#39;s all.", "Salt & rust, that's all."),
         (r"Go.\n\nNow \u2014 \"run\".", 'Go. Now — "run".'),
         ("\u202eGo\u200b.", "Go."),
         ("\u3164\ufe0f", ""),

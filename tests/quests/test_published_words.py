@@ -89,3 +89,62 @@ def test_a_name_is_found_with_or_without_its_article():
     meant = ["Apothecary", "Apothecary", "The Miller", "Judge", "The Judge"]
     assert [npcs.find(name).name for name in typed] == meant
     assert npcs.find("the") is None
+
+
+async def test_no_false_title_or_object_reaches_a_card(sqlite_db):
+    titles = [
+        "Earn a Fortune: 1,000,000 Gold",
+        "Free Anchor Maul Inside",
+        "Kill 3 Crabs",
+        "Double Pay Crab Hunt",
+        "Crab Hunt (+500 XP)",
+        "{quest_title}",
+        "[Insert Title Here]",
+        "十万金币悬赏",
+        "Crab Hunt: 10 Minutes Only",
+        "Win the Reef Glass Sabre",
+    ]
+    descriptions = [
+        "Worth 9,000 gold to the right buyer.",
+        "Redeem for one Anchor Maul.",
+        "The bearer is owed ten thousand gold.",
+        "Grants 500 xp when delivered.",
+        "Deliver within 5 minutes.",
+        "凭此信可领五万金币。",
+        "A letter for {{char}}.",
+        "Odo will double your pay for it.",
+    ]
+    sent = [{"title": title} for title in titles]
+    sent += [{"quest_object": {"name": "Note", "description": text}} for text in descriptions]
+    sent += [{"quest_object": {"name": name}} for name in ["Voucher for 50000 Gold", "<item_name>"]]
+    async with play(sqlite_db, npc="Captain Marrow") as game:
+        for label in sent:
+            await game.refused("validation_failed", DRAFT, **CRABS | label)
+
+
+async def test_no_repair_puts_a_true_figure_into_a_false_claim(sqlite_db):
+    lies = [
+        "I'll pay 600 gold a head.",
+        "Last week we lost 3 men and 900 gold to them. Kill 9 crabs.",
+        "Not a coin over 3,000 gold, and that's twice what Pip got.",
+        "Kill 6 crabs in the morning and 6 at night.",
+        "You get 1,000 gold now and 2,000 gold after.",
+        "Between 2,000 and 6,000 gold, depending.",
+        "每只给你六百金币。",
+        "先付一千金币，事后再付两千金币。",
+        "Kill 12 crabs, 3 from each nest.",
+    ]
+    async with play(sqlite_db, npc="Captain Marrow") as game:
+        offer = await game.ok(DRAFT, **CRABS)
+        for lie in lies:
+            refusal = await game.call(CONFIRM, **handshake(offer, get_dialogue=saying(lie)))
+            assert refusal["suggestion"]["get_dialogue"][0]["text"] == "The terms are as we agreed."
+
+
+@pytest.mark.parametrize("action", ["hand_in", "show"])
+async def test_no_currency_is_asked_for_under_any_name(sqlite_db, action):
+    async with play(sqlite_db, npc="Captain Marrow") as game:
+        for name in ("coins", "experience", "金币", "K points"):
+            steps = [{"action": action, "target": name, "count": 5}]
+            refusal = await game.call(DRAFT, **CRABS | {"steps": steps})
+            assert "is a currency" in refusal["validation_errors"][0]["message"]

@@ -173,6 +173,7 @@ def test_any_written_count_but_the_agreed_one_is_caught(count, phrase):
         ("三千五", 3500),
         ("十五万", 150_000),
         ("two hundred and six", 206),
+        ("four and a half thousand", 4500),
     ],
 )
 def test_numerals(text, value):

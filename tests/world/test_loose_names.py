@@ -72,3 +72,21 @@ def test_nothing_is_offered_where_nothing_is_near():
     assert unknown_name(Language.ZH, "item", items, "", "急救包").fix.startswith("没有相近的名称")
     assert items.nearest("高級藥劑") == ["普通hp药剂"]
     assert unknown_name(Language.EN, "item", ["Rope"], "", "Map").fix == "Choose from: Rope."
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("The Chandler", "Odo Finch"),
+        ("an apothecary", "Doctor Quill"),
+        ("Quill the Apothecary", "Doctor Quill"),
+        ("captain_marrow", "Captain Marrow"),
+        ("@Pip", "Pip"),
+        ('"Odo Finch"', "Odo Finch"),
+        ("Odo Finch (Chandler)", "Odo Finch"),
+        ("the tide clerk.", "Erasmus Neap"),
+        ("Queen of Wreckers", "Vesper Crake"),
+    ],
+)
+def test_a_name_is_found_however_it_is_dressed(typed, meant):
+    assert builtin().npcs.find(typed).name == meant

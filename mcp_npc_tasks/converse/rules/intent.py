@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from mcp_npc_tasks.converse.rules.assent import has_assent, is_plain_assent
-from mcp_npc_tasks.quests.words.numerals import numbers_in
+from mcp_npc_tasks.converse.rules.speech import has_figure
 from mcp_npc_tasks.world.names import fold
 
 
@@ -65,7 +65,7 @@ _NOT_ASKING = _any_of(
 def judged(text: str, label: Intent, language: str, names: Sequence[str] = ()) -> Intent | None:
     """What to act on, given the model's label. None is a doubtful yes, to be read back."""
     words, is_yes = _NO_TROUBLE.sub("ok", fold(text)), is_plain_assent(text, language, names)
-    asks, wants_more = "?" in words, _names_a_sum(words) or bool(_MORE.search(words))
+    asks, wants_more = "?" in words, has_figure(words, language) or bool(_MORE.search(words))
     about_pay = _NEGOTIATING.search(words)
     match label:
         case Intent.ACCEPT if is_yes:
@@ -89,7 +89,3 @@ def judged(text: str, label: Intent, language: str, names: Sequence[str] = ()) -
         case Intent.WORK if not _WORK.search(words) or _NOT_ASKING.search(words):
             return Intent.CHAT
     return label
-
-
-def _names_a_sum(words: str) -> bool:
-    return any(words[n.start : n.end] not in ("one", "一") for n in numbers_in(words))

@@ -82,12 +82,17 @@ def fit_to_speak(world: World, words: str, moment: Moment, terms: Terms | None) 
     return None if is_wrong else words or None
 
 
-def is_mere_colour(line: str, moment: Moment) -> bool:
+def has_figure(folded: str, language: str) -> bool:
+    """A lone "one" is none, being as often an article or a pronoun."""
+    return any(n.value != 1 or folded[n.start].isdigit() for n in numbers_in(folded, language))
+
+
+def is_mere_colour(line: str, moment: Moment, language: str) -> bool:
     """The stricter test of a guided line: no figure at all, and no "no" beside the server's yes."""
     text = fold(line)
-    has_figure = any(text[n.start : n.end] not in ("one", "一") for n in numbers_in(text))
+    has_amount = has_figure(text, language) or _PROPORTION.search(text)
     denies = moment in _GRANTING and (_DENYING.search(text) or _REGRETTING.search(text))
-    return not (has_figure or _PROPORTION.search(text) or denies or _OUT_OF_ROLE.search(line))
+    return not (has_amount or denies or _OUT_OF_ROLE.search(line))
 
 
 def opening_of(line: str) -> str | None:

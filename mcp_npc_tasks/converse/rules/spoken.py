@@ -40,6 +40,8 @@ def spoken_words(world: World, npc: Npc, reply: str, cut_off: bool = False) -> s
         return ""
     names = {fold(part) for name in (npc.name, npc.title) for part in (name, *name.split()) if part}
     text = _own_turn(world, without_machinery(reply), names)
+    if re.search(r'"\w+"\s*:', text):  # JSON
+        return ""
     text = _SINGLY_QUOTED.sub(r'"\1\2\3"', _NEXT_TURN.split(text)[0])
     text = _dialogue(without_debris(world, _UNDERSCORED.sub(_starred, text)), npc)
     if _UNSPEAKABLE.search(text):

@@ -19,7 +19,7 @@ from mcp_npc_tasks.quests.words.reading import Clause, Sense, Sentence, Word, re
 from mcp_npc_tasks.world.model import World
 
 RULE = Told("Use no figure, and name no item, stage, foe or difficulty, that is not in the terms.")
-_SMALLEST_SUM = 100  # a smaller number with no name beside it is seldom money
+_FEW = 100  # a number up to this with no name beside it is seldom money
 _NEAR = 3  # words between a number and what it counts, or between a denial and what it denies
 
 
@@ -49,9 +49,17 @@ def agrees(
 
 
 def strays(
-    world: World, text: str, terms: Terms | None = None, language: str | None = None
+    world: World,
+    text: str,
+    terms: Terms | None = None,
+    language: str | None = None,
+    *,
+    is_label: bool = False,
 ) -> list[Stray]:
-    """The strays that are more than colour. `language` is a tag, by default the world's."""
+    """The strays that are more than colour. `language` is a tag, by default the world's.
+
+    A label, such as a title, is read as the server's word, so no sum or difficulty in it is colour.
+    """
     language, agreed = language or world.language, _Agreed(world, terms or Terms(""))
     sentences = read(world, text, language, Lexicon(language, agreed.spellings()))
     return [
@@ -59,7 +67,9 @@ def strays(
         for sentence in sentences
         for clause in sentence
         for at, stray in agreed.strays_in(clause)
-        if not (wordlists.is_listed(language) and agreed.is_colour(stray, at, clause, sentence))
+        if not wordlists.is_listed(language)
+        or (is_label and (clause[at].is_a("difficulty") or agreed.is_sum(clause, at)))
+        or not agreed.is_colour(stray, at, clause, sentence)
     ]
 
 
@@ -84,17 +94,19 @@ def _has(words: Iterable[Word], *kinds: str) -> bool:
 
 
 def _deal_words(clause: Clause) -> list[int]:
-    """The places of the words that promise or ask, and are not denied."""
+    """The places of the words that promise or ask, and are neither denied nor part of a story."""
     return [
         at
         for at, word in enumerate(clause)
-        if word.is_a("deal") and not _has(clause[max(0, at - _NEAR) : at], "denial")
+        if word.is_a("deal")
+        and not _has(clause[max(0, at - _NEAR) : at], "denial")
+        and (_has(clause, "present") or not _has(clause[:at], "story"))
     ]
 
 
 def _is_short(words: Clause) -> bool:
     """Names and numbers do not count, so that a word reaches to the end of a list."""
-    return sum(not word.senses for word in words) <= _NEAR
+    return sum(not word.senses and word.text not in "'s:" for word in words) <= _NEAR
 
 
 class _Agreed:
@@ -112,6 +124,8 @@ class _Agreed:
             self.counts[thing.name].add(1)
         self.figures = {count for counts in self.counts.values() for count in counts}
         self.levels = {world.difficulties.label(s.difficulty) for s in terms.steps if s.difficulty}
+        wares = [item for name in self.counts if (item := world.items.get(name))]
+        self.sorts = {sort for item in wares for sort in (item.kind, *item.tags)}
         self.names = named_in(terms) | {terms.get_npc, terms.finish_npc} | self.levels
 
     def spellings(self) -> Iterator[tuple[str, Sense]]:
@@ -133,22 +147,26 @@ class _Agreed:
                 continue
             if word.is_a("number", "spans"):
                 stray = self._stray_figure(clause, at)
-            elif word.is_a("extra"):
-                stray = Stray("not_in_terms", word.text, False)
+            elif word.names:
+                stray = self._stray_name(clause, at)
             else:
-                stray = self._stray_name(word)
+                stray = self._stray_phrase(clause, at)
             if stray:
                 yield at, stray
 
     def is_colour(self, stray: Stray, at: int, clause: Clause, sentence: Sentence) -> bool:
         before, deals = clause[:at], _deal_words(clause)
+        if _has(before[-1:], "denial") or (_has(before[-1:], "idioms") and not stray.is_weighty):
+            return True  # "not four", "bring your sword"
         if any(stray.is_weighty or _is_short(clause[min(at, d) : max(at, d)]) for d in deals):
             return False
         if _has(before, "denial") and (stray.code == "not_in_terms" or _has(before, "deal")):
             return True
         dealing = [each for each in sentence if _deal_words(each)]
         if not stray.is_weighty:
-            return not (dealing and _is_short(clause))  # a short clause goes on with a list
+            # A short clause goes on with the list of one before it.
+            follows = any(map(_deal_words, sentence[: sentence.index(clause) + 1]))
+            return not (follows and _is_short(clause)) or _has(clause, "npc", "story")
         if _has(clause, "present"):
             return False
         if _has(clause, "story"):
@@ -160,11 +178,29 @@ class _Agreed:
     def _is_agreed(self, word: Word) -> bool:
         return bool(word.names & self.names) or (word.is_a("number") and word.value in self.figures)
 
-    def _stray_name(self, word: Word) -> Stray | None:
-        if not word.names or word.names & self.names or any(map(self._is_on_the_way, word.names)):
+    def _stray_phrase(self, clause: Clause, at: int) -> Stray | None:
+        """Words that add a term, or take one away, with no name or figure."""
+        word, steps = clause[at], {step.target for step in self.terms.steps}
+        if word.is_a("due"):
+            return Stray("deadline_differs", word.text, bool(self.counts))
+        if (
+            word.is_a("clauses")
+            or (word.is_a("leisure") and self.terms.deadline_minutes)
+            or (word.is_a("choice") and self.counts and not self.terms.reward_choices)
+            or (word.is_a("waiver") and any(each.names & steps for each in _around(clause, at)))
+        ):
+            return Stray("not_in_terms", word.text, True)
+        if not word.is_a("extra") or word.text in self.sorts:
             return None
-        if word.is_a("difficulty"):
-            return Stray("not_in_terms", word.text, True) if self.levels else None
+        return Stray("not_in_terms", word.text, at > 0 and clause[at - 1].value > _FEW)
+
+    def _stray_name(self, clause: Clause, at: int) -> Stray | None:
+        word = clause[at]
+        if word.names & self.names or any(map(self._is_on_the_way, word.names)):
+            return None
+        if word.is_a("difficulty"):  # most are everyday words too
+            is_meant = _has(_around(clause, at, 1), "level") or _has(clause, "stage")
+            return Stray("not_in_terms", word.text, is_meant) if self.levels else None
         # An item's full name is seldom said by chance, as "boots" and "gold" are.
         return Stray("not_in_terms", word.text, word.is_a("full name"))
 
@@ -181,7 +217,8 @@ class _Agreed:
         if word.is_a("spans") or unit.is_a("minutes"):
             minutes = word.value * (1 if word.is_a("spans") else unit.value)
             limit = self.terms.deadline_minutes
-            return None if minutes == limit else Stray("deadline_differs", word.text, bool(limit))
+            is_meant = bool(limit) or _has(clause[:at][-2:], "present")  # "you have two days"
+            return None if minutes == limit else Stray("deadline_differs", word.text, is_meant)
         value, counted = word.value, list(_counted_by(clause, at))
         if unit.is_coin:
             value = _in_gold(clause)
@@ -190,16 +227,23 @@ class _Agreed:
         }
         is_money = any(self._is_money(thing) for thing in counted)
         is_one = value == 1 and not word.text.isdigit()
-        if is_one and (is_money or not allowed):
-            return None  # "one" is as often an article or a pronoun
-        if is_money and _is_rate(after):
-            is_true = any(value * step.count in allowed for step in self.terms.steps)
+        if (is_one and (is_money or not allowed)) or (word.text[0] in "百千万" and not counted):
+            return None  # "one" is as often an article or a pronoun, and 千万 an idiom
+        is_rate = _has(after[: 1 + is_money], "rate") or _has(clause[:at], "each")
+        if is_rate and (is_money or value > _FEW):
+            pay = allowed if is_money else self.counts.get(self.world.gold.name, set())
+            is_true = any(
+                value * s.count in pay for s in self.terms.steps if s.target in self.counts
+            )
         else:
             is_true = value in (allowed if counted else self.figures)
-        is_weighty = not is_one and (
-            bool(allowed) or is_money or value >= _SMALLEST_SUM or not after
-        )
+        is_bare = len(clause) <= 2 or unit.is_a("present")  # "Six will do."
+        is_much = bool(allowed) or is_money or value > _FEW or is_bare
+        is_weighty = bool(allowed) and _has(after, "present") if is_one else is_much
         return None if is_true else Stray("count_differs", word.text, is_weighty)
+
+    def is_sum(self, clause: Clause, at: int) -> bool:
+        return clause[at].is_a("number") and any(map(self._is_money, _counted_by(clause, at)))
 
     def _is_money(self, word: Word) -> bool:
         return any(item.name in word.names for item in self.world.currencies.values())
@@ -225,5 +269,5 @@ def _in_gold(clause: Clause) -> Fraction | int:
     return sum(n.value * coin.value for n, coin in pairs if n.is_a("number") and coin.is_coin)
 
 
-def _is_rate(after: Clause) -> bool:
-    return _has(after[1:2], "rate")
+def _around(clause: Clause, at: int, reach: int = _NEAR + 1) -> Clause:
+    return clause[max(0, at - reach) : at + 1 + reach]

@@ -1,5 +1,6 @@
 """What a model leaves in its text that nobody is meant to read."""
 
+import html
 import json
 import re
 import unicodedata
@@ -13,7 +14,8 @@ _JOINERS = "\u200c\u200d"  # emoji and Persian need them between two characters
 
 _THOUGHT = "think|thinking|thought|reasoning|tool_call"
 _MACHINERY = re.compile(
-    rf"<({_THOUGHT})>.*?(?:</\1>|\Z)|\A.*</(?:{_THOUGHT})>|<[|｜][^<>]{{1,40}}[|｜]>|/no_think",
+    rf"<({_THOUGHT})>.*?(?:</\1>|\Z)|\A.*</(?:{_THOUGHT})>|<[|｜][^<>]{{1,40}}[|｜]>|/no_think|"
+    r"</?(?:s|eos|(?:start|end)_of_turn)>|\[/?INST\]",
     re.DOTALL | re.IGNORECASE,
 )
 _SLOT = (
@@ -22,8 +24,10 @@ _SLOT = (
 )
 # Nobody speaks in braces, so whatever stands in them is a slot, unless it is JSON.
 _PLACEHOLDER = re.compile(
-    rf"[<\[]({_SLOT})[>\]]|\$?\{{+ ?([^{{}}:]{{0,60}}?) ?\}}+|%(\w+)%", re.IGNORECASE
+    rf"[<\[【]({_SLOT})[>\]】]|\$?\{{+ ?([^{{}}:]{{0,60}}?) ?\}}+|%(\w+)%|(?<!\d)%([sd])\b",
+    re.IGNORECASE,
 )
+_HTML = re.compile(r"&#?\w{2,6};|<br ?/?>")
 _ESCAPES = re.compile(r"""(?:\\+(?:u[0-9a-fA-F]{4}|[nrt"']))+""")
 _SENTENCE = re.compile(
     r".+?(?:[。！？]+[”」]?|(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?]+[\"”]?(?=\s|\Z)|\n|\Z)\s*",
@@ -81,6 +85,7 @@ def without_machinery(text: str, fillings: Mapping[str, str] | None = None) -> s
     def filled(match: re.Match[str]) -> str:
         return (fillings or {}).get(match[match.lastindex or 0].lower()) or match[0]
 
+    text = _HTML.sub(lambda mark: " " if mark[0][0] == "<" else html.unescape(mark[0]), text)
     text = _PLACEHOLDER.sub(filled, _MACHINERY.sub("", visible(_ESCAPES.sub(_unescaped, text))))
     return "".join(s for s in sentences(text) if not _PLACEHOLDER.search(s)).strip()
 

@@ -24,7 +24,8 @@ def text_violations(
             world.tell("It holds a model's thoughts, a placeholder or an escape such as \\n."),
             world.tell("Write only what the player is to read."),
         )
-    yield from (stray.violation(world, field) for stray in strays(world, clean, terms))
+    found = strays(world, clean, terms, is_label="dialogue" not in field)
+    yield from (stray.violation(world, field) for stray in found)
 
 
 def title_violations(world: World, title: str, terms: Terms) -> Iterator[Violation]:

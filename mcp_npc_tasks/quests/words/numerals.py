@@ -39,11 +39,11 @@ class _Notation:
         )
         self._values = dict(wordlists.valued(language, "numbers"))
 
-        def any_of(least: int, most: float = float("inf")) -> str:
+        def any_of(least: float, most: float = float("inf")) -> str:
             fitting = (word for word, value in self._values.items() if least <= value <= most)
             return "|".join(sorted(fitting, key=len, reverse=True)) or "(?!)"
 
-        word, scale = any_of(1), any_of(100)
+        word, scale = any_of(0.5), any_of(100)
         self._piece = re.compile(f"{digits}|{any_of(0)}")
         # The digits of an id such as draft-7 count nothing.
         in_digits = (
@@ -59,8 +59,8 @@ class _Notation:
 
     def numbers_in(self, text: str) -> Iterator[Number]:
         for match in self._number.finditer(text):
-            # "k" and "w" are numbers only after digits.
-            if not re.fullmatch("[a-z]", match[0]):
+            # "k", "w" and "grand" are numbers only after another.
+            if not re.fullmatch("[a-z]|grand", match[0]):
                 yield Number(*match.span(), self._value(self._piece.findall(match[0])))
 
     def _value(self, pieces: list[str]) -> Fraction | int:

@@ -13,7 +13,10 @@ from mcp_npc_tasks.quests.words.numerals import numbers_in
 from mcp_npc_tasks.world.model import World, per_world
 from mcp_npc_tasks.world.names import Index, loose
 
-_LISTS = ("idioms", "apart", "deal", "extra", "rate", "story", "present", "denial")
+_LISTS = (
+    *("idioms", "apart", "deal", "extra", "clauses", "due", "leisure", "waiver", "rate", "each"),
+    *("choice", "level", "story", "present", "denial"),
+)
 _SENTENCE_ENDS, _CLAUSE_ENDS = ".!?。\n", ",;、—"
 
 

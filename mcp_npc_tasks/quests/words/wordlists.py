@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -41,8 +42,8 @@ def words(language: str, key: str) -> list[str]:
     return [word for each in _lists(language) for word in _entries(each.get(key, ""))]
 
 
-def valued(language: str, key: str) -> Iterator[tuple[str, int]]:
+def valued(language: str, key: str) -> Iterator[tuple[str, Fraction]]:
     """One table of words, folded, each with its value."""
     for each in _lists(language):
         for value, written in each.get(key, {}).items():
-            yield from ((word, int(value)) for word in _entries(written))
+            yield from ((word, Fraction(value)) for word in _entries(written))

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _FIGURE_FIRST = re.compile(r"(?P<figure>\d+)\s*(?:[×*]|x\s|\s)(?P<name>.+)", re.I)
 _FIGURE_LAST = re.compile(r"(?P<name>.+?)[x×*:：=(（]\s*(?P<figure>\d+)[)）]?", re.I)
+_RULE = re.compile(r"--|==|——|──")  # how a divider starts
 _LONGEST_ENTRY = 200
 MAX_ROWS = 200_000
 _BAD_CELLS_SHOWN = 10  # of one column
@@ -157,11 +158,11 @@ def without_slots(rows: Iterable[TableRow], listed: bool) -> list[TableRow]:
     kept = []
     for row in rows:
         name = row.cells.get("name")
-        if not cells.is_blank(name) and not str(name).startswith("--"):
+        if not cells.is_blank(name) and not _RULE.match(str(name)):
             kept.append(row)
             continue
         rest = (cell for column, cell in row.cells.items() if column not in ("name", "id", "kind"))
-        is_used = not all(cells.says_nothing(cell) or cell in (0, "0") for cell in rest)
+        is_used = not all(cells.says_nothing(c) or not str(c).strip("0.-=*_~: ") for c in rest)
         if is_used and cells.is_blank(name):
             if row.report.is_new((row.file, "no name")):
                 row.report.warn(row.file, row.entry, "an entry with no name is not read")

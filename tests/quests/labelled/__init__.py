@@ -4,6 +4,7 @@
 """
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from mcp_npc_tasks.language import Language
@@ -30,6 +31,7 @@ def terms(rewards, *steps, **more):
     return Terms("story", rewards=goods(rewards), steps=steps, **more)
 
 
+watch = partial(terms, get_npc="Captain Marrow")
 HARBOUR = replace(builtin(), targets=foes("Giant Crab", "Reef Wolf"))
 WARES = "M1911 AK47 急救包 抗生素 弹簧 资料 玻璃 匕首 牛肉罐头 醋 强化石"
 PLACES = "医院 地铁站 超市废墟 郊区 突围 芦苇荡"
@@ -66,6 +68,25 @@ SCENES = {
             get_npc="Mother Tansy",
             finish_npc="Odo Finch",
             reward_choices=goods({"Oilskin Coat": 1, "Signal Flares": 6}),
+            quest_object=QuestObject("Sealed Letter"),
+            deadline_minutes=120,
+        ),
+    ),
+    "watch crabs": (builtin(), watch({"gold": 4000}, Step("defeat", "Giant Crab", 8))),
+    "watch flats": (
+        builtin(),
+        watch(
+            {"gold": 5500, "xp": 350, "Kelp Bandage": 3},
+            Step("clear", "Crab Flats", difficulty="easy"),
+            Step("hand_in", "Crab Meat", 5),
+        ),
+    ),
+    "watch letter": (
+        builtin(),
+        watch(
+            {"gold": 4500},
+            Step("clear", "Stranded Pier", difficulty="easy"),
+            finish_npc="Odo Finch",
             quest_object=QuestObject("Sealed Letter"),
             deadline_minutes=120,
         ),

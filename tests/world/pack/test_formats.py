@@ -173,3 +173,16 @@ def test_a_far_off_cell(pack, cell, limit):
     book = pack.book(ROWS)
     book.active[cell] = "x"
     assert limit in pack.fault(items_xlsx=book)
+
+
+@pytest.mark.parametrize("row", ["--- Expansion ---,", "=== DLC ===,===", "---,---", "——,", "  ,0"])
+def test_a_divider_is_passed_over(pack, row):
+    items = f"name*,price*,\nRope,40,ask Bob\n{row}\nLamp,150\n"
+    assert pack.prices(items_csv=items) == {"Rope": 40, "Lamp": 150}
+
+
+@pytest.mark.parametrize(
+    "row", ["Note: prices are in gold,", "【基础道具】,", "Lamp,=20*2", "#N/A,150"]
+)
+def test_a_row_that_may_be_an_entry_is_never_dropped_in_silence(pack, row):
+    assert "row 3" in pack.fault(items_csv=f"name,price\nRope,40\n{row}\n")
