@@ -16,6 +16,8 @@ function allText(root) {
   return [...root.querySelectorAll("*")].flatMap(own).filter(Boolean).join("\n") + "\n";
 }
 
+const overlap = (all) => all.slice(1).some((e, n) => e.getBoundingClientRect().top < all[n].getBoundingClientRect().bottom);
+
 const focusIsInView = () => {
   const { top, bottom, left, right } = document.activeElement.getBoundingClientRect();
   return document.activeElement !== document.body && bottom > 20 && top < innerHeight - 20 && right > 0 && left < innerWidth;
@@ -44,6 +46,7 @@ async function sitDown({ byKeyboard, ...options } = {}) {
       await page.waitForSelector("body:not([aria-busy]) main", { state: "attached" });
       assert.deepEqual([...faults, ...(await page.locator(".problem").allInnerTexts())], []);
       assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "too wide");
+      assert(!(await page.locator(".said").evaluateAll(overlap)), "lines of the talk cover each other");
       assert(!(await player.has("body script, body img, [onerror]")));
       player.seen += await page.locator("#game").evaluate(allText);
     },

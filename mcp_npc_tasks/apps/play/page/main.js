@@ -61,8 +61,8 @@ function draw(problem) {
   const notices = el("div.notices", state.news.map((n) => el("p", n)), problem && el("p.problem", problem));
   root.replaceChildren(...(state.journal ? [begun ? gameScreen() : titleScreen()] : []), notices);
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  const log = root.querySelector(".log");
-  log?.scrollTo(0, log.scrollHeight);
+  const latest = root.querySelector(".said:last-child .speech");
+  latest?.closest(".log").scrollTo(0, latest.offsetTop - 16); // a long speech shows from its start
 
   if (keepAddress()) {
     focused = [];

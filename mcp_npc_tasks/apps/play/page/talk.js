@@ -144,11 +144,10 @@ function shop(stock) {
     const { item_name } = line;
     const deal = ({ count, total }) =>
       button(".main", `sell:${count}:${item_name}`, () => game.sell(item_name, { count, total }), words.sellFor(count, money(total)));
-    const buttons =
-      state.sale?.item_name === item_name
-        ? state.sale.offers.map(deal)
-        : button("", `quote:${item_name}`, () => game.quote(line), words.sell);
-    return el("li", landing(`held:${item_name}`), el("span", goods(line)), buttons);
+    // The offers open below the button, so that a second click on it sells nothing.
+    const deals = state.sale?.item_name === item_name && el("div.deals", state.sale.offers.map(deal));
+    const quote = button("", `quote:${item_name}`, () => game.quote(line), words.sell);
+    return el("li", landing(`held:${item_name}`), el("span", goods(line)), quote, deals);
   }
 
   return el(
