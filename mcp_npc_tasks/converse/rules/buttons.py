@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting, room_to_haggle
-from mcp_npc_tasks.quests.seals import seal
+from mcp_npc_tasks.quests.rules.seals import seal
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 
