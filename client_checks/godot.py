@@ -6,7 +6,6 @@ Linux only. `python -m client_checks.godot FOLDER` uses a server that is built a
 import json
 import os
 import random
-import shlex
 import shutil
 import subprocess
 import sys
@@ -63,8 +62,7 @@ def check(server=None):
         (shipped := folder / "my game 游戏").mkdir()
         run([GODOT, "--path", project, "--export-release", "Linux", shipped / "game"], folder)
         shutil.rmtree(project)
-        # For a template that needs libraries which the system lacks.
-        game = [*shlex.split(os.environ.get("CLIENT_CHECKS_GODOT_LOADER", "")), shipped / "game"]
+        game = [shipped / "game"]
         assert_whole_game(run(game, folder / "first", "whole_game", PATH="", PYTHONPATH=""))
         yield "the exported game plays both endings and a generated quest, with an empty PATH"
         with (shipped / "world/quests.toml").open("a", encoding="utf-8") as quests:
