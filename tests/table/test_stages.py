@@ -40,6 +40,18 @@ async def test_an_evening_in_the_built_in_world_needs_no_host(db):
         }
 
 
+async def test_a_deed_names_the_stage_that_does_it(sqlite_db):
+    walk = {"rewards": lines(gold=500), "steps": [{"action": "visit", "target": "Pier's End"}]}
+    async with play(sqlite_db, player="ann", npc="Captain Marrow") as game:
+        quest = await publish(game, task_type="story", title="A walk", **walk)
+        [active] = (await game.ok("get_journal"))["active_quests"]
+        assert active["objectives"][0]["by_winning"] == ["Stranded Pier"]
+        early = await game.refused("rule_violation", "turn_in_task", task_id=quest["task_id"])
+        assert "winning Stranded Pier" in early["validation_errors"][0]["fix"]
+        moved = await game.ok("dice_checks", world_requirements=[going("Pier's End")])
+        assert "winning Stranded Pier" in moved["next"]
+
+
 async def test_a_clear_and_its_loot_count_on_the_guild_board(sqlite_db):
     async with play(sqlite_db, builtin(), player="ann", seed=lambda _: seed_giving(20)) as game:
         crabs = {"task_id": "board-1"}
