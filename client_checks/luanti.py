@@ -176,7 +176,7 @@ def _dig(rig, node, count):
 
 
 def _pay_in(form):
-    return int(re.search(r"Pays Coin ×(\d+)", form)[1])
+    return int(re.sub(r"\D", "", re.findall(r"(\d[\d\\,]*) Coin", form)[-1]))
 
 
 def _await_hud(rig, text):

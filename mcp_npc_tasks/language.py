@@ -144,7 +144,10 @@ class Language(str, Speaker):
             text = self.gap * (english[0] == " ") + text + self.gap * (english[-1] == " ")
         else:
             text = CONTEXT.sub("", english if count == 1 else plural)
-        return PLACEHOLDER.sub(lambda found: self._filled(found, values), text) if values else text
+        return self.filled(text, values) if values else text
+
+    def filled(self, text: str, values: Mapping[str, Any]) -> str:
+        return PLACEHOLDER.sub(lambda found: self._filled(found, values), text)
 
     def _translation(self, domain: Domain, key: str, count: int) -> str | None:
         forms = (domain == "player" and self.own.get(key)) or shipped(domain, self.base).get(key)

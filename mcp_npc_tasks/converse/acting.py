@@ -1,6 +1,6 @@
 """Doing what the player chose, through the tools that a model would use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -77,50 +77,33 @@ def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK)
 
 
 async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outcome:
-    """Written quests come first, each in turn. One that was declined waits behind all else."""
+    """Written quests come first, each in turn. One that was declined waits behind the wants."""
     world, ids = dealings.world, [entry["quest"] for entry in meeting.written]
     fresh = [entry["quest"] for entry in meeting.written if not entry.get("declined")]
     if meeting.offer:
         shown = meeting.offer.get("quest")
         fresh = fresh[fresh.index(shown) + 1 :] if shown in fresh else []
         ids = [id for id in ids if id != shown]
-    if fresh or not await _offer_made_up(dealings, meeting, wish):
+    if fresh or not await _offer_a_want(dealings, meeting, wish):
         for id in (fresh or ids)[:1]:
             await dealings.send("draft_agent_task", {"quest": id})
     if dealings.happened:
         return outcome_of(world, dealings.happened)
-    message = world.say("I have no such work for you now.")
+    message = meeting.talk.get("no_work") or world.say("I have no such work for you now.")
     return not_done(Moment.NO_WORK, "rule_violation", message)
 
 
-async def _offer_made_up(dealings: Dealings, meeting: Meeting, wish: Wish) -> bool:
-    world = dealings.world
+async def _offer_a_want(dealings: Dealings, meeting: Meeting, wish: Wish) -> bool:
+    """Tries the type of what the NPC wants, then their others, then any that were wished for."""
+    world, wanted = dealings.world, meeting.talk.get("wants")
     regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
-    rewards = {"regular": regular, "optional": list(wish.reward_types)}
-    for task_type in _types_to_try(meeting, wish, await _last_type(dealings, meeting)):
+    rewards = {"regular": regular, "optional": list(wish.reward_types)} if wish.reward_types else {}
+    own = [wanted["task_type"], *meeting.task_types] if wanted else []
+    fitting = (each for each in own if each in wish.task_types or not wish.task_types)
+    for task_type in dict.fromkeys([*fitting, *wish.task_types]):
         if not is_refusal(await negotiating.offer(dealings.send, task_type, rewards)):
             return True
     return False
-
-
-async def _last_type(dealings: Dealings, meeting: Meeting) -> str | None:
-    """The type that this NPC offered or gave last, so that the next one differs."""
-    given = (
-        [meeting.offer["terms"]] if meeting.offer else (await dealings.must("list_tasks"))["tasks"]
-    )
-    name = meeting.npc.name
-    return next((each["task_type"] for each in given if each.get("giver", name) == name), None)
-
-
-def _types_to_try(meeting: Meeting, wish: Wish, last: str | None) -> Iterator[str]:
-    """The NPC's own types from the one after the last, then any others that were wished for."""
-    own = meeting.task_types
-    start = own.index(last) + 1 if last in own else 0
-    in_turn = [*own[start:], *own[:start]]
-    if not wish.task_types:
-        return iter(in_turn)
-    fitting = [each for each in in_turn if each in wish.task_types]
-    return iter(dict.fromkeys([*fitting, *wish.task_types]))
 
 
 async def _haggle(dealings: Dealings, offer: Json) -> Outcome:
@@ -154,7 +137,7 @@ async def _confirm(dealings: Dealings, offer: Json) -> Json:
 
     reply = await confirm(
         offer["draft_summary"] if fits else plain,
-        stock_line(world, opener, Moment.ACCEPTED),
+        stock_line(world, opener, Moment.ACCEPTED, dealings.occasion),
         stock_line(world, closer, Moment.DONE),
     )
     if reply["status"] != "validation_failed":

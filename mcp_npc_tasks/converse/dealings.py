@@ -11,6 +11,7 @@ from mcp_npc_tasks.calls.retries import part_key
 from mcp_npc_tasks.converse.rules.meeting import Meeting
 from mcp_npc_tasks.converse.rules.outcome import as_event
 from mcp_npc_tasks.errors import is_refusal
+from mcp_npc_tasks.readers.lines import Occasion
 from mcp_npc_tasks.world.model import Npc, World
 
 
@@ -23,6 +24,7 @@ class Dealings:
     key: str | None = None  # the turn's idempotency key
     needs_button: bool = False  # no typed yes confirms
     happened: list[Json] = field(default_factory=list)
+    occasion: Occasion = field(default_factory=Occasion)
     _writes: int = 0
     _terms: Json | None = None  # of the pending draft, as last seen
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal, Protocol
+from zlib import crc32
 
 from pydantic import Field
 
@@ -21,8 +22,17 @@ from mcp_npc_tasks.converse.ordering import Shown, in_order, shown_offers
 from mcp_npc_tasks.converse.rules.buttons import Act, Choice, Press, choices, label, read_press
 from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
 from mcp_npc_tasks.converse.rules.outcome import Outcome, as_event, chatting, joined, outcome_of
+from mcp_npc_tasks.converse.rules.telling import Telling, telling
 from mcp_npc_tasks.quests.service.talk import conversation_with
-from mcp_npc_tasks.readers.lines import Moment, stock_line
+from mcp_npc_tasks.quests.service.written import standing_with
+from mcp_npc_tasks.readers.lines import (
+    EVERYONE,
+    Moment,
+    Occasion,
+    default_line,
+    read_lines,
+    stock_line,
+)
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World
 
@@ -57,6 +67,11 @@ class Answer(Reply):
     affinity_level: str
     history: Sequence[Exchange] | None = None
     title: str
+    story: str | None = None  # a passage that the player has not been shown yet
+    story_kind: Literal["opening", "ending"] | None = None
+    secrets: Sequence[str] | None = None
+    news: Sequence[str] | None = None
+    notes: Sequence[str] | None = None
 
 
 class Voice(Protocol):
@@ -81,6 +96,7 @@ class _Start:
     history: Sequence[Exchange]
     committed: Sequence[Json]  # by an earlier try of this turn, which was cut off
     shown: str  # the seal of the offer in the last reply
+    occasion: Occasion
 
 
 async def converse(voice: Voice | None, composition: Composition, said: Said) -> Answer:
@@ -97,6 +113,7 @@ async def converse(voice: Voice | None, composition: Composition, said: Said) ->
             start.key,
             composition.options.ask_player,
             [*map(as_event, start.committed)],
+            start.occasion,
         )
         text = said.text.strip() or (label(world, press.act) if press else "")
         try:
@@ -104,9 +121,12 @@ async def converse(voice: Voice | None, composition: Composition, said: Said) ->
             outcome, line = await _take_turn(voice, dealings, meeting, start, press, text)
             if dealings.happened or outcome.refused:
                 meeting = await dealings.look(await composition.read(partial(_talk, start.npc)))
-            answer = _answer(dealings, meeting, outcome, line, None if text else start.history)
-            if text or meeting.seal != start.shown:
-                await composition.write(partial(_remember, said, text, answer, start.shown))
+            told = await composition.read(partial(_telling, meeting, outcome))
+            answer = _answer(
+                dealings, meeting, outcome, line, told, None if text else start.history
+            )
+            if text or told.marks or meeting.seal != start.shown:
+                await composition.write(partial(_remember, said, text, answer, start.shown, told))
         except Exception as error:
             if not dealings.happened:
                 raise
@@ -135,11 +155,27 @@ def _seen(said: Said, start: _Start, on_arrival: Shown | None) -> str | None:
 async def _start(said: Said, call: Call) -> _Start | Answer:
     if stored := await earlier_reply(call, said):
         return Answer.model_validate(stored)
-    npc, key = npc_in_conversation(call, await calling_player(call)), key_in_meta(call)
+    player = await calling_player(call)
+    npc, key = npc_in_conversation(call, player), key_in_meta(call)
     rows = await call.tx.all(tables.HISTORY, player=call.caller.player, npc=npc.name)
     history = [Exchange(row["text"], row["speech"]) for row in rows]
     committed = await earlier_parts(call, key) if key else ()
-    return _Start(npc, key, history, committed, (await shown_offers(call)).get(npc.name, ""))
+    lines = (
+        own for (name, _), own in read_lines(call.world).items() if name in (npc.name, EVERYONE)
+    )
+    standing = await standing_with(
+        call, player, npc.name, [test for own in lines for _, test in own]
+    )
+    # A checksum, since a count of the turns would bring the same variant round with each quest.
+    turn = crc32(f"{rows[-1]['number']}".encode()) if rows else 0
+    shown = (await shown_offers(call)).get(npc.name, "")
+    return _Start(npc, key, history, committed, shown, Occasion(standing, turn))
+
+
+async def _telling(meeting: Meeting, outcome: Outcome, call: Call) -> Telling:
+    player = await calling_player(call)
+    told = (player.facts.under("told", name) for name in ("", meeting.npc.name))
+    return telling(call.world, player.reach, meeting, outcome, *told)
 
 
 async def _talk(npc: Npc, call: Call) -> Json:
@@ -170,6 +206,7 @@ def _answer(
     meeting: Meeting,
     outcome: Outcome,
     line: str | None,
+    told: Telling,
     history: Sequence[Exchange] | None,
 ) -> Answer:
     world = dealings.world
@@ -177,13 +214,19 @@ def _answer(
         meeting = replace(
             meeting, quests=[q for q in meeting.quests if q["task_id"] != handed["task_id"]]
         )
-    stock = stock_line(world, meeting.npc, outcome.moment)
+    stock = stock_line(world, meeting.npc, outcome.moment, dealings.occasion)
+    opening, want = outcome.line or line or stock.text, (meeting.offer or {}).get("want")
+    if want and outcome.line == (meeting.offer or {}).get("reason"):
+        # A reason that was written for anyone gets a lead-in in this NPC's own voice.
+        has_voice = want not in world.wants.own and stock.text != default_line(world, Moment.OFFER)
+        opening = joined(world, line or stock.text * has_voice, outcome.line)
+    parts = filter(None, [opening, outcome.statement, told.aside])
     return Answer(
         npc=meeting.npc.name,
         title=meeting.npc.title,
-        speech="\n".join(filter(None, [outcome.line or line or stock.text, outcome.statement])),
+        speech="\n".join(map(world.translated, parts)),
         emotion=stock.emotion,
-        voice="model" if line and not outcome.line else "stock",
+        voice="model" if line and opening.startswith(line) else "stock",
         offer=meeting.offer,
         choices=list(choices(world, meeting)),
         happened=dealings.happened,
@@ -192,6 +235,11 @@ def _answer(
         affinity=meeting.talk["affinity"],
         affinity_level=meeting.talk["affinity_level"],
         history=history,
+        story=told.story,
+        story_kind=told.story_kind,
+        secrets=meeting.talk.get("secrets"),
+        news=meeting.talk.get("heard"),
+        notes=meeting.talk.get("quoted_notes"),
         next=_next(world, outcome),
     )
 
@@ -199,16 +247,24 @@ def _answer(
 def _next(world: World, outcome: Outcome) -> str:
     if outcome.hand_in:
         return world.tell(
-            "Send the task_id in report_progress's completed. Then pay from list_payouts."
+            "Send its task_id, ending, choice and npc in report_progress's ended. "
+            "Then pay from list_payouts."
         )
     return world.tell("Show speech and choices.")
 
 
-async def _remember(said: Said, text: str, answer: Answer, shown: str, call: Call) -> None:
+async def _remember(
+    said: Said, text: str, answer: Answer, shown: str, told: Telling, call: Call
+) -> None:
     """Keeps what was shown and said, and stores the answer under the turn's key."""
     pair = {"player": call.caller.player, "npc": answer.npc}
     if (seal := answer.offer["seal"] if answer.offer else "") != shown:
         await call.tx.run(tables.SET_SHOWN, **pair, seal=seal)
+
+    if told.marks:
+        facts = (await calling_player(call)).facts
+        for (teller, matter), mark in told.marks.items():
+            await facts.set(call.tx, "told", teller, mark, matter)
 
     async def add() -> Json:
         earlier = await call.tx.all(tables.HISTORY, **pair)

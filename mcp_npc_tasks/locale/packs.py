@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 
 from mcp_npc_tasks.language import NAME, TEXT, Language, shipped
-from mcp_npc_tasks.locale.sources import Sentence, sentences
+from mcp_npc_tasks.locale.sources import Sentence, sentences, want_place
 from mcp_npc_tasks.readers.lines import read_lines
+from mcp_npc_tasks.world.conditions import Condition
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.step import phrase
 
 # The fields, anywhere in a world, that a player may read.
-_NAMES = {"name", "area", "faction", "titles"}
+_NAMES = {"name", "area", "faction", "titles", "names"}
 _TEXTS = {"description", "persona", "text", "openings", "goals", "title", "brief", "label"}
-_TEXTS |= {"offer", "reminder", "declined", "says", "absent", "why", "thanks"}
+_TEXTS |= {"offer", "reminder", "declined", "says", "absent", "why", "thanks", "aim"}
 _PARTS = ["items", "stages", "npcs", "targets", "chapters", "story", "written", "guilds", "ruleset"]
 
 
@@ -21,8 +22,14 @@ def own_sentences(world: World) -> Iterator[Sentence]:
     yield from _within(world.description, "description", "the game")
     for part in _PARTS:
         yield from _within(getattr(world, part), part, part)
-    for (npc, moment), line in read_lines(world).items():
-        yield from _within(line.source(world), "text", f"{npc}'s line for {moment}")
+    for (npc, moment), variants in read_lines(world).items():
+        texts = [line.source(world) for line, _ in variants]
+        yield from _within(texts, "text", f"{npc}'s line for {moment}")
+    for id, want in world.wants.own.items():
+        yield from (Sentence(text, want_place(id)) for text in want.texts)
+    yield from _within(world.wants.people, "people", "an NPC")
+    for name, form in (*world.wants.spoken.items(), *world.wants.plurals.items()):
+        yield Sentence(TEXT + form, f"{name}, as it is said in a sentence or after a number.")
     for key in world.enabled_types:
         own = world.settings.task_types[key]
         for pattern in filter(None, (own.title, own.quest_object)):
@@ -39,6 +46,8 @@ def _within(value: object, key: str, owner: str) -> Iterator[Sentence]:
     if isinstance(value, str):
         if value and key in _NAMES | _TEXTS:
             yield Sentence((NAME if key in _NAMES else TEXT) + value, f"{key}, of {owner}.")
+    elif isinstance(value, Condition):
+        return
     elif is_dataclass(value):
         name = next(filter(None, (getattr(value, k, "") for k in ("name", "title", "id"))), owner)
         for each in fields(value):

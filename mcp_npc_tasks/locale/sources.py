@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mcp_npc_tasks.language import NAME, SHIPPED, Domain
 from mcp_npc_tasks.world.kinds import Difficulty, Kind
+from mcp_npc_tasks.world.wants import shipped_wants
 
 _PACKAGE = SHIPPED.parent
 # The functions whose first argument is a sentence.
@@ -55,6 +56,10 @@ def _in_python(path: Path) -> Iterator[Sentence]:
                 yield Sentence(english.strip(" "), place, plural.strip(" "), _DOMAINS[name])
 
 
+def want_place(id: str) -> str:
+    return f"An NPC speaks of the want {id}. Names are filled in with no case or article."
+
+
 def _in_defaults() -> Iterator[Sentence]:
     rules, lines = (
         tomllib.loads((_PACKAGE / name).read_text(encoding="utf-8"))
@@ -62,6 +67,8 @@ def _in_defaults() -> Iterator[Sentence]:
     )
     for moment, line in lines.items():
         yield Sentence(line, f"What any NPC says, with no line of their own for: {moment}.")
+    for id, want in shipped_wants().items():
+        yield from (Sentence(text, want_place(id)) for text in want.texts)
     for key, own in rules["task_types"].items():
         yield Sentence(NAME + key, "A type of quest.")
         for part in own.keys() & {"title", "quest_object"}:

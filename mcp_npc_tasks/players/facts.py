@@ -18,12 +18,16 @@ Kind = Literal[
     "story",  # 1 for the story's ending, which is final
     "gone npc",  # 1 while the game says so
     "gone target",
+    "want offered",  # how many times
+    "want met",  # for the NPC `name`: the game minute at which the want `detail` last was
+    "want declined",  # for the NPC `name`: the marks of the last offer that was turned down
+    "told",  # by the NPC `name`, or by none: the checksum of what `converse` last said on `detail`
 ]
-_GONE = {"gone npc": "npc", "gone target": "target"}
+_NAMES = {"gone target": "target"} | dict.fromkeys(["gone npc", "want met", "want declined"], "npc")
 
 
 def _named(row: Values) -> str | None:
-    return _GONE.get(row["kind"])
+    return "npc" if row["kind"] == "told" and row["name"] else _NAMES.get(row["kind"])
 
 
 facts = sa.Table(
@@ -49,6 +53,10 @@ class Facts:
     def of(self, kind: Kind) -> dict[str, int]:
         """Those of one kind that are not 0."""
         return {name: n for (own, name, _), n in self.rows.items() if own == kind and n}
+
+    def under(self, kind: Kind, name: str) -> dict[str, int]:
+        """Those of one kind and name, by their detail."""
+        return {key[2]: n for key, n in self.rows.items() if key[:2] == (kind, name)}
 
     @property
     def ended(self) -> dict[str, dict[str, int]]:

@@ -57,6 +57,7 @@ class DraftView(View):
     warnings: Sequence[str]
     pay_basis: str | None = None
     quest: str | None = None  # the id of a written quest
+    want: str | None = None  # the id of the want that the terms fit
     reason: str | None = None  # why the NPC asks, in their own words
 
 
@@ -113,11 +114,22 @@ class QuestEntry(View):
     endings: Sequence[EndingView] | None = None  # that are ready, with this NPC
 
 
+class NextWant(View):
+    task_type: str
+    title: str
+
+
 class Conversation(StandingView, Reply):
     status: Literal["ok"] = "ok"
     npcs: Sequence[NpcEntry] | None = None
     npc: str | None = None
     persona: str | None = None
+    aim: str | None = None
+    likes: Sequence[str] | None = None
+    dislikes: Sequence[str] | None = None
+    heard: Sequence[str] | None = None  # of the player's deeds, in the NPC's words
+    wants: NextWant | None = None
+    no_work: str | None = None  # why the NPC has none now, and when they will, in their words
     role: str | None = None
     title: str | None = None
     emotions: Sequence[str] | None = None
@@ -183,6 +195,7 @@ class TaskContext(Hinted):
     pay_basis: str | None = None
     rule_hint: str
     suggested_draft: dict[str, object]
+    reason: str | None = None  # why the NPC would ask for that
     warnings: Sequence[str] | None = None
 
 
@@ -291,6 +304,7 @@ class Journal(StandingView, Reply):
     next_cursor: str | None = None
     goal: str | None = None
     story_so_far: str | None = None
+    ending: str | None = None  # of the story, once it is reached
     pending_offers: Sequence[OfferEntry] | None = None
     board_work: Sequence[BoardWork] | None = None
     finished_quests: Sequence[FinishedQuest] | None = None
@@ -319,6 +333,7 @@ class Settlement(View):
 class Completed(Settlement, Consequences, AffinityView, Reply):
     status: Literal["completed"] = "completed"  # also of one that is stored as betrayed
     journey: Journey | None = None
+    says: str | None = None  # the thanks for a want that is met
     debt_repaid: int | None = None  # gold taken from the pay, for lost attempts
 
 

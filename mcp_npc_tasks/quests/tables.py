@@ -123,6 +123,7 @@ OPEN_QUESTS = Statement(
 RECENT_SPEECHES = _newest(sa.select(quests.c.get_speech, quests.c.finish_speech), "player")
 QUEST_OF_DRAFT = select(quests, "draft_id")
 QUEST = select(quests, "id", "player")
+LATEST_DEEDS = _newest(sa.select(quests.c.npc, quests.c.status, quests.c.terms), "player")
 QUESTS_WITH_NPC = _newest(sa.select(quests), "player", "npc")
 ADD_QUEST = insert(quests, leaving=["clear_mark", "closed_at", "outcome", "tracking"])
 SET_TRACKING = update(quests, "tracking")

@@ -1,10 +1,8 @@
 """Drafts and quests as callers see them, in the world's own words."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
 
 from mcp_npc_tasks.calls.replies import ObjectiveView
-from mcp_npc_tasks.language import Said
 from mcp_npc_tasks.quests.formats import to_fields
 from mcp_npc_tasks.quests.records import Draft, Quest
 from mcp_npc_tasks.quests.replies import (
@@ -20,12 +18,12 @@ from mcp_npc_tasks.quests.replies import (
 from mcp_npc_tasks.quests.rules.endings import Way, as_offered, endings_of, lines_of
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
+from mcp_npc_tasks.quests.words.speech import terms_in_words
 from mcp_npc_tasks.steps.clear import difficulty_label
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.steps.registry import kind_of
-from mcp_npc_tasks.steps.talk import TALK
-from mcp_npc_tasks.world.model import ItemLine, World
-from mcp_npc_tasks.world.step import Progress, Step
+from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.step import Progress
 from mcp_npc_tasks.world.written import Goods
 
 
@@ -56,45 +54,17 @@ def objective_view(world: World, progress: Progress) -> ObjectiveView:
     )
 
 
-def listed(world: World, lines: Iterable[ItemLine]) -> str:
-    return world.listed(world.goods(line.item_name, line.count) for line in lines)
-
-
 def choices_in_words(world: World, options: Iterable[Goods]) -> str:
     each = ((world.goods(*line) for line in option.items()) for option in options)
     return world.listed(map(" + ".join, each))
 
 
 def summary(world: World, terms: Terms) -> str:
-    """The whole of the terms in a sentence or two."""
+    """The whole of the terms, as the giver says them."""
     terms = as_offered(terms)
-    say, thing = world.say, terms.quest_object
-    steps = [kind_of(step.action).words(world, step) for step in terms.steps]
-    last = TALK.words(world, Step(TALK.action, terms.finish_npc))
-    if thing:
-        names = {"thing": thing.name, "npc": terms.finish_npc, "place": thing.found_at}
-        last = say("bring {thing} to {npc}", **names)
-        if thing.found_at:
-            last = say("bring {thing} to {npc} (found at {place})", **names)
-    both = Said("{step}, then {next}") if terms.in_order else Said("{step}; {next}")
-    todo = reduce(lambda step, next: say(both, step=step, next=next), [*steps, last])
-    if count := terms.deadline_minutes:
-        todo = say(
-            "{steps}, within {count} minute",
-            "{steps}, within {count} minutes",
-            steps=todo,
-            count=count,
-        )
-    pay, choices = listed(world, terms.rewards), ""
-    if (ending := endings_of(terms)[0]).reward_choices and (not terms.source or terms.source.lead):
-        choices = choices_in_words(world, ending.reward_choices)
-        pays = (
-            Said("Pays {pay}, and one of: {choices}.") if pay else Said("Pays one of: {choices}.")
-        )
-    else:
-        pays = Said("Pays {pay}.") if pay else Said("Pays nothing.")
-    work = say("{title}: {steps}. ", title=terms.title, steps=todo)
-    return work + say(pays, pay=pay, choices=choices)
+    has_lead = not (terms.source and terms.is_written) or terms.source.lead
+    choices = endings_of(terms)[0].reward_choices if has_lead else ()
+    return terms_in_words(world, terms, [*map(lines_of, choices)])
 
 
 def ending_views(world: World, terms: Terms, ways: Iterable[Way]) -> list[EndingView] | None:
@@ -152,6 +122,7 @@ def draft_view(
         warnings=warnings,
         pay_basis=pay_basis,
         quest=version.terms.written_id or None,
+        want=version.terms.want_id or None,
         reason=version.terms.source.reason if version.terms.source else None,
     )
 
@@ -168,7 +139,7 @@ def promise_view(world: World, quest: Quest) -> PromiseView:
 
 def quest_view(world: World, quest: Quest) -> QuestView:
     source = quest.terms.source
-    ending = source.lead if source and quest.status == "completed" else None
+    ending = source.lead or None if source and quest.status == "completed" else None
     return QuestView(
         **dict(promise_view(world, quest)), status=quest.status, giver=quest.npc, ending=ending
     )

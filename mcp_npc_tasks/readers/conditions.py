@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
@@ -12,7 +12,7 @@ from mcp_npc_tasks.world.conditions import Clause, Condition, Key
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
-from mcp_npc_tasks.world.written import MAX_FACT
+from mcp_npc_tasks.world.written import MAX_FACT, Written
 
 MAX_NAMES = 20  # under one key
 MAX_COUNT = 10**12
@@ -68,6 +68,12 @@ class ConditionReader:
     # Each written quest with its endings, or None for a quest, or a file, that cannot be read.
     quests: Mapping[str, Collection[str] | None] | None
     facts: Iterable[str] = field(default_factory=tuple)  # as they are spelt where they are set
+
+    @classmethod
+    def of(cls, file: TomlFile, world: World, written: Written | None) -> Self:
+        """For a file beside quests.toml. `written` is None where that is at fault."""
+        quests = {id: quest.endings for id, quest in written.quests.items()} if written else None
+        return cls(file, world, quests, written.facts if written else ())
 
     def read(self, entry: Conditional, path: str, *, has_npc: bool = True) -> Condition:
         return Condition(

@@ -22,12 +22,13 @@ from mcp_npc_tasks.world.conditions import Condition
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
-from mcp_npc_tasks.world.story import Ending, Secret, Story
+from mcp_npc_tasks.world.story import Ending, Secret, Story, Topic
 from mcp_npc_tasks.world.written import Written
 
 FILE = "story.toml"
 MAX_SECRETS = 12  # of one NPC
 MAX_ENDINGS = 100
+MAX_TOPICS = 2_000
 
 
 class ChapterEntry(TomlTable):
@@ -49,6 +50,11 @@ class SecretEntry(Conditional):
     after: Names = ()
 
 
+class TopicEntry(Conditional):
+    names: Annotated[Names, Field(min_length=1)]
+    text: Annotated[str, words(600)]
+
+
 class Document(TomlTable):
     chapters: dict[str, ChapterEntry] = Field(default_factory=dict)
     ending: EndingEntry | None = None
@@ -56,24 +62,26 @@ class Document(TomlTable):
         default_factory=dict
     )
     secrets: list[SecretEntry] = Field(default_factory=list)
+    topics: Annotated[list[TopicEntry], Field(max_length=MAX_TOPICS)] = Field(default_factory=list)
 
 
 def read_story(world: World, written: Written | None) -> Story | None:
-    """The pack's story, if it has one, or raises WorldError.
-
-    `written` is None where quests.toml is at fault, so that its names cannot be checked."""
+    """The pack's story, if it has one, or raises WorldError."""
     if world.format != "pack" or (path := find_file(world.folder, FILE)) is None:
         return None
     file = TomlFile(FILE, path)
     document = file.sections(Document, file.keys)
-    quests = {id: quest.endings for id, quest in written.quests.items()} if written else None
-    reader = ConditionReader(file, world, quests, written.facts if written else ())
+    reader = ConditionReader.of(file, world, written)
     chapters = _chapters(file, world, document)
     story = Story(
         openings={number: entry.opening for number, entry in chapters.items() if entry.opening},
         goals={number: entry.goal for number, entry in chapters.items() if entry.goal},
         secrets=_secrets(reader, document),
         endings=list(_endings(reader, document)),
+        topics=[
+            Topic(own.names, own.text, reader.read(own, f"topics.{number}", has_npc=False))
+            for number, own in enumerate(document.topics, 1)
+        ],
     )
     file.raise_faults()
     return story

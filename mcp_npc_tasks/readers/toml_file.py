@@ -1,5 +1,6 @@
 """Reading any of a world's TOML files, with each fault worded and placed in one way."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from importlib.resources import files
@@ -118,6 +119,13 @@ class TomlFile:
     ) -> dict[str, int]:
         named = ((self.name(noun, among, path, name), value) for name, value in values.items())
         return {name: value for name, value in named if name}
+
+    def placeholders(self, path: str, texts: Iterable[str], known: Collection[str]) -> None:
+        """Report whatever stands in braces in these texts, and is not one of the `known`."""
+        used = {name for text in texts for name in re.findall(r"\{([^{}]*)\}", text)}
+        for name in sorted(used.difference(known)):
+            hint, choices = self.report.nearest(name, known), ", ".join(f"{{{k}}}" for k in known)
+            self.fault(path, f"{{{name[:40]}}} is no placeholder here{hint}; use {choices}")
 
     def distinct(self, named: Iterable[tuple[str, Iterable[str]]]) -> None:
         """Report each spelling that means two entries, given each entry's path and spellings."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mcp_npc_tasks.readers import lines
+from mcp_npc_tasks.readers import lines, wants
 from mcp_npc_tasks.readers import story as story_reader
 from mcp_npc_tasks.readers import written as written_reader
 from mcp_npc_tasks.readers.guild import reader as guild_reader
@@ -11,7 +11,7 @@ from mcp_npc_tasks.readers.ruleset import reader as ruleset_reader
 from mcp_npc_tasks.world.faults import Fault, Report
 from mcp_npc_tasks.world.model import World
 
-_READERS = (manifest, written_reader, story_reader, lines, guild_reader, ruleset_reader)
+_READERS = (manifest, written_reader, story_reader, wants, lines, guild_reader, ruleset_reader)
 
 
 def unread_files(world: World) -> Iterator[Fault]:

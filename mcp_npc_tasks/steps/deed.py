@@ -11,9 +11,10 @@ from mcp_npc_tasks.steps.goals import leaning
 from mcp_npc_tasks.steps.kind import Asking, Candidate, StepKind, choose_from, count_violations
 from mcp_npc_tasks.steps.reach import Reach, playable_stages
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
-from mcp_npc_tasks.world.model import Stage, Target, World, per_world
+from mcp_npc_tasks.world.model import Npc, Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.step import Step, Steps, phrase
+from mcp_npc_tasks.world.wants import FIGHTS
 
 _LEVELS_ABOVE = 2  # a suggested target is at most this far above the player
 _STAGES_NAMED = 3
@@ -68,13 +69,16 @@ class Deed(StepKind):
 
     def pool(self, ask: Asking, others: Steps) -> Pool:
         world, reach = ask.world, ask.reach
-        pool = _open_targets(world, self.action, reach, ask.giver.area, ask.only_at_the_table)
+        pool = _open_targets(world, self.action, reach, ask.giver, ask.only_at_the_table)
         stages = (world.stages[name] for name in leaning(world, reach, ask.seed))
         playable = (s for s in stages if any(need <= reach.level for need in s.levels.values()))
         return pool.led_by(target for stage in playable for target in stage.targets)
 
     def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
-        return step.target in self.known_to(ask) and not any(self.faults(ask.world, step))
+        if (target := self.known_to(ask).get(step.target)) is None:
+            return False
+        is_fair = _may_ask(ask.world, ask.giver, self.action, target)
+        return is_fair and not any(self.faults(ask.world, step))
 
     def violations(self, ask: Asking, step: Step, others: Steps) -> Iterator[Violation]:
         world, target = ask.world, ask.world.targets[step.target]
@@ -83,7 +87,13 @@ class Deed(StepKind):
             message = world.tell("{target} cannot be reached now.", target=target.name)
             fix = choose_from(world, self.pool(ask, others).ranked([target.area], ask.seed))
             yield Violation("target_locked", "target", message, fix)
-        yield from count_violations(world, target.name, step.count, target.max_count)
+        elif not _may_ask(world, ask.giver, self.action, target):
+            message = world.tell(
+                "{target} is no foe of {giver}.", target=target.name, giver=ask.giver.name
+            )
+            fix = choose_from(world, self.pool(ask, others).ranked([target.area], ask.seed))
+            yield Violation("not_a_foe", "target", message, fix)
+        yield from count_violations(world, target.name, step.count, world.most_deeds(target))
 
     def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
         if not ask.only_at_the_table or _per_clear(ask.world, ask.reach, self.action).get(
@@ -106,8 +116,21 @@ class Deed(StepKind):
     def candidate(self, ask: Asking, target: str) -> Candidate:
         own = ask.world.targets[target]
         return Candidate(
-            self.action, target, own.max_count, area=own.area, description=own.description
+            self.action,
+            target,
+            ask.world.most_deeds(own),
+            area=own.area,
+            description=own.description,
         )
+
+
+def _may_ask(world: World, giver: Npc, action: str, target: Target) -> bool:
+    """Nobody orders a deed done to themselves, or the defeat of anyone peaceful.
+
+    An NPC is a foe only to those who dislike them."""
+    is_foe = target.name not in world.npcs and not target.is_peaceful
+    is_foe = is_foe or target.name in world.wants.person(giver.name).dislikes
+    return target.name != giver.name and (is_foe or action not in FIGHTS)
 
 
 def deeds_of_clear(world: World, stage: Stage) -> list[Step]:
@@ -165,14 +188,19 @@ def _targets_by(world: World, reach: Reach) -> Index[Target]:
 
 
 @per_world
-def _open_targets(world: World, action: str, reach: Reach, area: str, at_table: bool) -> Pool:
+def _open_targets(world: World, action: str, reach: Reach, giver: Npc, at_table: bool) -> Pool:
     targets = _targets_by(world, reach)
     pool = Pool(
         partial(_target_keywords, world),
-        (target.name for target in targets.values() if action in target.actions),
+        (
+            t.name
+            for t in targets.values()
+            if action in t.actions and _may_ask(world, giver, action, t)
+        ),
         lambda name: targets[name].level <= reach.level + _LEVELS_ABOVE,
+        lambda name: targets[name].level > 0,
         lambda name: targets[name].chapter >= reach.chapter - 1,
-        lambda name: targets[name].area == area,
+        lambda name: targets[name].area == giver.area,
     )
     is_staged = at_table and any(stage.targets for stage in world.stages.values())
     return pool.where(_per_clear(world, reach, action).__contains__) if is_staged else pool

@@ -1,5 +1,6 @@
 """Having items at the end: to hand them in, or only to show them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -169,6 +170,21 @@ def trimmed(world: World, lines: Sequence[ItemLine], room: int) -> tuple[ItemLin
     if surplus <= room:
         return tuple(kept)
     return tuple(replace(x, count=1 + (x.count - 1) * room // surplus) for x in kept)
+
+
+@per_world
+def sources_of(world: World) -> Mapping[tuple[str, str], Sequence[str]]:
+    """The NPCs or stages where each thing is sold, dropped or found."""
+    sources = defaultdict(list)
+    for npc in world.npcs.values():
+        for name in npc.shop:
+            sources["sold", name].append(npc.name)
+    for stage in world.stages.values():
+        for line in stage.loot:
+            sources["dropped", line.item_name].append(stage.name)
+        for name in stage.targets:
+            sources["found", name].append(stage.name)
+    return dict(sources)
 
 
 @per_world

@@ -100,6 +100,10 @@ class Pool:
     def where(self, is_kept: Callable[[str], bool]) -> "Pool":
         return Pool(self._index, filter(is_kept, self._listed), *self._preferred)
 
+    def is_fair(self, name: str) -> bool:
+        """Whether it meets the first preference, which is that it suits the player."""
+        return not self._preferred or self._preferred[0](name)
+
     def matching(self, keywords: Sequence[str]) -> list[str]:
         return self._index().matches(keywords, self.names) if keywords and self.names else []
 
@@ -108,10 +112,10 @@ class Pool:
 
     def ranked(self, keywords: Sequence[str], seed: int) -> Iterator[str]:
         """Every name once, lazily."""
-        size = len(self._first)
-        rotated = (self._first[(seed + step) % size] for step in range(size))
+        lists = self._first, self._listed
+        rotated = (own[(seed + step) % len(own)] for own in lists for step in range(len(own)))
         seen: set[str] = set()
-        for name in chain(self.matching(keywords), self._leading, rotated, self._listed):
+        for name in chain(self.matching(keywords), self._leading, rotated):
             if name not in seen:
                 seen.add(name)
                 yield name

@@ -15,6 +15,7 @@ from mcp_npc_tasks.readers.ruleset.reader import read_ruleset
 from mcp_npc_tasks.readers.story import read_story
 from mcp_npc_tasks.readers.translations import with_translations
 from mcp_npc_tasks.readers.unread import unread_files
+from mcp_npc_tasks.readers.wants import read_wants
 from mcp_npc_tasks.readers.written import read_written
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.model import World
@@ -50,6 +51,7 @@ def with_guilds_and_ruleset(world: World) -> tuple[World, list[Fault]]:
         ruleset=ruleset,
         story=part(lambda world: read_story(world, written)),
         written=written or world.written,
+        wants=part(lambda world: read_wants(world, written)) or world.wants,
         warnings=(*world.warnings, *unread_files(world)),
     )
     return with_translations(world), faults

@@ -20,6 +20,7 @@ from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.settings import ANY_ACTION, Settings, TaskType
 from mcp_npc_tasks.world.step import LISTED_ACTIONS
 from mcp_npc_tasks.world.story import Story
+from mcp_npc_tasks.world.wants import Wants
 from mcp_npc_tasks.world.written import Written
 
 # Readers refuse or skip anything longer, so that every name fits in a tool argument.
@@ -97,6 +98,7 @@ class Target:
     description: str = ""
     aliases: tuple[str, ...] = ()
     id: str = ""
+    is_peaceful: bool = False  # no NPC asks for their defeat
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +159,7 @@ class World(Speaker):
     ruleset: Ruleset | None = None
     story: Story | None = None
     written: Written = field(default_factory=Written)
+    wants: Wants = field(default_factory=Wants)
     translations: Mapping[Language, Catalogue] = field(default_factory=dict)
     has_own_id: bool = True  # or else its id is only its folder's name
     memos: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -224,6 +227,10 @@ class World(Speaker):
         scale = chapter * self.settings.task_types[task_type].weight
         return self.settings.budget.low * scale, self.settings.budget.high * scale
 
+    def most_deeds(self, target: Target) -> int:
+        """In one step. There is only one of a target who is also an NPC."""
+        return 1 if target.name in self.npcs else target.max_count
+
     def affinity_label(self, affinity: int) -> str:
         level = self.settings.affinity.level_at(affinity)
         return self.either(level.name, level.name_zh or level.name)
@@ -235,7 +242,8 @@ class World(Speaker):
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        return [*self.written.conditions, *(self.story.conditions if self.story else ())]
+        told = self.story.conditions if self.story else ()
+        return [*self.written.conditions, *told, *self.wants.conditions.values()]
 
     @cached_property
     def changes_with_time(self) -> bool:

@@ -15,6 +15,15 @@ class Secret:
 
 
 @dataclass(frozen=True, slots=True)
+class Topic:
+    """A fact that look_up gives for any of its names, while its condition holds."""
+
+    names: tuple[str, ...]
+    text: str
+    condition: Condition  # tests no affinity and no count of quests
+
+
+@dataclass(frozen=True, slots=True)
 class Ending:
     id: str  # that of [ending] is "ending"
     text: str
@@ -27,6 +36,7 @@ class Story:
     goals: Mapping[int, str]
     secrets: Mapping[str, Sequence[Secret]]  # by NPC
     endings: Sequence[Ending]  # in the file's order
+    topics: Sequence[Topic] = ()
 
     @property
     def has_plot(self) -> bool:
@@ -46,4 +56,4 @@ class Story:
     @property
     def conditions(self) -> list[Condition]:
         secrets = (secret for kept in self.secrets.values() for secret in kept)
-        return [*(secret.condition for secret in secrets), *(e.condition for e in self.endings)]
+        return [own.condition for kind in (secrets, self.endings, self.topics) for own in kind]

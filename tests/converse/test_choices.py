@@ -15,6 +15,7 @@ from mcp_npc_tasks.readers.lines import Moment, default_line, read_lines, stock_
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.wants import Wants
 from mcp_npc_tasks.world.written import Written
 from tests.support import ROOT, builtin, codes, handshake, lines, play
 from tests.village import VILLAGE, errand, village
@@ -48,7 +49,8 @@ async def test_it_is_off_by_default(sqlite_db):
 
 
 async def test_buttons_play_a_whole_quest(db):
-    async with play(db, npc="Pip", toolsets=CONVERSE) as pip:
+    world = replace(builtin(), written=Written(), wants=Wants())  # so that Pip sends a message
+    async with play(db, world, npc="Pip", toolsets=CONVERSE) as pip:
         hello = await pip.ok("converse")
         assert (hello["npc"], hello["emotion"], hello["voice"]) == ("Pip", "excited", "stock")
         assert (pressable(hello), hello["happened"], hello["history"]) == (["ask_for_work"], [], [])
@@ -76,13 +78,13 @@ async def test_buttons_play_a_whole_quest(db):
         purse = (await pip.ok("get_journal"))["purse"]
         for line in quest["rewards"]:
             assert purse[line["item_name"]] == line["count"]
-            assert f"{line['item_name']} ×{line['count']}" in paid["speech"]
+            assert f"{line['count']:,} {line['item_name']}" in paid["speech"]
 
 
 @pytest.mark.parametrize("language", (Language.EN, Language.ZH))
 async def test_an_npc_of_each_role_offers_and_raises_each_of_their_types(sqlite_db, language):
     world = load_world(ROOT / "examples/worlds/qingshi") if language == "zh" else builtin()
-    world = replace(world, written=Written(), story=None)  # whose quests would come first
+    world = replace(world, written=Written(), story=None, wants=Wants())  # which would come first
     async with open_engine(world, sqlite_db, toolsets=CONVERSE, background=False) as engine:
         for role, npc in {npc.role: npc.name for npc in world.npcs.values()}.items():
             session = engine.session(role, npc)
@@ -135,7 +137,7 @@ async def test_where_the_game_keeps_the_journal_it_is_told_what_to_take(sqlite_d
         await game.host.ok("report_progress", event_id="dug", gained=ore)
         reply = await press(game, "turn_in")
         assert reply["happened"] == [] and "turn_in" not in pressable(reply)
-        assert reply["speech"].endswith("gold ×20000.")
+        assert reply["speech"].endswith("20,000 gold.")
         assert "turn_in" in pressable(await game.ok("converse"))
         assert reply["hand_in"] == {
             "task_id": quest["task_id"],
@@ -160,7 +162,7 @@ async def test_each_choice_of_reward_has_its_button(sqlite_db):
         assert [each["reward"] for each in taken["choices"][:2]] == ["Kelp Bandage", "Driftwood"]
         undecided = await press(game, "turn_in")
         assert undecided["happened"] == [] and "Driftwood ×2" in undecided["speech"]
-        assert "Driftwood ×2" in (await press(game, "turn_in:Driftwood"))["speech"]
+        assert "2 lengths of Driftwood" in (await press(game, "turn_in:Driftwood"))["speech"]
         assert (await game.ok("get_journal"))["inventory"] == options[1:]
 
 
@@ -254,7 +256,9 @@ async def test_the_turn_of_a_dead_server_expires(sqlite_db, monkeypatch):
 def test_lowwaters_cast_has_every_line_in_both_languages():
     entries = read_lines(builtin())
     assert set(entries) == {(npc, moment) for npc in builtin().npcs for moment in Moment}
-    assert all(entry.en and entry.zh and entry.emotion for entry in entries.values())
+    assert all(
+        entry.en and entry.zh and entry.emotion for own in entries.values() for entry, _ in own
+    )
 
 
 def pack_with_lines(tmp_path, text):

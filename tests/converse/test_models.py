@@ -74,7 +74,7 @@ async def test_guided_typing_plays_a_whole_quest(sqlite_db):
         offered = await says(game, "Any quiet work? I need medicine.")
         terms = offered["offer"]["terms"]
         assert offered["speech"] == (
-            f"Well, well.\nHere is the offer. {offered['offer']['draft_summary']}"
+            f"Well, well. {offered['offer']['reason']}\n{offered['offer']['draft_summary']}"
         )
         assert (offered["voice"], terms["finish_requirements"]) == ("model", [])
         assert any("Potion" in line["item_name"] for line in terms["rewards"])

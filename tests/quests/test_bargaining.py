@@ -162,7 +162,7 @@ async def test_with_ask_player_only_the_persons_own_yes_confirms(db, mode):
         assert "pending_draft" in await game.ok("talk_to_npc")
         for _ in range(2):
             await game.ok("confirm_agent_task", **handshake(offer))
-    assert len(questions) == 3 and "gold ×20000" in questions[0]
+    assert len(questions) == 3 and "20,000 gold" in questions[0]
 
 
 async def test_an_answer_does_not_cover_terms_that_changed_while_the_person_thought(db):
@@ -176,7 +176,7 @@ async def test_an_answer_does_not_cover_terms_that_changed_while_the_person_thou
     async with play(db, VILLAGE, npc="Smith", ask_player=True, elicit=person) as game:
         offer = await game.ok("draft_agent_task", **errand())
         assert (await game.call("confirm_agent_task", **handshake(offer)))["status"] == "forbidden"
-    assert "gold ×10000" in questions[1]
+    assert "10,000 gold" in questions[1]
 
 
 async def test_ask_player_still_confirms_for_a_client_that_cannot_ask(db):

@@ -36,6 +36,7 @@ async def test_the_npc_is_chosen_once_and_remembered_per_player(db):
         "next": "",
         "npc": "Smith",
         "persona": "Gruff. Fair.",
+        "wants": {"task_type": "gather", "title": "Short of Iron Ore"},
         "role": "merchant",
         "title": "Blacksmith",
         "emotions": ["calm", "angry"],
@@ -67,9 +68,10 @@ async def test_preparing_writes_nothing_and_repeats_until_a_draft_is_made(db):
         assert await game.ok("prepare_task_context", **wish("gather")) == first
         assert await game.stored() == stored
         for _ in range(5):
-            draft = (await game.ok("prepare_task_context", **wish("gather")))["suggested_draft"]
-            await game.ok("draft_agent_task", **draft)
-            seen.add(json.dumps(draft))
+            context = await game.ok("prepare_task_context", **wish("gather"))
+            draft = await game.ok("draft_agent_task", **context["suggested_draft"])
+            assert draft["reason"] == context["reason"]
+            seen.add(draft["reason"])
     assert len(seen) == 5
 
 

@@ -251,7 +251,7 @@ async def test_an_item_with_no_open_source_is_refused_at_the_table_and_warned_of
 
 async def test_suggestions_stay_near_the_giver_and_name_nothing_locked(sqlite_db):
     async with play(sqlite_db, harrow(), npc="Smith") as game:
-        for _ in range(6):
+        for _ in range(2):  # after which a want may call for someone further off
             context = await game.ok("prepare_task_context", task_type="deliver_message")
             draft = await game.ok("draft_agent_task", **context["suggested_draft"])
             assert draft["terms"]["finish_npc"] == "Keeper"

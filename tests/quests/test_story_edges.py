@@ -42,7 +42,7 @@ async def test_a_delivery_that_takes_work_is_no_talk_quest(sqlite_db):
             await publish(game, **parcel(name))
         refusal = await game.refused("rule_violation", "draft_agent_task", **parcel("Box"))
         assert set(codes(refusal)) == {"daily_talk_limit"}
-        assert "courier" not in refusal["possible_types"]
+        assert refusal["suggestion"]["steps"]
         await publish(game, **parcel("Box", step("defeat", "Rat")))
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mcp_npc_tasks.converse.rules.buttons import closings, listed
+from mcp_npc_tasks.converse.rules.buttons import closings
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
+from mcp_npc_tasks.quests.words.speech import goods_in_words
 from mcp_npc_tasks.readers.lines import Moment
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import ItemLine, World
 
 # By the status of the call that committed it: the event's name, and the line that it calls for.
 EVENTS = {
@@ -61,7 +62,7 @@ def _consequences(world: World, event: Json) -> str:
             None,
             [
                 paying(world, pay) if pay else "",
-                *([begun["reason"], begun["summary"]] if begun else ()),
+                *([world.translated(begun["reason"]), begun["summary"]] if begun else ()),
             ],
         )
     )
@@ -71,9 +72,9 @@ def _statement(world: World, event: Json) -> str:
     say, summary, title = world.say, event.get("draft_summary"), event.get("title")
     match event["event"]:
         case "draft_created":
-            return say("Here is the offer. {summary}", summary=summary)
+            return str(summary)
         case "draft_updated":
-            return say("Here is the new offer. {summary}", summary=summary)
+            return say("Here it is, then. {summary}", summary=summary)
         case "draft_cancelled":
             return joined(world, say("The offer is off."), _consequences(world, event))
         case "task_confirmed":
@@ -84,7 +85,7 @@ def _statement(world: World, event: Json) -> str:
 
 
 def paying(world: World, rewards: Sequence[Json]) -> str:
-    pay = listed(world, rewards)
+    pay = goods_in_words(world, (ItemLine(**line) for line in rewards))
     return world.say("Here is your pay: {pay}.", pay=pay) if rewards else ""
 
 
@@ -98,7 +99,7 @@ def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Ou
     if meeting.offer:
         return Outcome(moment, standing_offer(world, meeting.offer))
     if moment is not Moment.GREET or not meeting.in_hand:
-        return Outcome(moment)
+        return Outcome(moment, meeting.talk.get("no_work", ""))
     if ways := closings(meeting):
         title = ways[0].quest["title"]
         return Outcome(

@@ -1,23 +1,28 @@
 """Which quests this NPC can offer this player, and with which steps."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.quests.offers.casting import castings, is_about, mark, open_wants, wants_of
 from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Terms
+from mcp_npc_tasks.quests.words.speech import plain_name
 from mcp_npc_tasks.steps.clear import CLEAR
-from mcp_npc_tasks.steps.items import HAND_IN, sold_in_shops, value_of
+from mcp_npc_tasks.steps.items import sold_in_shops, value_of
 from mcp_npc_tasks.steps.kind import Asking
 from mcp_npc_tasks.steps.registry import actions_of, kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
 from mcp_npc_tasks.world.step import Step, Steps
+from mcp_npc_tasks.world.wants import Want
 from mcp_npc_tasks.world.written import QuestObject
 
-_OPTIONS_TRIED = 8
+_OPTIONS_TRIED = 8  # of a last resort
+_CASTINGS_TRIED = 3  # of any other want
+_LEAST_ROUND = 3  # offers, before a type comes round again
 
 
 def possible_types(situation: Situation) -> list[str]:
@@ -26,23 +31,48 @@ def possible_types(situation: Situation) -> list[str]:
 
 def suggested_types(situation: Situation) -> list[str]:
     """The possible types that fit this NPC or, failing those, any that are possible."""
-    giver = situation.giver
-    fitting = dict.fromkeys([*giver.task_types, *situation.world.settings.roles[giver.role]])
-    return [t for t in fitting if not why_impossible(situation, t)] or possible_types(situation)
+    giver, usual = situation.giver, situation.world.settings.roles[situation.giver.role]
+    fitting = dict.fromkeys([*giver.task_types, *usual, *_own_types(situation)])
+    if types := [t for t in fitting if not why_impossible(situation, t)]:
+        return types
+    # To be asked only to stay and talk is no work, so it is suggested when nothing else is.
+    types, is_alone = possible_types(situation), not TALK.pool(situation.asking(""), ()).names
+    return [t for t in types if not is_alone or situation.asking(t).rules.actions] or types
+
+
+def _own_types(situation: Situation) -> list[str]:
+    """Those of the open wants that the pack itself gives this NPC."""
+    world, closed = situation.world, situation.past.closed
+    wants = wants_of(world, situation.giver).items()
+    own = (want for id, want in wants if id in world.wants.own and id not in closed)
+    return list(dict.fromkeys(key for want in own for key in want.types))
+
+
+def next_type(situation: Situation, suggested: Sequence[str]) -> str:
+    """The types take turns. A round is each of those that the pack wrote for, and one other."""
+    own = [key for key in _own_types(situation) if key in suggested]
+    others = [key for key in suggested if key not in own]
+    extra = min(len(others), max(1, _LEAST_ROUND - len(own)))
+    rounds, at = divmod(situation.past.turn, len(own) + extra)
+    return own[at] if at < len(own) else others[(rounds * extra + at - len(own)) % len(others)]
 
 
 def why_impossible(situation: Situation, task_type: str) -> Violation | None:
     """Why no quest of this type can be drafted now, if none can."""
-    if fault := type_violation(situation, task_type):
-        return fault
-    if any(_payable(situation, task_type, ())):
+    is_open = task_type in situation.world.enabled_types and not limit_reached(situation, task_type)
+    if is_open and any(_payable(situation, _any_drafts(situation, task_type))):
         return None
-    return type_out_of_allowance(situation, task_type)
+    return type_violation(situation, task_type) or type_out_of_allowance(situation, task_type)
 
 
 def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
     """For a type whose every option is beyond today's limits."""
-    terms = next(_drafts(situation.asking(task_type), ()), Terms(task_type))
+    drafts = _any_drafts(situation, task_type)
+    terms = max(drafts, key=lambda each: situation.pay(each).is_enough, default=Terms(task_type))
+    if situation.pay(terms).is_full and not situation.pay(terms).most:
+        message = situation.world.tell("Such work is worth nothing in this world.")
+        fix = situation.world.tell("Choose one of possible_types.")
+        return Violation("impossible_type", "task_type", message, fix)
     return (
         out_of_talk(situation)
         if situation.is_out_of_talk(terms)
@@ -53,7 +83,7 @@ def type_out_of_allowance(situation: Situation, task_type: str) -> Violation:
 def type_violation(situation: Situation, task_type: str) -> Violation | None:
     """What rules a type out, whatever the terms and whatever they are worth."""
     tell = situation.world.tell
-    if reason := _missing_content(situation.asking(task_type)):
+    if reason := _missing_content(situation, task_type):
         fix = tell("Choose one of possible_types.")
         return Violation("impossible_type", "task_type", reason, fix)
     return limit_reached(situation, task_type)
@@ -63,7 +93,7 @@ def out_of_allowance(situation: Situation, terms: Terms) -> Violation:
     """For terms whose pay other promises or today's limits leave too little of."""
     tell, left, giver = situation.world.tell, situation.allowance.value, situation.giver.name
     pay, message = situation.pay(terms), room_left(situation, terms) or ""
-    if pay.shared_win:
+    if pay.shared_win and not pay.is_enough:
         return win_promised(situation.world, pay.shared_win)
     if pay.errand_room is not None:
         fix = tell("Offer a quest with a stage or a deed, or wait a day.")
@@ -129,8 +159,9 @@ def _limit(situation: Situation, code: str, words: str) -> Violation:
     return Violation(code, "task_type", words, fix, "rule_violation")
 
 
-def _missing_content(ask: Asking) -> str | None:
+def _missing_content(situation: Situation, task_type: str) -> str | None:
     """What the world lacks for a quest of this type, in words."""
+    ask = situation.asking(task_type)
     world, rules, reach, giver = ask.world, ask.rules, ask.reach, ask.giver.name
     label = world.task_types.label(ask.task_type)
     if ask.task_type not in world.enabled_types:
@@ -139,9 +170,10 @@ def _missing_content(ask: Asking) -> str | None:
         return world.tell("There is no other NPC to talk to.")
     if rules.own_stage and ask.giver.spar_stage is None:
         return world.tell("{giver} has no sparring stage.", giver=giver)
-    if next(_options(ask, ()), None) is not None:
+    if any(_any_drafts(situation, task_type)):
         return None
-    if ask.giver.shop and next(_options(replace(ask, giver=replace(ask.giver, shop=())), ()), None):
+    shopless = replace(situation, giver=replace(ask.giver, shop=()))
+    if ask.giver.shop and any(_any_drafts(shopless, task_type)):
         return world.tell("{giver} sells all the goods that would suit.", giver=giver)
     suited = "/".join(world.difficulties.label_all(rules.difficulties))
     on = f" ({suited})" if CLEAR.action in rules.actions else ""
@@ -162,28 +194,34 @@ def missing_actions(ask: Asking, steps: Steps, keywords: Sequence[str] = ()) -> 
         return [action for action in needed if action not in present]
     if not ask.rules.min_steps or not present.isdisjoint(allowed):
         return []
-    if len(allowed) < 2:
-        return allowed
     pools = {action: kind_of(action).pool(ask, steps) for action in allowed}
-    usable = [action for action in allowed if pools[action].names] or allowed
-    work = [action for action in usable if action != TALK.action] or usable
-    matching = [action for action in work if pools[action].matching(keywords)]
-    # Goods make a thin story, so they come after deeds and stages.
-    best = matching[:1] or [a for a in work if kind_of(a).noun != HAND_IN.noun] or work
-    return [best[ask.seed // 5 % len(best)]]
+    return sorted(allowed, key=lambda a: (not pools[a].matching(keywords), not pools[a].names))[:1]
 
 
 def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str]) -> Terms | None:
-    """Legal terms that leave room for a reward, for a type with no `type_violation`."""
-    payable = _payable(situation, task_type, keywords)
+    """Legal terms that leave room for a reward, for a type with no `type_violation`.
+
+    They are cast for the want that the keywords call for, or else for the one least heard."""
+    ask, wants = situation.asking(task_type), [want for _, want in open_wants(situation, task_type)]
+    kinds = map(kind_of, [*actions_of(ask.world, task_type), TALK.action])
+    named = {kind.noun for kind in kinds if keywords and kind.pool(ask, ()).matching(keywords)}
+    # A last resort takes whatever the keywords name, where another want might pass it over.
+    wants.sort(
+        key=lambda want: (
+            not is_about(want, keywords),
+            bool(named and want.types),
+            bool(named) and named.isdisjoint(want.roles),
+        )
+    )
+    every = chain(_drafts(situation, task_type, wants, keywords), _any_drafts(situation, task_type))
+    payable = _payable(situation, every)
     if (first := next(payable, None)) is None or keywords:
         return first
 
-    def pays_in_full(terms: Terms) -> bool:
-        is_allowed = situation.ceiling_for(terms) in situation.value_range(terms)
-        return is_allowed and situation.pay(terms).is_full
-
-    return next(filter(pays_in_full, chain([first], payable)), first)
+    fresh = (x for x in chain([first], payable) if mark(x) not in situation.past.declined)
+    second = next(fresh, first)
+    tried = chain([second], islice(fresh, 2 * _OPTIONS_TRIED))
+    return next((terms for terms in tried if situation.pay(terms).is_full), second)
 
 
 def shop_price(world: World, terms: Terms) -> int:
@@ -191,30 +229,34 @@ def shop_price(world: World, terms: Terms) -> int:
     return value_of(world, (x for x in terms.handed_in if x.item_name in sold_in_shops(world)))
 
 
-def _payable(situation: Situation, task_type: str, keywords: Sequence[str]) -> Iterator[Terms]:
-    """Those that can pay at least what their wares cost."""
-    for terms in _drafts(situation.asking(task_type), keywords):
+def _payable(situation: Situation, drafts: Iterable[Terms]) -> Iterator[Terms]:
+    """Those that can pay something, and at least what their wares cost."""
+    for terms in drafts:
         allowed = situation.value_range(terms)
-        if allowed and allowed[-1] >= shop_price(situation.world, terms):
+        if allowed and allowed[-1] >= max(1, shop_price(situation.world, terms)):
             yield terms
 
 
-def _drafts(ask: Asking, keywords: Sequence[str]) -> Iterator[Terms]:
-    """A few legal terms with no rewards: those that match the keywords, and then any."""
-    giver = ask.giver.name
-    for words in dict.fromkeys([tuple(keywords), ()]):
-        other = next(TALK.pool(ask, ()).ranked(words, ask.seed), giver)
-        for steps in islice(_options(ask, words), _OPTIONS_TRIED):
-            finish_npc = other if ask.rules.other_npc or not steps else giver
-            terms = Terms(ask.task_type, steps=steps, get_npc=giver, finish_npc=finish_npc)
-            if finish_npc != other != giver and _has_room_to_ask_around(ask, terms):
-                terms = replace(terms, steps=(Step(TALK.action, other), *steps), in_order=True)
-            yield with_quest_object(ask, terms)
+def _any_drafts(situation: Situation, task_type: str) -> Iterator[Terms]:
+    """The last resorts come first, since they are the quickest to cast."""
+    wants = (want for _, want in open_wants(situation, task_type))
+    return _drafts(situation, task_type, sorted(wants, key=lambda want: bool(want.types)), ())
 
 
-def _has_room_to_ask_around(ask: Asking, terms: Terms) -> bool:
-    may_talk = TALK.action in actions_of(ask.world, ask.task_type)
-    return may_talk and not terms.is_talk_only and len(terms.steps) < ask.rules.max_steps
+def _drafts(
+    situation: Situation, task_type: str, wants: Iterable[Want], keywords: Sequence[str]
+) -> Iterator[Terms]:
+    """A few legal terms with no rewards, for each want in turn."""
+    ask = situation.asking(task_type)
+    for want in wants:
+        tried = _CASTINGS_TRIED if want.types else _OPTIONS_TRIED
+        for terms in islice(castings(situation, task_type, want, keywords), tried):
+            if not (terms.quest_object and _is_in_use(ask, terms.quest_object.name)):
+                yield with_quest_object(ask, terms)
+
+
+def _is_in_use(ask: Asking, name: str) -> bool:
+    return ask.is_taken(name) or bool(ask.world.items.find(name))
 
 
 def with_quest_object(ask: Asking, terms: Terms) -> Terms:
@@ -239,17 +281,5 @@ def filled(world: World, pattern: tuple[str, str], terms: Terms) -> str:
     work = [step for step in terms.steps if step.action != TALK.action] or terms.steps
     names = {kind_of(step.action).noun: step.target for step in reversed(work)}
     names |= {"npc": terms.finish_npc, "target": work[0].target if work else terms.finish_npc}
-    slots = {"stage": "", "item": ""} | names
+    slots = {"stage": "", "item": ""} | {key: plain_name(world, own) for key, own in names.items()}
     return world.say(world.either(*pattern), **slots)[:MAX_TITLE].strip()
-
-
-def _options(ask: Asking, keywords: Sequence[str], steps: Steps = ()) -> Iterator[Steps]:
-    """Whole sets of steps, best first: one for each target of the first action."""
-    if not (missing := missing_actions(ask, steps, keywords)):
-        if steps or not (ask.rules.actions and ask.rules.min_steps):
-            yield steps
-        return
-    kind = kind_of(missing[0])
-    for target in kind.pool(ask, steps).ranked(keywords, ask.seed):
-        step = kind.suggest(ask, target, steps, keywords)
-        yield from islice(_options(ask, keywords, (*steps, step)), 1)

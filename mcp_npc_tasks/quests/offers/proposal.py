@@ -6,13 +6,15 @@ from fractions import Fraction
 from math import ceil, floor
 
 from mcp_npc_tasks.quests.offers.available import filled, shop_price
-from mcp_npc_tasks.quests.offers.rewards import room_for_goods
+from mcp_npc_tasks.quests.offers.extras import least_minutes
+from mcp_npc_tasks.quests.offers.rewards import reward_names, room_for_goods, shop_reward_types
 from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.pay.effort import has_work
 from mcp_npc_tasks.quests.rules.terms import Lines, Terms, dearest_choice
 from mcp_npc_tasks.steps.items import value_of
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, World
+from mcp_npc_tasks.world.wants import Want
 
 # Keeps the reply small even where every name is very long.
 _BYTES_OF_NAMES = 600
@@ -39,7 +41,35 @@ def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Seque
     least, most = situation.xp_range(objectives, target)
     xp = max(least, min(most, target - worth - spare // 2)) if Kind.XP in choices else least
     rewards = with_currencies(situation, objectives, goods, xp, target, Kind.GOLD in choices)
-    return replace(objectives, title=working_title(world, objectives), rewards=rewards)
+    return replace(
+        objectives, title=objectives.title or working_title(world, objectives), rewards=rewards
+    )
+
+
+def with_extras(situation: Situation, want: Want, terms: Terms) -> Terms:
+    """Adds the want's deadline, and turns some of the gold into its choice of goods."""
+    world = situation.world
+    if want.spare_minutes and situation.clock and world.has_stories:
+        minutes = 2 * least_minutes(situation, terms) + want.spare_minutes
+        terms = replace(terms, deadline_minutes=60 * ceil(minutes / 60))
+    gold, *rest = terms.rewards
+    if not (want.choice and world.has_choices and gold.item_name == world.gold.name):
+        return terms
+    room, taken = gold.count // 2, {step.target for step in terms.steps}
+    kinds = shop_reward_types(world, situation.giver.shop, situation.reach.chapter)
+    names = (n for kind in kinds for n in reward_names(situation, terms, kind, (), 8))
+    items = (world.items[name] for name in names if name not in taken)
+    # What the giver sells comes first, and nothing is worth much less than the other choice.
+    lines = [
+        ItemLine(item.name, count)
+        for item in sorted(items, key=lambda item: item.name not in situation.giver.shop)
+        if (count := min(room // item.price, item.max_count)) * item.price > room // 2
+    ]
+    if len(lines) < 2:
+        return terms
+    terms = replace(terms, reward_choices=tuple(lines[:2]))
+    less = replace(gold, count=gold.count - dearest_choice(world, terms))
+    return replace(terms, rewards=(less, *rest))
 
 
 def with_currencies(
@@ -64,7 +94,8 @@ def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
     world, up_to = situation.world, situation.world.settings.budget.suggested_up_to
     # The bottom of the range takes wares at a loss to the player.
     wares = shop_price(world, objectives)
-    low = min(allowed[-1], allowed.start + ceil(wares * world.settings.effort.spread))
+    low = allowed.start + ceil(wares * world.settings.effort.spread)
+    low = min(allowed[-1], max(1, wares, low))
     share = up_to * (10 + situation.seed % 31) / 40 if has_work(objectives) else Fraction(3, 4)
     value = low + floor((allowed.stop - low) * share)
     rounded = round(value, 2 - len(str(value)))

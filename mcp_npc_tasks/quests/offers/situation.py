@@ -14,6 +14,17 @@ from mcp_npc_tasks.world.model import Npc, World
 
 
 @dataclass(frozen=True, slots=True)
+class Past:
+    """What has gone before, as far as it bears on which want an NPC speaks of."""
+
+    offered: Mapping[str, int] = field(default_factory=dict)  # times, by want
+    closed: frozenset[str] = frozenset()  # wants that are in hand, resting, or not yet open
+    declined: frozenset[int] = frozenset()  # the marks of the last offer that was turned down
+    cleared: frozenset[str] = frozenset()
+    turn: int = 0  # how many offers this NPC has made
+
+
+@dataclass(frozen=True, slots=True)
 class Situation:
     world: World
     giver: Npc
@@ -29,6 +40,7 @@ class Situation:
     finished: frozenset[str] = frozenset()  # of the quests that the terms say they follow
     objects: frozenset[str] = frozenset()  # the folded names of those that open quests have
     claims: Claims = field(default_factory=Claims)
+    past: Past = field(default_factory=Past)
     # One call asks many times what the same terms are worth.
     _priced: dict[Terms, Pay] = field(default_factory=dict, init=False, repr=False, compare=False)
 

@@ -21,13 +21,16 @@ Lines = tuple[ItemLine, ...]
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """The written quest that terms were made from, with the words that it gave them."""
+    """The written quest or the want that terms were made from, with the words that it gave them."""
 
     id: str
     reason: str
     reminder: str = ""
     declined: str = ""
     lead: str = ""  # the ending whose receiver and pay the offer names
+    thanks: str = ""
+    afterwards: str = ""  # what the giver says of it later
+    is_want: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,11 @@ class Terms:
     @property
     def written_id(self) -> str:
         """Empty unless a designer set these terms, which no rule of pay or limit then binds."""
-        return self.source.id if self.source else ""
+        return self.source.id if self.source and not self.source.is_want else ""
+
+    @property
+    def want_id(self) -> str:
+        return self.source.id if self.source and self.source.is_want else ""
 
     @property
     def is_written(self) -> bool:

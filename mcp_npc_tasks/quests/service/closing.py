@@ -34,6 +34,7 @@ from mcp_npc_tasks.quests.service.following import (
 )
 from mcp_npc_tasks.quests.service.meeting import giver_of
 from mcp_npc_tasks.quests.service.memory import keep_note
+from mcp_npc_tasks.quests.service.wanting import note_met
 from mcp_npc_tasks.quests.views import affinity_view
 from mcp_npc_tasks.steps.goals import cue
 from mcp_npc_tasks.world.model import ItemLine
@@ -102,11 +103,13 @@ async def complete(
     elif not terms.is_written:
         bonus = completion_bonus(world, relation.today)
         await shift_affinity(call.tx, relation, call.now, bonus, reason)
+        await note_met(call, player, quest.npc, terms)
     await close(call, quest)
     outcome = await reach(call, player, reason, terms, ending)
     after = await load_relation(call.tx, player.id, giver, call.now)
     outcome |= dict(affinity_view(world, relation.affinity, after.affinity))
-    outcome |= {"debt_repaid": repaid or None, "chosen": chosen}
+    thanks = terms.source.thanks if terms.source and not is_betrayal else ""
+    outcome |= {"debt_repaid": repaid or None, "chosen": chosen, "says": thanks or None}
     stored = to_json({key: own for key, own in outcome.items() if own is not None}).decode()
     await call.tx.run(tables.SET_OUTCOME, id=quest.id, outcome=stored)
     return replace(quest, outcome=stored)

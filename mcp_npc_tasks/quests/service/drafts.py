@@ -49,6 +49,7 @@ from mcp_npc_tasks.quests.service.meeting import (
     situation_of,
 )
 from mcp_npc_tasks.quests.service.publishing import add_draft, add_version
+from mcp_npc_tasks.quests.service.wanting import note_declined, note_offered, with_reason
 from mcp_npc_tasks.quests.service.written import (
     first_version,
     haggled,
@@ -75,6 +76,8 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
         version = await _checked(
             call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
         )
+        version = with_reason(situation, version)
+        await note_offered(call, meeting.player, version.terms)
     pair = {"player": call.caller.player, "npc": giver}
     replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
     draft = await add_draft(call, meeting.player, giver, situation.affinity, version)
@@ -126,6 +129,11 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     except Refusal as refusal:  # the card goes on showing the offer that stands
         refusal.details["pending_draft"] = draft_view(world, draft)
         raise
+    if not current.is_written:
+        # A raise leaves the reason as it was said. Other work needs a reason that is true of it.
+        kept = replace(version, terms=replace(version.terms, source=current.source))
+        is_same = _work_in(current) == _work_in(version.terms)
+        version = kept if is_same else with_reason(situation, version)
     draft = await add_version(call, draft, version)
     await _record_version(call, draft)
     if current.is_written:
@@ -134,6 +142,11 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
         world, draft, offer_warnings(situation, version), pay_basis(situation, version.terms)
     )
     return DraftUpdated(**dict(view), next=after_offer(world))
+
+
+def _work_in(terms: Terms) -> object:
+    named = {(step.action, step.target) for step in terms.steps}
+    return terms.task_type, named, terms.finish_npc, terms.quest_object
 
 
 async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
@@ -147,12 +160,14 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
             player_tables.SET_REFUSED, player=call.caller.player, npc=draft.npc, refused_at=call.now
         )
         await _record(call, "draft_cancelled", draft)
-        if terms.source:
-            player = await calling_player(call)
+        player = await calling_player(call)
+        if terms.source and terms.is_written:
             await player.facts.set(call.tx, "declined", terms.source.id, 1)
             loss = {"says": terms.source.declined or None}
             if await is_on_offer(call, player, draft):
                 loss |= await suffer(call, player, draft.reference, draft.npc, terms, "declined")
+        else:
+            await note_declined(call, player, draft.npc, terms)
     return Cancelled(
         **loss,
         draft_id=draft.reference,

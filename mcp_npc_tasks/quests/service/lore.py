@@ -1,6 +1,5 @@
 """look_up: what the world says of a thing, as far as the player can know it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,14 +10,18 @@ from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import Reply, View, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.arguments import Subject
+from mcp_npc_tasks.quests.service.written import standing_with
 from mcp_npc_tasks.steps.goals import gates_ahead
+from mcp_npc_tasks.steps.items import sources_of
 from mcp_npc_tasks.steps.reach import Reach, explain_closed, is_unlocked
-from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World, per_world
-from mcp_npc_tasks.world.names import Index, loose, nearest
+from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World
+from mcp_npc_tasks.world.names import Index, loose, nearest, parts
 from mcp_npc_tasks.world.ruleset.model import Place
+from mcp_npc_tasks.world.story import Topic
 
 _MOST_LISTED = 20
 _LONGEST = 600
+_MOST_FACTS = 5
 
 
 class Article(View):
@@ -49,8 +52,10 @@ class Found(Reply):
 
 async def look_up(call: Call, sent: Subject) -> Found:
     player, tell = await calling_player(call), call.tell
-    held = player.held
-    lore = Lore(call.world, player.reach, held)
+    topics = call.world.story.topics if call.world.story else ()
+    standing = await standing_with(call, player, "", [topic.condition for topic in topics])
+    known = [topic for topic in topics if topic.condition.holds(standing)]
+    lore = Lore(call.world, player.reach, player.held, known)
     if found := list(lore.entries(sent.name)) or list(lore.entries(lore.completed(sent.name))):
         return Found(found=found, next=tell("Keep to these facts."))
     # What is locked gets the same answer as what does not exist.
@@ -69,6 +74,7 @@ class Lore:
     world: World
     reach: Reach
     held: Collection[str]
+    topics: Sequence[Topic] = ()
 
     def entries(self, name: str) -> Iterator[Article]:
         world = self.world
@@ -82,6 +88,7 @@ class Lore:
             self._target(target) if target else None,
             self._npc(npc) if npc else None,
             self._place(place) if place else None,
+            self._topic(name),
         ]
         return filter(None, found)
 
@@ -91,7 +98,20 @@ class Lore:
         yield from (stage.name for stage in world.stages.values() if self._stage(stage))
         yield from (target.name for target in world.targets.values() if self._knows_target(target))
         yield from self._met(world.npcs)
+        yield from (topic.names[0] for topic in self.topics)
         yield from (p.name for p in self._places.values() if p.chapter <= self.reach.chapter)
+
+    def _topic(self, asked: str) -> Article | None:
+        """All that is known so far of each topic that the words name."""
+        say, words = self.world.translated, parts(loose(asked))
+
+        def is_named(name: str) -> bool:
+            own = parts(loose(name))
+            return loose(name) == loose(asked) or bool(own and own <= words)
+
+        named = [t for t in self.topics if any(is_named(n) or is_named(say(n)) for n in t.names)]
+        facts = self.world.language.gap.join(say(topic.text) for topic in named[-_MOST_FACTS:])
+        return Article(name=named[0].names[0], kind="topic", description=facts) if named else None
 
     def completed(self, part: str) -> str:
         """The one known name that holds these words, whatever their punctuation. Else nothing."""
@@ -113,21 +133,21 @@ class Lore:
 
     def _knows_item(self, item: Item) -> bool:
         """Whether it is held or to be had. One with no source may be a reward of its level."""
-        sellers, stages = (_sources(self.world).get((how, item.name), ()) for how in _OF_ITEMS)
+        sellers, stages = (sources_of(self.world).get((how, item.name), ()) for how in _OF_ITEMS)
         if item.name in self.held or any(self._met(sellers)) or any(self._unlocked(stages)):
             return True
         top_level = self.world.chapter(self.reach.chapter).max_level
         return not sellers and not stages and item.level <= top_level
 
     def _knows_target(self, target: Target) -> bool:
-        stages = _sources(self.world).get(("found", target.name), ())
+        stages = sources_of(self.world).get(("found", target.name), ())
         return self.reach.can_meet(target) and (not stages or any(self._unlocked(stages)))
 
     def _item(self, item: Item) -> Article | None:
         if not self._knows_item(item):
             return None
         world, rules = self.world, self.world.ruleset
-        sellers, stages = (_sources(world).get((how, item.name), ()) for how in _OF_ITEMS)
+        sellers, stages = (sources_of(world).get((how, item.name), ()) for how in _OF_ITEMS)
         bonuses = (rules.bonuses.gear, rules.bonuses.consumables) if rules else ()
         return Article(
             name=item.name,
@@ -169,7 +189,7 @@ class Lore:
             area=target.area or None,
             level=target.level or None,
             actions=target.actions,
-            found_in=_some(self._unlocked(_sources(self.world).get(("found", target.name), ()))),
+            found_in=_some(self._unlocked(sources_of(self.world).get(("found", target.name), ()))),
         )
 
     def _npc(self, npc: Npc) -> Article | None:
@@ -195,21 +215,6 @@ class Lore:
 
 
 _OF_ITEMS = ("sold", "dropped")
-
-
-@per_world
-def _sources(world: World) -> Mapping[tuple[str, str], Sequence[str]]:
-    """The NPCs or stages where each thing is sold, dropped or found."""
-    sources = defaultdict(list)
-    for npc in world.npcs.values():
-        for name in npc.shop:
-            sources["sold", name].append(npc.name)
-    for stage in world.stages.values():
-        for line in stage.loot:
-            sources["dropped", line.item_name].append(stage.name)
-        for name in stage.targets:
-            sources["found", name].append(stage.name)
-    return dict(sources)
 
 
 def _bare(name: str) -> str:

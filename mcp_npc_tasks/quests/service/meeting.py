@@ -23,6 +23,7 @@ from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.seals import seal_of
 from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.following import quests_with_status
+from mcp_npc_tasks.quests.service.wanting import past_with
 from mcp_npc_tasks.quests.views import draft_view
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
 from mcp_npc_tasks.world.names import fold
@@ -62,6 +63,7 @@ async def meet(
         objects=frozenset(fold(q.terms.quest_object.name) for q in quests if q.terms.quest_object),
         clock=clock_of(call, player),
         walks=walks(call),
+        past=await past_with(call, player, npc, active, relation.drafts_made),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk

@@ -16,7 +16,8 @@ from mcp_npc_tasks.quests.offers.available import (
     type_out_of_allowance,
     type_violation,
 )
-from mcp_npc_tasks.quests.offers.proposal import propose
+from mcp_npc_tasks.quests.offers.casting import is_about, want_behind
+from mcp_npc_tasks.quests.offers.proposal import propose, with_extras
 from mcp_npc_tasks.quests.offers.rewards import most_given, reward_names
 from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.replies import (
@@ -28,6 +29,7 @@ from mcp_npc_tasks.quests.replies import (
 )
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.meeting import meet_current_npc, refuse_type
+from mcp_npc_tasks.quests.words.labels import with_true_labels
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.steps.kind import Asking, Candidate, StepKind
@@ -60,6 +62,12 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         for kind in kinds
     }
     draft = propose(situation, objectives, choices)
+    if objectives.title or objectives.quest_object:
+        draft = with_true_labels(world, draft)
+    want, source = want_behind(situation, draft) or (None, None)
+    # A caller who names the rewards is left with plain terms, as it asked.
+    if want and not (sent.reward_types.regular or sent.reward_types.optional):
+        draft = with_extras(situation, want, draft)
     candidates: dict[str, list[Any]] = {
         "reward_item_candidates": _reward_candidates(situation, draft, choices),
         **_step_candidates(situation.asking(task_type), keywords),
@@ -69,8 +77,11 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         "pay_basis": pay_basis(situation, draft),
         "rule_hint": rule_hint(situation, draft),
         "suggested_draft": draft_arguments(world, situation.giver.name, draft),
+        "reason": source and source.reason,
         "warnings": [
-            *_unmatched(situation.asking(task_type), keywords),
+            *_unmatched(
+                situation.asking(task_type), () if want and is_about(want, keywords) else keywords
+            ),
             *_departures(world, kinds, draft),
         ]
         or None,

@@ -33,6 +33,7 @@ async def recap(call: Call, player: Player) -> dict[str, Any]:
     return {
         "goal": goal(world, player.reach),
         "story_so_far": last_told(world, player.reach),
+        "ending": player.reach.ending or None,
         "pending_offers": await _offers(call, player) or None,
         "board_work": work or None,
         "finished_quests": await _finished(call) or None,

@@ -19,13 +19,22 @@ from mcp_npc_tasks.players.relations import load_relation, shift_affinity
 from mcp_npc_tasks.players.service import Player, store_done
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import AffinityChange, Talk
-from mcp_npc_tasks.quests.offers.available import suggested_types
+from mcp_npc_tasks.quests.offers.available import (
+    next_type,
+    pick_objectives,
+    suggested_types,
+    why_impossible,
+)
+from mcp_npc_tasks.quests.offers.proposal import working_title
 from mcp_npc_tasks.quests.offers.rewards import shop_reward_types
+from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.pay.limits import left
-from mcp_npc_tasks.quests.records import Quest, drafts_from, quest_from
+from mcp_npc_tasks.quests.records import Draft, Quest, drafts_from, quest_from
 from mcp_npc_tasks.quests.replies import (
     AffinityAdjusted,
     Conversation,
+    DraftView,
+    NextWant,
     NpcEntry,
     QuestEntry,
     WrittenOffer,
@@ -35,8 +44,9 @@ from mcp_npc_tasks.quests.rules.terms import Terms, takes_in
 from mcp_npc_tasks.quests.rules.tracking import can_betray
 from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.following import count_toward, evidence_for, outlook_of
-from mcp_npc_tasks.quests.service.meeting import meet, require_npc
+from mcp_npc_tasks.quests.service.meeting import Meeting, meet, require_npc, situation_of
 from mcp_npc_tasks.quests.service.memory import notes_on, secrets_of
+from mcp_npc_tasks.quests.service.wanting import news_for
 from mcp_npc_tasks.quests.service.written import on_offer
 from mcp_npc_tasks.quests.views import (
     affinity_view,
@@ -45,8 +55,10 @@ from mcp_npc_tasks.quests.views import (
     quest_entry,
     standing_view,
 )
+from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import Npc
+from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Evidence, Step
 
 _ABOUT_LENGTH = 120
@@ -130,18 +142,25 @@ async def _conversation(
     if secrets:
         next_step += call.tell(" Confide any of secrets not yet told.")
     shop_types = shop_reward_types(world, npc.shop, player.reach.chapter)
+    types, person = suggested_types(meeting.situation), world.wants.person(npc.name)
     return Conversation(
         npc=npc.name,
         persona=npc.persona,
+        aim=person.aim or None,
+        likes=person.likes or None,
+        dislikes=person.dislikes or None,
+        heard=await news_for(call, player, npc) or None,
+        wants=_next_want(meeting.situation, types),
+        no_work=None if types or offers else _no_work(call, meeting),
         role=npc.role,
         title=npc.title,
         emotions=npc.emotions,
-        suggested_task_types=world.task_types.label_all(suggested_types(meeting.situation)),
+        suggested_task_types=world.task_types.label_all(types),
         shop_reward_types=world.kinds.label_all(shop_types),
         affinity=meeting.relation.affinity,
         affinity_level=world.affinity_label(meeting.relation.affinity),
         **dict(standing_view(world, player.reach)),
-        pending_draft=draft_view(world, pending[0]) if pending else None,
+        pending_draft=_as_it_stands(meeting, pending[0]) if pending else None,
         recently_refused=meeting.recently_refused,
         can_offer=[
             WrittenOffer(quest=q.id, title=q.title, declined=q.id in declined or None)
@@ -156,6 +175,45 @@ async def _conversation(
         secrets_withheld=withheld or None,
         next=next_step + world.how_to_speak,
     )
+
+
+def _next_want(situation: Situation, types: Sequence[str]) -> NextWant | None:
+    world = situation.world
+    if not (terms := types and pick_objectives(situation, next_type(situation, types), ())):
+        return None
+    label = world.task_types.label(terms.task_type)
+    return NextWant(task_type=label, title=terms.title or working_title(world, terms))
+
+
+def _no_work(call: Call, meeting: Meeting) -> str | None:
+    situation, game_minutes = meeting.situation, meeting.player.game_minutes
+    faults = (why_impossible(situation, key) for key in call.world.enabled_types)
+    codes = {fault.code for fault in faults if fault}
+    if "too_many_active_quests" in codes:
+        return call.say("You have enough on your hands. Finish some of it, then ask me again.")
+    if "win_already_promised" in codes:
+        return call.say("What I'd ask of you, you have taken on already. Finish that first.")
+    if codes.isdisjoint(["daily_value_limit", "daily_talk_limit"]):
+        return None
+    if game_minutes is not None:
+        return call.say("I've paid out all I can for today. Try me tomorrow.")
+    # A day's pay follows the real clock, which no wait in the game can move.
+    return call.say(
+        "I've paid out all I can for today. Try me in {count} hour, by your own clock.",
+        "I've paid out all I can for today. Try me in {count} hours, by your own clock.",
+        count=(MINUTES_A_DAY - call.now // 60 % MINUTES_A_DAY + 59) // 60,
+    )
+
+
+def _as_it_stands(meeting: Meeting, draft: Draft) -> DraftView:
+    """With a ceiling that today's limits, and promises made since, still leave room for."""
+    world, terms = meeting.situation.world, draft.current.terms
+    view = draft_view(world, draft)
+    is_known = all(step.target in kind_of(step.action).among(world) for step in terms.steps)
+    if terms.is_written or not is_known or terms.task_type not in world.settings.task_types:
+        return view
+    most = max(view.reward_value, situation_of(meeting, draft).value_range(terms).stop - 1)
+    return view.model_copy(update={"bargain_ceiling": min(view.bargain_ceiling, most)})
 
 
 async def _ready_here(

@@ -124,6 +124,8 @@ TARGETS = Table(
         "area": _AREA,
         "chapter": _CHAPTER,
         "max_count": "max max_quantity 最大数量 数量上限 上限",
+        "unique": "one_of_a_kind 唯一 独一无二",
+        "peaceful": "friendly 和平 友好",
         "description": _DESCRIPTION,
         "aliases": _ALIASES,
     },

@@ -30,6 +30,7 @@ def read_targets(rows: Iterable[TableRow], manifest: Manifest, numbers: Numbers)
         used.update(actions)
         if len(used) > MAX_ACTIONS and row.report.is_new("too many actions"):
             row.fault("action", f"the table has over {MAX_ACTIONS} different ones; share words")
+        most = row.get("max_count", lambda cell: numbers.whole(cell, 1, MAX_COUNT), _USUAL_COUNT)
         targets.append(
             Target(
                 name=name,
@@ -38,12 +39,11 @@ def read_targets(rows: Iterable[TableRow], manifest: Manifest, numbers: Numbers)
                 worth=row.get("worth", numbers.price, None),
                 area=row.get("area", cells.name, ""),
                 chapter=chapter_number(row, manifest, numbers),
-                max_count=row.get(
-                    "max_count", lambda cell: numbers.whole(cell, 1, MAX_COUNT), _USUAL_COUNT
-                ),
+                max_count=1 if row.get("unique", cells.flag, False) else most,
                 description=row.get("description", cells.prose, ""),
                 aliases=aliases.of(name, row),
                 id=row.id,
+                is_peaceful=row.get("peaceful", cells.flag, False),
             )
         )
     return Index(targets)

@@ -114,7 +114,7 @@ async def test_a_quest_pays_in_coins(pack, db):
     rewards = [{"item_name": name, "count": count} for name, count in lines]
     async with play(db, world, npc="Quartermaster") as game:
         offer = await game.ok("draft_agent_task", task_type="greet", title="Hello", rewards=rewards)
-    assert "Pays 22 gp 9 sp 5 cp, Torch ×2." in offer["draft_summary"]
+    assert "22 gp 9 sp 5 cp and 2 " in offer["draft_summary"]
 
 
 def test_money_is_written_and_read_in_coins(pack):

@@ -1,0 +1,103 @@
+"""What a player's past means for an NPC's wants, and what the NPC has heard of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.progress import minute_now
+from mcp_npc_tasks.players.service import Player
+from mcp_npc_tasks.quests import tables
+from mcp_npc_tasks.quests.formats import load_terms
+from mcp_npc_tasks.quests.offers.casting import mark, want_behind, wants_of
+from mcp_npc_tasks.quests.offers.situation import Past, Situation
+from mcp_npc_tasks.quests.records import Quest, Version
+from mcp_npc_tasks.quests.rules.endings import BETRAYED
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.service.written import standing_with
+from mcp_npc_tasks.quests.words.speech import plain_name, spoken
+from mcp_npc_tasks.world.conditions import ALWAYS
+from mcp_npc_tasks.world.model import Npc, World
+
+_DEEDS_KNOWN = 12  # the player's latest quests, of which there is still talk
+_DEEDS_HEARD = 2
+
+
+async def past_with(
+    call: Call, player: Player, npc: Npc, quests: Sequence[Quest], turn: int
+) -> Past:
+    """It reads the clock only while a want may be resting, and else what conditions test."""
+    world, wants = call.world, wants_of(call.world, npc)
+    closed = {quest.terms.want_id for quest in quests if quest.npc == npc.name}
+    if done := player.facts.under("want met", npc.name):
+        now = await minute_now(call, player)
+        closed |= {id for id in done.keys() & wants if 0 <= now - done[id] < wants[id].repeat}
+    tests = {id: own for id in wants if (own := world.wants.condition(id)) != ALWAYS}
+    if tests:
+        standing = await standing_with(call, player, npc.name, [*tests.values()])
+        closed |= {id for id, condition in tests.items() if not condition.holds(standing)}
+    return Past(
+        player.facts.of("want offered"),
+        frozenset(id for id in closed & wants.keys() if wants[id].types),
+        frozenset(player.facts.under("want declined", npc.name).values()),
+        frozenset(stage for stage, _ in player.clears),
+        turn,
+    )
+
+
+def with_reason(situation: Situation, version: Version) -> Version:
+    found = want_behind(situation, version.terms)
+    return replace(version, terms=replace(version.terms, source=found[1] if found else None))
+
+
+async def note_offered(call: Call, player: Player, terms: Terms) -> None:
+    if id := terms.want_id:
+        times = player.facts.of("want offered").get(id, 0)
+        await player.facts.set(call.tx, "want offered", id, times + 1)
+
+
+async def note_declined(call: Call, player: Player, npc: str, terms: Terms) -> None:
+    await player.facts.set(call.tx, "want declined", npc, mark(terms.want_id), "want")
+    await player.facts.set(call.tx, "want declined", npc, mark(terms), "work")
+
+
+async def note_met(call: Call, player: Player, npc: str, terms: Terms) -> None:
+    if id := terms.want_id:
+        await player.facts.set(call.tx, "want met", npc, await minute_now(call, player), id)
+
+
+async def news_for(call: Call, player: Player, npc: Npc) -> list[str]:
+    """What this NPC knows of the player's latest quests, as they would say it. Betrayals first."""
+    rows = await call.tx.all(tables.LATEST_DEEDS, player=player.id, limit=_DEEDS_KNOWN)
+    deeds = sorted(rows, key=lambda row: row["status"] != BETRAYED)
+    news = (_news(call.world, npc, r["npc"], r["status"], load_terms(r["terms"])) for r in deeds)
+    return [*dict.fromkeys(sentence for each in news for sentence in each)][:_DEEDS_HEARD]
+
+
+def _news(world: World, npc: Npc, giver: str, status: str, terms: Terms) -> Iterator[str]:
+    say, opinion = world.say, world.wants.person(npc.name)
+    if terms.is_written and status == "completed":  # it may have ended behind the giver's back
+        giver = terms.finish_npc
+    names = {"npc": plain_name(world, giver)}
+    if status == BETRAYED and terms.quest_object:
+        names["thing"] = spoken(world, terms.quest_object.name, "object")
+        names["taker"] = plain_name(world, terms.finish_npc)
+    if giver == npc.name:
+        if "thing" in names:
+            yield say("I know that you gave {thing} to {taker}. I trusted you with it.", **names)
+        elif status == "completed" and terms.source and terms.source.afterwards:
+            yield terms.source.afterwards
+        return
+    other, is_taker = world.npcs.get(giver), "thing" in names and terms.finish_npc == npc.name
+    is_close = giver in opinion.likes or npc.name in world.wants.person(giver).likes
+    if is_taker or not (
+        opinion.gossip or is_close or (other and other.faction == npc.faction != "")
+    ):
+        return
+    if "thing" in names:
+        yield say("I hear that {npc} trusted you with {thing}, and {taker} got it.", **names)
+    elif status == "completed" and giver in opinion.dislikes:
+        yield say("I hear you've been working for {npc}. Watch yourself there.", **names)
+    elif status == "completed":
+        yield say("I hear you did {npc} a good turn.", **names)
+    elif status in ("abandoned", "expired", "failed"):
+        yield say("I hear you left a job for {npc} undone.", **names)

@@ -1,0 +1,173 @@
+"""Terms and names as a person says them. This is the one place where an offer is worded."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from zlib import crc32
+
+from mcp_npc_tasks.language import Said
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.steps.clear import CLEAR, difficulty_label
+from mcp_npc_tasks.steps.registry import kind_of
+from mcp_npc_tasks.steps.talk import TALK
+from mcp_npc_tasks.world.kinds import Kind
+from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.names import told_apart
+from mcp_npc_tasks.world.step import Step, phrase
+
+_PAYS = (
+    Said("There's {pay} in it for you."),
+    Said("I'll pay you {pay}."),
+    Said("You'll get {pay} for your trouble."),
+)
+_COUNTED = (Kind.AMMO, Kind.WEAPON, Kind.MOD, Kind.MEDICINE, Kind.INTEL)
+_HAS_ARTICLE = re.compile(r"(?i)(the|an?) |.*\d")
+_PLURALS = (
+    (r"(?i)(folk|fish|sheep|deer|dead|drow|kin|[^su]s)$", r"\1"),
+    (r"(?i)(?<!hu)(?<!sha)(?<!cai)(m)an$", r"\1en"),
+    (r"(?i)(wol|el|dwar|thie)f$", r"\1ves"),
+    (r"(?i)([lm])ouse$", r"\1ice"),
+    (r"([^aeiou])y$", r"\1ies"),
+    (r"(s|x|z|ch|sh)$", r"\1es"),
+)
+
+
+def plain_name(world: World, name: str) -> str:
+    """In the language of replies, without the id that tells namesakes apart."""
+    tables = (world.items, world.targets, world.stages, world.npcs)
+    id = next((own.id for table in tables if (own := table.get(name))), "")
+    return world.translated(name).removesuffix(told_apart("", id))
+
+
+def _is_english(world: World) -> bool:
+    return world.language.base == world.content_language.base == "en"
+
+
+def _supplied(world: World, form: str | None) -> str | None:
+    """A pack's own form of a name, if there is one in the language of replies."""
+    is_native = world.language.base == world.content_language.base
+    return form and (world.language.content.get(form) or (form if is_native else None))
+
+
+def spoken(world: World, name: str, slot: str) -> str:
+    """A name as it stands in a sentence. A target of which there are many is in the plural.
+
+    Only English forms are guessed. In another language a name stays as it is, unless the pack
+    supplies the form."""
+    plain, target = plain_name(world, name), world.targets.get(name)
+    if slot in ("target", "foe") and target and world.most_deeds(target) > 1:
+        guess = _english_plural(plain) if _is_english(world) else plain
+        return _supplied(world, world.wants.plurals.get(name)) or guess
+    if slot in ("item", "loot"):
+        return plain
+    if own := _supplied(world, world.wants.spoken.get(name)):
+        return own
+    first, *rest = plain.split() or [""]
+    is_owned = first.endswith("'s") and world.npcs.find(first[:-2])
+    is_common = (rest or slot == "object") and name not in world.npcs and not is_owned
+    needs_article = _is_english(world) and is_common and not _HAS_ARTICLE.match(plain)
+    return f"the {plain}" if needs_article else plain
+
+
+def _english_plural(name: str) -> str:
+    head, *rest = re.split(r"(?= of | \()", re.sub(", (.*)", r" (\1)", name), maxsplit=1)
+    forms = (re.sub(end, new, head) for end, new in _PLURALS if re.search(end, head))
+    return "".join([next(forms, f"{head}s"), *rest])
+
+
+def capitalised(text: str) -> str:
+    """With a capital where a name that has none begins a sentence."""
+    return re.sub(r"(^|[.!?] )\w", lambda start: start[0].upper(), text)
+
+
+def goods_in_words(world: World, lines: Iterable[ItemLine]) -> str:
+    return _joined(world, [_goods(world, x.item_name, x.count) for x in lines], "standard")
+
+
+def _joined(world: World, parts: Sequence[str], style: str) -> str:
+    patterns = world.language.locale.list_patterns[style]
+    if len(parts) < 2:
+        return "".join(parts)
+    last: str = patterns["2" if len(parts) == 2 else "end"]
+    return last.format(world.listed(parts[:-1]), parts[-1])
+
+
+def _goods(world: World, name: str, count: int) -> str:
+    item, say = world.items.get(name), world.say
+    if name == world.gold.name and world.coins:
+        return world.money(count)
+    if item and item.is_currency:
+        return say("{count:,} {currency}", count=count, currency=plain_name(world, name))
+    if count == 1:
+        return spoken(world, name, "object")
+    plain, plural = plain_name(world, name), _supplied(world, world.wants.plurals.get(name))
+    if not plural and item and item.kind in _COUNTED and _is_english(world):
+        plural = _english_plural(plain)
+    if plural:
+        return say("{count:,} {things}", count=count, things=plural)
+    return say("{count:,} lot of {item}", "{count:,} lots of {item}", count=count, item=plain)
+
+
+def _step(world: World, terms: Terms, step: Step) -> str:
+    say, noun, giver = world.say, kind_of(step.action).noun, world.npcs.get(terms.get_npc)
+    if noun == "item":
+        goods = _goods(world, step.target, step.count)
+        if terms.finish_npc != terms.get_npc:
+            return say("get hold of {goods}", goods=goods)
+        is_kept = not kind_of(step.action).consumes(step)
+        return say(Said("show me {goods}") if is_kept else Said("bring me {goods}"), goods=goods)
+    name = spoken(world, step.target, noun)
+    if noun == "target" and (own := world.targets.get(step.target)) and world.most_deeds(own) > 1:
+        name = say("one of the {targets}", "{count:,} {targets}", count=step.count, targets=name)
+    words = say(phrase(step.action), target=name)
+    if step.action != CLEAR.action or (stage := world.stages.get(step.target)) is None:
+        return words
+    if giver and giver.spar_stage == stage.name:
+        words = say("beat me at {stage}", stage=name)
+    if step.difficulty == min(stage.levels, key=world.difficulties.rank, default=None):
+        return words
+    return say(
+        "{step} at {difficulty} difficulty", step=words, difficulty=difficulty_label(world, step)
+    )
+
+
+def _work(world: World, terms: Terms) -> str:
+    say, thing, steps = world.say, terms.quest_object, terms.steps
+    receiver, is_mine = plain_name(world, terms.finish_npc), terms.finish_npc == terms.get_npc
+    if not is_mine and steps[-1:] == (Step(TALK.action, terms.finish_npc),):
+        steps = steps[:-1]
+    parts = [_step(world, terms, step) for step in steps]
+    if thing:
+        errand = Said("bring {thing} back to me") if is_mine else Said("take {thing} to {npc}")
+        parts.append(say(errand, thing=spoken(world, thing.name, "object"), npc=receiver))
+    elif not is_mine:
+        parts.append(say("go and see {npc}", npc=receiver))
+    if not parts:
+        return say("Just stay and talk with me a while.")
+    if terms.in_order:
+        parts = [reduce(lambda a, b: say("{step}, then {next}", step=a, next=b), parts)]
+    return say("{work}.", work=_joined(world, parts, "standard"))
+
+
+def _time(world: World, minutes: int) -> str:
+    days, hours = minutes / (24 * 60), minutes / 60
+    if days.is_integer():
+        return world.say("You have {count} day.", "You have {count} days.", count=int(days))
+    if hours.is_integer():
+        return world.say("You have {count} hour.", "You have {count} hours.", count=int(hours))
+    return world.say("You have {count} minute.", "You have {count} minutes.", count=minutes)
+
+
+def terms_in_words(world: World, terms: Terms, choices: Sequence[Iterable[ItemLine]]) -> str:
+    """The work, the time and the pay, as the giver says them."""
+    say, work, pay = world.say, _work(world, terms), goods_in_words(world, terms.rewards)
+    said = [work, _time(world, terms.deadline_minutes) if terms.deadline_minutes else ""]
+    options = _joined(world, [goods_in_words(world, option) for option in choices], "or")
+    if pay:
+        said.append(say(_PAYS[crc32(work.encode()) % len(_PAYS)], pay=pay))
+    if options:
+        picks = Said("And take your pick: {goods}.") if pay else Said("For pay, choose: {goods}.")
+        said.append(say(picks, goods=options))
+    elif not pay:
+        said.append(say("I can't promise you anything for it."))
+    return capitalised(world.language.gap.join(filter(None, said)))
