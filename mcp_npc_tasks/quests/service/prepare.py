@@ -41,7 +41,7 @@ from mcp_npc_tasks.world.step import LISTED_ACTIONS, Step
 
 # The rest of 4 KB is for what the server adds: the hint, and any ignored keys.
 _MAX_BYTES = 3700
-_CANDIDATES = 6
+_CANDIDATES = 4
 _ABOUT = 120  # characters of a description
 _REWARD_CANDIDATES = 12
 _PER_REWARD_TYPE = 4

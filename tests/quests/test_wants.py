@@ -1,0 +1,312 @@
+"""Every offer has a reason that is true, and NPCs remember what came of it."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import cycle, islice
+
+import pytest
+
+from mcp_npc_tasks.quests.offers.available import next_type, pick_objectives, suggested_types
+from mcp_npc_tasks.quests.offers.casting import want_behind, wants_of
+from mcp_npc_tasks.quests.offers.checks import violations
+from mcp_npc_tasks.quests.offers.proposal import propose, with_extras
+from mcp_npc_tasks.quests.offers.situation import Past, Situation
+from mcp_npc_tasks.quests.views import summary
+from mcp_npc_tasks.quests.words.speech import spoken
+from mcp_npc_tasks.readers.lines import read_lines
+from mcp_npc_tasks.steps.reach import Reach
+from mcp_npc_tasks.world.faults import WorldError
+from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.written import Written
+from tests.support import ROOT, Clock, builtin, codes, handshake, lines, play
+from tests.world.pack.srd import srd_world
+
+TABLES = {
+    "items.csv": "id,name,price,kind\np1,Potion,40,medicine\np2,Potion,60,medicine\n"
+    "ore,Ore,20,material\nbun,Bun,5,food\naxe,Axe,90,weapon\n",
+    "npcs.csv": "name,role,area,faction,shop\nAnn,senior,Vale,Guard,Axe\nBob,merchant,Vale,,Bun\n",
+    "stages.csv": "name,area,loot,targets\nOld Mine,Vale,Ore x4,Wolf x3\nFen,Marsh,p2 x2,\n",
+    "targets.csv": "name,action,level,area,unique,peaceful\nWolf,defeat,1,Vale,,\n"
+    "Ann,defeat,1,Vale,,\nLeofric,defeat,1,Vale,yes,yes\nGrim,defeat,2,Marsh,yes,\n",
+}
+CONVERSE = ["converse"]
+
+
+def pack(folder, **more):
+    for name, text in (TABLES | {k.replace("_", "."): v for k, v in more.items()}).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return load_world(folder)
+
+
+@pytest.fixture(params=["Lowwater", "Qingshi", "SRD", "bare"])
+def world(request, tmp_path):
+    if request.param == "SRD":
+        return srd_world(tmp_path)
+    if request.param == "Qingshi":
+        return load_world(ROOT / "examples/worlds/qingshi")
+    return builtin() if request.param == "Lowwater" else pack(tmp_path)
+
+
+def suggestions(world, count):
+    """As one player hears them, who goes from NPC to NPC."""
+    offered, turns = Counter(), Counter()
+    for seed, npc in enumerate(islice(cycle(world.npcs.values()), count)):
+        past = Past(dict(offered), turn=turns[npc.name])
+        situation = Situation(world, npc, Reach(1, 1), 20, 7919 * seed, clock="host", past=past)
+        task_type = next_type(situation, suggested_types(situation))
+        terms = propose(situation, pick_objectives(situation, task_type, ()), {"gold": ["gold"]})
+        want, source = want_behind(situation, terms)
+        offered[source.id] += 1
+        turns[npc.name] += 1
+        yield situation, with_extras(situation, want, terms), source
+
+
+def check_claims(world, giver, terms, source):
+    """Works each claim out again from the tables."""
+    want, reason = wants_of(world, giver)[source.id], source.reason
+    asked = [step.target for step in terms.steps]
+    item, stage, target = (
+        next((table[s.target] for s in terms.steps if s.action in actions), None)
+        for table, actions in (
+            (world.items, ("hand_in", "show")),
+            (world.stages, ("clear",)),
+            (world.targets, world.actions),
+        )
+    )
+    npc = world.npcs[next((s.target for s in terms.steps_to("talk")), terms.finish_npc)]
+    sellers = [n.name for n in world.npcs.values() if item and item.name in n.shop]
+    opinion, players = (
+        world.wants.person(giver.name),
+        {"stage": stage, "target": target, "npc": npc},
+    )
+    for key, role in want.roles.items():
+        one = (players | {"item": item, "giver": giver})[key]
+        assert one.name in role.names or not role.names
+        facts = {
+            "near": getattr(one, "area", None) == giver.area != "",
+            "many": target and target.max_count > 1,
+            "foe": target and "defeat" in target.actions,
+            "strong": target and target.level > 1,
+            "sold": sellers,
+            "rival_sells": sellers and set(sellers) <= set(opinion.dislikes),
+            "shown": terms.steps_to("show"),
+            "liked": one.name in opinion.likes,
+            "disliked": one.name in opinion.dislikes,
+            "shop": getattr(one, "shop", ()),
+            "giver": one is giver,
+            "held": False,
+            "cleared": False,
+        }
+        assert {
+            t: bool(facts[t]) for t in role.traits.keys() - {"next"}
+        }.items() <= role.traits.items()
+    sources = [
+        s.name
+        for s in world.stages.values()
+        if {*s.targets, *(x.item_name for x in s.loot)}.intersection(asked) and s.chapter == 1
+    ]
+    foes = [
+        name for name in (stage.targets if stage else ()) if "defeat" in world.targets[name].actions
+    ]
+    for slot, true in {"seller": sellers, "source": sources, "foe": foes}.items():
+        if all(f"{{{slot}}}" in text for text in want.reasons):
+            assert any(spoken(world, name, slot).lower() in reason.lower() for name in true), reason
+    assert not item or item.name not in giver.shop
+    assert not target or not (target.is_peaceful or target.name in world.npcs)
+
+
+def test_every_offer_has_a_true_reason_and_they_vary(world):
+    offers = list(suggestions(world, 200))
+    for situation, terms, source in offers:
+        assert not list(violations(situation, terms))
+        check_claims(world, situation.giver, terms, source)
+        speech = source.reason + terms.title + summary(world, terms)
+        assert source.reason and not any(mark in speech for mark in ("{", "×", "(p1)", "(p2)"))
+    types = Counter(terms.task_type for _, terms, _ in offers)
+    assert len(types) < 3 or max(types.values()) <= 80
+    assert any(terms.deadline_minutes for _, terms, _ in offers)
+    if world is builtin():
+        assert any(terms.reward_choices for _, terms, _ in offers)
+        reasons = [source.reason for _, _, source in offers]
+        assert all(len(set(reasons[at : at + 30])) == 30 for at in range(170))
+
+
+def lowwater():
+    return replace(builtin(), written=Written())
+
+
+async def test_what_was_declined_is_not_the_next_offer(sqlite_db, tmp_path):
+    async with play(sqlite_db, pack(tmp_path), npc="Ann") as game:
+        last = None
+        for _ in range(6):
+            context = await game.ok("prepare_task_context", task_type="hunt")
+            draft = await game.ok("draft_agent_task", **context["suggested_draft"])
+            assert draft["reason"] == context["reason"]
+            now = draft["want"], draft["terms"]["steps"][0]["target"]
+            assert last is None or (now[0] != last[0] and now[1] != last[1])
+            await game.ok("cancel_agent_task", draft_id=draft["draft_id"])
+            last = now
+
+
+async def test_nobody_orders_their_own_defeat_or_a_peaceful_mans_or_three_of_one(
+    sqlite_db, tmp_path
+):
+    def hunt(target, count=1):
+        steps = [{"action": "defeat", "target": target, "count": count}]
+        return {"task_type": "hunt", "title": "A hunt", "steps": steps, "rewards": lines(gold=1)}
+
+    async with play(sqlite_db, pack(tmp_path)) as game:
+        for npc, terms, code in [
+            ("Ann", hunt("Ann"), "not_a_foe"),
+            ("Bob", hunt("Ann"), "not_a_foe"),
+            ("Bob", hunt("Leofric"), "not_a_foe"),
+            ("Bob", hunt("Grim", 3), "count_too_high"),
+        ]:
+            refusal = await game.acting(npc=npc).call("draft_agent_task", **terms)
+            assert code in codes(refusal)
+            assert (await game.acting(npc=npc).ok("draft_agent_task", **refusal["suggestion"]))[
+                "reason"
+            ]
+
+
+OWN = """
+off = "all"
+[npcs.Bob]
+likes = "Ann"
+[wants.iron]
+giver = "Ann"
+types = "gather"
+item = "Ore"
+repeat = 60
+reasons = "I need {item} from {source}."
+thanks = "Good ore."
+afterwards = "The {item} was good."
+"""
+
+
+async def test_a_want_that_is_met_rests_and_is_spoken_of(db, tmp_path):
+    clock = Clock()
+    async with play(
+        db, pack(tmp_path, wants_toml=OWN), npc="Ann", toolsets=CONVERSE, clock=clock
+    ) as ann:
+        offer = await ann.ok("converse", choice="ask_for_work")
+        assert offer["speech"].startswith("I need Ore from the Old Mine.\nBring me ")
+        await ann.ok("converse", choice="accept")
+        await ann.host.ok("report_progress", event_id="dug", gained=lines(Ore=20))
+        paid = await ann.ok("converse", choice="turn_in")
+        assert paid["speech"].startswith("Good ore.\nHere is your pay: ") and not paid["choices"]
+        assert (await ann.ok("converse"))["speech"].endswith("The Ore was good.")
+        assert "The Ore" not in (await ann.ok("converse"))["speech"]
+        assert (await ann.acting(npc="Bob").ok("converse"))["news"] == [
+            "I hear you did Ann a good turn."
+        ]
+        clock.advance(days=1)
+        assert (await ann.ok("talk_to_npc"))["wants"] == {
+            "task_type": "gather",
+            "title": "Short of Ore",
+        }
+
+
+async def test_a_models_own_quest_gets_a_reason_that_follows_its_terms(sqlite_db):
+    async with play(sqlite_db, lowwater(), npc="Brannoch") as game:
+        goods = lines({"Copper Nails": 2})
+        terms = {"task_type": "gather", "title": "Nails", "finish_submit_items": goods}
+        draft = await game.ok("draft_agent_task", **terms, rewards=lines(gold=1_100))
+        assert draft["reason"] == "Forge is hungry. Wants Copper Nails. Can't leave her."
+        for changes, said in [
+            ({"rewards": lines(gold=1_150)}, draft["reason"]),
+            (
+                {"finish_submit_items": lines({"Tarred Rope": 3})},
+                "Got an idea. Good one. Needs Tarred Rope.",
+            ),
+        ]:
+            changed = await game.ok("update_task_draft", draft_id="draft-1", modify_fields=changes)
+            assert changed["reason"] == said
+
+
+async def test_the_gossip_hears_of_a_betrayal_and_a_stranger_does_not(sqlite_db):
+    async with play(sqlite_db, lowwater()) as game:
+        odo = game.acting(npc="Odo Finch")
+        parcel = {
+            "quest_object": {"name": "Red Box"},
+            "finish_npc": "Pip",
+            "rewards": lines(gold=100),
+        }
+        draft = await odo.ok("draft_agent_task", task_type="courier", title="A box", **parcel)
+        quest = await odo.ok("confirm_agent_task", **handshake(draft))
+        await game.acting(npc="Quill").ok(
+            "turn_in_task", task_id=quest["task_id"], ending="betrayed"
+        )
+        assert (await game.acting(npc="Tansy").ok("talk_to_npc"))["heard"] == [
+            "I hear that Odo Finch trusted you with the Red Box, and Doctor Quill got it."
+        ]
+        assert "heard" not in await game.acting(npc="Erasmus").ok("talk_to_npc")
+
+
+async def test_an_npc_who_has_paid_all_they_can_says_when_to_come_back(sqlite_db, tmp_path):
+    world = pack(
+        tmp_path, wants_toml=OWN.replace("60", "0"), world_toml="[effort]\nerrands_a_day = 0.1"
+    )
+    async with play(sqlite_db, world, npc="Ann", toolsets=CONVERSE) as game:
+        await game.host.ok("report_progress", event_id="dug", gained=lines(Ore=900))
+        for _ in range(60):
+            if "offer" not in (reply := await game.ok("converse", choice="ask_for_work")):
+                break
+            while "haggle" in (choice["act"] for choice in reply["choices"]):
+                before, reply = reply, await game.ok("converse", choice="haggle")
+                assert reply["offer"]["reward_value"] > before["offer"]["reward_value"] > 0
+            await game.ok("converse", choice="accept")
+            await game.ok("converse", choice="turn_in")
+    assert reply["speech"].endswith("for today. Try me in 16 hours, by your own clock.")
+
+
+async def test_the_wells_are_a_topic_and_a_want(sqlite_db):
+    async with play(sqlite_db, npc="Quill") as game:
+        [early] = (await game.ok("look_up", name="the salt in the wells"))["found"]
+        assert "taste of salt" in early["description"] and "Customs" not in early["description"]
+        await game.refused("validation_failed", "look_up", name="pumps")
+        wish = {"task_type": "story", "requirement_keywords": ["salt in the wells"]}
+        context = await game.ok("prepare_task_context", **wish)
+        assert "wells" in context["reason"] and "warnings" not in context
+    async with play(sqlite_db, player="later", chapter=2) as game:
+        assert "Customs" in (await game.ok("look_up", name="Wells"))["found"][0]["description"]
+
+
+async def test_converse_tells_the_story_and_each_secret_once(sqlite_db):
+    async with play(sqlite_db, npc="Halyard", toolsets=CONVERSE, chapter=3) as game:
+        first, again = await game.ok("converse"), await game.ok("converse")
+    assert first["story_kind"] == "opening" and first["story"] == builtin().story.openings[3]
+    [secret] = first["secrets"]
+    assert first["speech"] == f"You've the look of deep water about you now, shipmate.\n{secret}"
+    assert "story" not in again and secret not in again["speech"] and again["secrets"] == [secret]
+
+
+async def test_a_line_has_variants_conditions_and_placeholders(sqlite_db, tmp_path):
+    text = '[everyone]\nchat = ["{npc} here.", "Level {level}?", { text = "No.", when = { level = 9 } }]'
+    async with play(
+        sqlite_db, pack(tmp_path, lines_toml=text), npc="Bob", toolsets=CONVERSE
+    ) as game:
+        said = {(await game.ok("converse", text="Hm."))["speech"] for _ in range(6)}
+    assert said == {"Bob here.", "Level 1?"}
+    with pytest.raises(WorldError, match=r"\{lvel\} is no placeholder.*level"):
+        read_lines(pack(tmp_path, lines_toml=text.replace("{level}", "{lvel}")))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("{source}", "{sorce}", r"\{sorce\} is no placeholder.*source"),
+        ("{source}", "{foe}", r"\{foe\} is no placeholder"),
+        ('item = "Ore"', 'item = "Orr"', "Ore"),
+        ('item = "Ore"', "item = { soled = true }", "sold"),
+        ('item = "Ore"', 'item = { kind = "metal" }', "kind.*material"),
+        ('item = "Ore"', 'item = "Ore"\nstage = {}', "gather quest has no stage"),
+        ('"gather"', '"gathr"', "gather"),
+        ('"all"', '"pest"', "pests"),
+        ('likes = "Ann"', 'likes = "Ann"\ndislikes = "Ann"', "likes too"),
+        ("repeat", "repat", "repeat"),
+    ],
+)
+def test_a_fault_in_wants_toml_is_named(tmp_path, old, new, cause):
+    with pytest.raises(WorldError, match=cause):
+        pack(tmp_path, wants_toml=OWN.replace(old, new))
