@@ -44,12 +44,14 @@ def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
         return Outcome(Moment.CHAT)
     lasting = [event for event in told[:-1] if event["event"].startswith("task_")]
     statements = (_statement(world, event) for event in (*lasting, told[-1]))
-    return Outcome(_MOMENTS[told[-1]["event"]], joined(world, *statements), line=_line(told[-1]))
+    return Outcome(
+        _MOMENTS[told[-1]["event"]], joined(world, *statements), line=_line(world, told[-1])
+    )
 
 
-def _line(event: Json) -> str:
+def _line(world: World, event: Json) -> str:
     if event["event"] == "task_completed" and "ending" in event:
-        return " ".join(line["text"] for line in event["finish_dialogue"])
+        return " ".join(world.translated(line["text"]) for line in event["finish_dialogue"])
     return str(
         event.get("reason", "") if event["event"] == "draft_created" else event.get("says", "")
     )

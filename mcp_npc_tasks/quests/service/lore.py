@@ -152,7 +152,7 @@ class Lore:
         return Article(
             name=item.name,
             kind=world.kinds.label(item.own_kind or item.kind),
-            description=_short(item.description),
+            description=_short(self.world, item.description),
             level=item.level or None,
             price=item.price,
             adds=sum(points.get(item.name, 0) for points in bonuses) if any(bonuses) else None,
@@ -171,7 +171,7 @@ class Lore:
         return Article(
             name=stage.name,
             kind="stage",
-            description=_short(stage.description),
+            description=_short(self.world, stage.description),
             area=place or stage.area or None,
             min_levels={world.difficulties.label(k): n for k, n in stage.levels.items()},
             approaches=world.ruleset.bonuses.approaches.get(stage.name) if world.ruleset else None,
@@ -185,7 +185,7 @@ class Lore:
         return Article(
             name=target.name,
             kind="target",
-            description=_short(target.description),
+            description=_short(self.world, target.description),
             area=target.area or None,
             level=target.level or None,
             actions=target.actions,
@@ -198,7 +198,9 @@ class Lore:
         return Article(
             name=npc.name,
             kind="npc",
-            description=_short(npc.persona.partition("\n")[0] or npc.title),
+            description=_short(
+                self.world, self.world.translated(npc.persona).partition("\n")[0] or npc.title
+            ),
             area=npc.area or None,
             sells=_some(npc.shop),
         )
@@ -209,7 +211,7 @@ class Lore:
         return Article(
             name=place.name,
             kind="place",
-            description=_short(place.description),
+            description=_short(self.world, place.description),
             stages=_some(self._unlocked(place.stages)),
         )
 
@@ -225,5 +227,5 @@ def _some(names: Iterable[str]) -> list[str] | None:
     return list(islice(names, _MOST_LISTED)) or None
 
 
-def _short(text: str) -> str | None:
-    return text[:_LONGEST] or None
+def _short(world: World, text: str) -> str | None:
+    return world.translated(text)[:_LONGEST] or None

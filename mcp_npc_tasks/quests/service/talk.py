@@ -71,7 +71,7 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     if name is None:
         npcs = listed_npcs(world, player)
         return Conversation(
-            npcs=[_entry(npc) for npc in npcs[:MOST_NPCS_LISTED]],
+            npcs=[_entry(world, npc) for npc in npcs[:MOST_NPCS_LISTED]],
             **dict(standing_view(world, player.reach)),
             next=call.tell(
                 "Call talk_to_npc with the name of one of the {count} NPCs.", count=len(npcs)
@@ -241,8 +241,9 @@ def _words_of(terms: Terms) -> str:
     return " ".join([terms.title, *(step.target for step in terms.steps)])
 
 
-def _entry(npc: Npc) -> NpcEntry:
-    about = npc.persona.partition("\n")[0].partition(". ")[0] or npc.title or npc.role
+def _entry(world: World, npc: Npc) -> NpcEntry:
+    first = world.translated(npc.persona).partition("\n")[0].partition(". ")[0]
+    about = first or npc.title or npc.role
     return NpcEntry(name=npc.name, about=about[:_ABOUT_LENGTH])
 
 
