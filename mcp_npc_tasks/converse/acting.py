@@ -97,11 +97,12 @@ async def _offer_a_want(dealings: Dealings, meeting: Meeting, wish: Wish) -> boo
     """Tries the type of what the NPC wants, then their others, then any that were wished for."""
     world, wanted = dealings.world, meeting.talk.get("wants")
     regular = world.kinds.label_all([world.gold.kind, world.xp.kind])
-    rewards = {"regular": regular, "optional": list(wish.reward_types)} if wish.reward_types else {}
+    rewards = {"regular": regular, "optional": list(wish.reward_types)}
     own = [wanted["task_type"], *meeting.task_types] if wanted else []
     fitting = (each for each in own if each in wish.task_types or not wish.task_types)
+    send = partial(dealings.send, stock_words=True)
     for task_type in dict.fromkeys([*fitting, *wish.task_types]):
-        if not is_refusal(await negotiating.offer(dealings.send, task_type, rewards)):
+        if not is_refusal(await negotiating.offer(send, task_type, rewards)):
             return True
     return False
 

@@ -88,9 +88,8 @@ class Lore:
             self._target(target) if target else None,
             self._npc(npc) if npc else None,
             self._place(place) if place else None,
-            self._topic(name),
         ]
-        return filter(None, found)
+        return filter(None, [*found, self._topic(name, exactly=any(found))])
 
     def names(self) -> Iterator[str]:
         world = self.world
@@ -101,13 +100,13 @@ class Lore:
         yield from (topic.names[0] for topic in self.topics)
         yield from (p.name for p in self._places.values() if p.chapter <= self.reach.chapter)
 
-    def _topic(self, asked: str) -> Article | None:
+    def _topic(self, asked: str, exactly: bool) -> Article | None:
         """All that is known so far of each topic that the words name."""
         say, words = self.world.translated, parts(loose(asked))
 
         def is_named(name: str) -> bool:
             own = parts(loose(name))
-            return loose(name) == loose(asked) or bool(own and own <= words)
+            return loose(name) == loose(asked) or bool(own and own <= words and not exactly)
 
         named = [t for t in self.topics if any(is_named(n) or is_named(say(n)) for n in t.names)]
         facts = self.world.language.gap.join(say(topic.text) for topic in named[-_MOST_FACTS:])

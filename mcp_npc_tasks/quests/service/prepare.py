@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.call import STOCK_WORDS, Call
 from mcp_npc_tasks.quests.arguments import Prepare
 from mcp_npc_tasks.quests.formats import draft_arguments
 from mcp_npc_tasks.quests.hints import pay_basis, rule_hint
@@ -65,8 +65,8 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
     if objectives.title or objectives.quest_object:
         draft = with_true_labels(world, draft)
     want, source = want_behind(situation, draft) or (None, None)
-    # A caller who names the rewards is left with plain terms, as it asked.
-    if want and not (sent.reward_types.regular or sent.reward_types.optional):
+    # Only `converse` gets these unasked: a program that sends the draft on may not expect them.
+    if want and STOCK_WORDS in call.caller.roles:
         draft = with_extras(situation, want, draft)
     candidates: dict[str, list[Any]] = {
         "reward_item_candidates": _reward_candidates(situation, draft, choices),

@@ -57,7 +57,7 @@ from mcp_npc_tasks.quests.views import (
 )
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
-from mcp_npc_tasks.world.model import Npc
+from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Evidence, Step
 
