@@ -56,6 +56,10 @@ _DRAMA = {
         unless = { facts = { gone = 1 } }
     """,
     "story.toml": """
+        [[secrets]]
+        npc = "Nell"
+        quests = 1
+        text = "The flour is half chalk."
         [endings.quiet]
         text = "And the mill turned on."
         when = { facts = { over = 1 } }

@@ -214,6 +214,9 @@ const games = {
   async lowwater() {
     const player = await sitDown();
     console.log(`Lowwater by mouse: ${await playAQuest(player, "Good morning, Captain.")}`);
+    const { level, purse, next_level_xp } = await player.page.evaluate(async () => (await import("./game.js")).state.journal);
+    const [gained, span] = await player.page.locator("progress").evaluate((bar) => [bar.value, bar.max]);
+    assert(span - gained === next_level_xp - purse.xp && (level === 1 || span < next_level_xp), "the level bar");
     if (!(await player.has(".shop"))) await player.press(npc(0));
     console.log(`in the shop: ${await shop(player)}`);
     assert((await lightness(player)) > 200);
@@ -285,10 +288,12 @@ const games = {
     assert.match(await text("dialog"), /^The end\s+And the mill turned on\./);
     await player.picture("ending");
     await press(key("dialog:close"));
+    await press("#secrets summary");
+    assert.match(await text("#secrets"), /half chalk/);
     await press(key("item:"), true);
     assert.match(await text("dialog"), /It explains why he left/);
     assert.equal(await page.locator(key("quote:")).count(), 0);
-    console.log("a closed road gives its cause and end; a quest begins the next, an NPC leaves, the story ends and a letter is read");
+    console.log("a closed road gives its cause and end; a quest begins the next, an NPC leaves, the story ends, and a secret and a letter are read");
   },
 
   async model() {
