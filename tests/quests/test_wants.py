@@ -282,7 +282,7 @@ async def test_converse_tells_the_story_and_each_secret_once(sqlite_db):
 
 
 async def test_a_line_has_variants_conditions_and_placeholders(sqlite_db, tmp_path):
-    text = '[everyone]\nchat = ["{npc} here.", "Level {level}?", { text = "No.", when = { level = 9 } }]'
+    text = '[everyone]\nchat = ["{npc} here.", "Level {level}?", {text = "No.", when.level = 9}]'
     async with play(
         sqlite_db, pack(tmp_path, lines_toml=text), npc="Bob", toolsets=CONVERSE
     ) as game:

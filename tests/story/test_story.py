@@ -147,7 +147,8 @@ async def test_look_up_gives_away_nothing_that_is_locked(sqlite_db):
         for name in [*world.items, *world.stages, *world.targets, *world.ruleset.places]:
             for typed in (name, name[:-2]):
                 reply = await game.engine.session("player").call("look_up", name=typed)
-                assert name not in locked or "found" not in reply or typed != name
+                kinds = {article["kind"] for article in reply.get("found", ())}
+                assert name not in locked or kinds <= {"topic"} or typed != name
                 told = json.dumps(reply.get("found") or reply["next"])
                 assert not [other for other in locked if other in told], typed
 

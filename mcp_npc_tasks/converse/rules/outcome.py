@@ -1,13 +1,15 @@
 """What came of a turn, in the server's own words. Every figure that is spoken comes from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.converse.rules.buttons import closings
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
-from mcp_npc_tasks.quests.words.speech import goods_in_words
+from mcp_npc_tasks.language import Said
+from mcp_npc_tasks.quests.words.speech import goods_in_words, steps_in_words
 from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.step import Step
 
 # By the status of the call that committed it: the event's name, and the line that it calls for.
 EVENTS = {
@@ -71,16 +73,14 @@ def _consequences(world: World, event: Json) -> str:
 
 
 def _statement(world: World, event: Json) -> str:
-    say, summary, title = world.say, event.get("draft_summary"), event.get("title")
+    say = world.say
     match event["event"]:
-        case "draft_created":
-            return str(summary)
-        case "draft_updated":
-            return say("Here it is, then. {summary}", summary=summary)
+        case "draft_created" | "draft_updated":
+            return str(event["draft_summary"])
         case "draft_cancelled":
             return joined(world, say("The offer is off."), _consequences(world, event))
         case "task_confirmed":
-            return say("The job is yours: {title}.", title=title)
+            return say("The job is yours.")
         case "task_completed":
             return _consequences(world, event)
     return joined(world, say("That job is given up."), _consequences(world, event))
@@ -103,12 +103,11 @@ def chatting(world: World, meeting: Meeting, moment: Moment = Moment.CHAT) -> Ou
     if moment is not Moment.GREET or not meeting.in_hand:
         return Outcome(moment, meeting.talk.get("no_work", ""))
     if ways := closings(meeting):
-        title = ways[0].quest["title"]
-        return Outcome(
-            moment, line=world.say("You're back. What news of this: {title}?", title=title)
-        )
+        is_own = ways[0].quest["giver"] == meeting.npc.name
+        asked = Said("Is it done, then?") if is_own else Said("Did somebody send you?")
+        return Outcome(moment, world.say(asked))
     own = [quest for quest in meeting.in_hand if quest["giver"] == meeting.npc.name]
-    return reminding(world, own[0]) if own else Outcome(moment)
+    return replace(reminding(world, own[0]), moment=moment) if own else Outcome(moment)
 
 
 def reminding(world: World, quest: Json) -> Outcome:
@@ -142,14 +141,12 @@ def still_to_do(world: World, quest: Json) -> str:
     unmet = [each for each in quest["objectives"] if not each["met"]] or [
         x for x in further if not x["met"]
     ]
-    left = world.listed(f"{world.translated(x['name'])} {x['have']}/{x['need']}" for x in unmet)
-    title = quest["title"]
     if quest["ready"]:
-        receiver = quest["finish_npc"]
-        return world.say("{title} is done. Go to {receiver}.", title=title, receiver=receiver)
-    if not left or quest.get("status") == "void":
-        return str(quest.get("note") or world.say("{title} is not finished.", title=title))
-    return world.say("{title} is not finished: {left}.", title=title, left=left)
+        return world.say("All that's left is to see {npc}.", npc=quest["finish_npc"])
+    if not unmet or quest.get("status") == "void":
+        return str(quest.get("note") or world.say("That job isn't finished."))
+    left = (Step(x["kind"], x["name"], x["need"] - x["have"], x.get("difficulty")) for x in unmet)
+    return world.say("You still have to {work}.", work=steps_in_words(world, left))
 
 
 def joined(world: World, *parts: str) -> str:

@@ -9,7 +9,7 @@ from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.offers.casting import castings, is_about, mark, open_wants, wants_of
 from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.rules.terms import MAX_TITLE, Terms
-from mcp_npc_tasks.quests.words.speech import plain_name
+from mcp_npc_tasks.quests.words.speech import plain_name, spoken
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.items import sold_in_shops, value_of
 from mcp_npc_tasks.steps.kind import Asking
@@ -282,4 +282,6 @@ def filled(world: World, pattern: tuple[str, str], terms: Terms) -> str:
     names = {kind_of(step.action).noun: step.target for step in reversed(work)}
     names |= {"npc": terms.finish_npc, "target": work[0].target if work else terms.finish_npc}
     slots = {"stage": "", "item": ""} | {key: plain_name(world, own) for key, own in names.items()}
+    if names["target"] in world.targets:
+        slots["target"] = spoken(world, names["target"], "target")
     return world.say(world.either(*pattern), **slots)[:MAX_TITLE].strip()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 from zlib import crc32
 
@@ -129,6 +130,14 @@ def _step(world: World, terms: Terms, step: Step) -> str:
     return say(
         "{step} at {difficulty} difficulty", step=words, difficulty=difficulty_label(world, step)
     )
+
+
+def steps_in_words(world: World, steps: Iterable[Step]) -> str:
+    """Steps as a reply shows them, in a phrase that anyone could say."""
+    anyone, find = Terms("", finish_npc="another"), world.difficulties.find
+    shown = (replace(step, difficulty=find(step.difficulty or "")) for step in steps)
+    exact = (kind_of(step.action).resolved(world, step) for step in shown)
+    return _joined(world, [_step(world, anyone, step) for step in exact], "standard")
 
 
 def _work(world: World, terms: Terms) -> str:
