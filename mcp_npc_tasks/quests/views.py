@@ -22,7 +22,7 @@ from mcp_npc_tasks.quests.words.speech import terms_in_words
 from mcp_npc_tasks.steps.clear import difficulty_label
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.steps.registry import kind_of
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.step import Progress
 from mcp_npc_tasks.world.written import Goods
 
@@ -52,6 +52,10 @@ def objective_view(world: World, progress: Progress) -> ObjectiveView:
         difficulty=difficulty_label(world, step),
         by_winning=None if progress.met else kind_of(step.action).done_at(world, step) or None,
     )
+
+
+def listed(world: World, lines: Iterable[ItemLine]) -> str:
+    return world.listed(world.goods(line.item_name, line.count) for line in lines)
 
 
 def choices_in_words(world: World, options: Iterable[Goods]) -> str:

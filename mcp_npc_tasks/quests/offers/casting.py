@@ -1,6 +1,6 @@
 """Casting a want's roles from the world, and knowing a want again by a quest's terms."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from zlib import crc32
@@ -310,7 +310,7 @@ def _playable(world: World, reach: Reach) -> frozenset[str]:
     return frozenset(stage.name for stage in playable_stages(world, reach))
 
 
-_PARTS = {
+_PARTS: dict[str, Callable[[World, Npc, Reach, Step], Part]] = {
     "stage": _stage,
     "target": _target,
     "item": _item,
