@@ -45,7 +45,7 @@ async function search(words) {
 
 async function findTheThirdPlayer() {
   await open(job.english);
-  assert.match(await text("#quests"), /Errand of p40.*There are more/);
+  assert.match(await text("#quests"), /An errand Clerk → p40.*There are more/);
   await follow(link("Players"));
   const names = await page.locator("#players a bdi").allTextContents();
   await follow(page.locator("[rel=next]"));
@@ -82,7 +82,7 @@ async function agreeWithTheJournal() {
 
 async function readTheFrontPage() {
   await page.goto(job.english);
-  assert.equal(await page.locator("#negotiations article", { hasText: "Errand of" }).count(), 5);
+  assert.equal(await page.locator("#negotiations article", { hasText: "An errand" }).count(), 5);
   assert.match(await text("#refusals"), /3\.2 calls per published quest.* 110 calls .* 34 published/);
   assert.match(await text("#refusals"), /draft_agent_task over_budget 2 .* turn_in_task objective_unmet 1/);
   assert.match(await text("#closed li:first-child"), /Paid last 200 settled/);

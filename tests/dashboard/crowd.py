@@ -110,5 +110,5 @@ async def play_crowd(game):
     for number in range(1, 41):
         player = game.acting(player=f"p{number:02}", npc="Clerk")
         if number > 10:
-            await publish_as(player, f"Errand of p{number}", task_type="greet", gold=100)
+            await publish_as(player, "An errand", task_type="greet", gold=100)
         await game.acting(player=f"p{number:02}").ok("talk_to_npc", npc="Keeper")
