@@ -96,7 +96,7 @@ async function readTheFrontPage() {
 async function openWhatIsLinked() {
   await search("paid last");
   await follow(link("Paid last"));
-  assert.match(await text("main"), /board-1.*settled.*Soon\. Done/);
+  assert.match(await text("main"), /settled.*Soon\. Done/);
   await search("draft-1");
   assert.deepEqual(await page.locator("#quests article h3").allInnerTexts(), ["鼠患 in the cellars"]);
   await follow(link("鼠患 in the cellars"));

@@ -40,7 +40,7 @@ Minutes = Annotated[int, Field(ge=0, le=10**7)]
 Choices = Annotated[ItemLines, Field(max_length=MAX_CHOICES)]
 DraftVersion = Annotated[int, Field(ge=0)]
 Seal = Annotated[Reference, about("Of the terms the player saw.")]
-IN_STORIES = shown_if("has_stories")
+WITH_STEPS = shown_if("takes_steps")
 WITH_WRITTEN = shown_if("has_written")
 # A written quest brings its own terms and words.
 _OWN_TERMS = needed_with("task_type", "rewards")
@@ -113,16 +113,16 @@ class NewDraft(Arguments):
     finish_npc: Annotated[Name, about("Where it ends. Default: the giver.")] = ""
     ui_hint: UiHint = None
     steps: Annotated[
-        StepList, about("What to do; can replace the finish_ lists."), IN_STORIES, _AS_STEPS
+        StepList, about("What to do; can replace the finish_ lists."), WITH_STEPS, _AS_STEPS
     ] = ()
-    in_order: Annotated[bool, IN_STORIES] = False
+    in_order: Annotated[bool, WITH_STEPS] = False
     quest_object: Annotated[
         ObjectArgument | None,
         about("Name it freely. Given now, or found_at a step's target."),
-        IN_STORIES,
+        WITH_STEPS,
     ] = None
-    deadline_minutes: Annotated[Minutes, about("Game time. 0: none."), IN_STORIES] = 0
-    follows: Annotated[Reference, about("A finished task_id."), IN_STORIES] = ""
+    deadline_minutes: Annotated[Minutes, about("Game time. 0: none."), WITH_STEPS] = 0
+    follows: Annotated[Reference, about("A finished task_id."), WITH_STEPS] = ""
     reward_choices: Annotated[Choices, about("The player picks one."), shown_if("has_choices")] = ()
 
 
@@ -134,11 +134,11 @@ class Changes(Arguments):
     finish_contain_items: Annotated[Lines | None, _AS_SHOWN] = None
     get_npc: Name | None = None
     finish_npc: Name | None = None
-    steps: Annotated[StepList | None, IN_STORIES, _AS_STEPS] = None
-    in_order: Annotated[bool | None, IN_STORIES] = None
-    quest_object: Annotated[ObjectArgument | None, IN_STORIES] = None
-    deadline_minutes: Annotated[Minutes | None, IN_STORIES] = None
-    follows: Annotated[Reference | None, IN_STORIES] = None
+    steps: Annotated[StepList | None, WITH_STEPS, _AS_STEPS] = None
+    in_order: Annotated[bool | None, WITH_STEPS] = None
+    quest_object: Annotated[ObjectArgument | None, WITH_STEPS] = None
+    deadline_minutes: Annotated[Minutes | None, WITH_STEPS] = None
+    follows: Annotated[Reference | None, WITH_STEPS] = None
     reward_choices: Annotated[Choices | None, shown_if("has_choices")] = None
 
 

@@ -335,7 +335,7 @@ class World(Speaker):
         return [key for key, own in self.settings.task_types.items() if is_on(own)]
 
     @cached_property
-    def has_stories(self) -> bool:
+    def takes_steps(self) -> bool:
         """Whether a quest may be more than stages and items: deeds, order, objects, deadlines."""
         types = [self.settings.task_types[key] for key in self.enabled_types]
         is_more = (own.quest_object or not LISTED_ACTIONS.issuperset(own.actions) for own in types)
@@ -344,7 +344,7 @@ class World(Speaker):
     @property
     def has_choices(self) -> bool:
         """Whether a player may choose a reward, which needs this server to be the one that pays."""
-        return (self.has_stories or self.has_written) and self.keeps_journal
+        return (self.takes_steps or self.has_written) and self.keeps_journal
 
     @cached_property
     def difficulties(self) -> Vocabulary[str]:

@@ -135,7 +135,7 @@ def castings(
 
 def _labelled(situation: Situation, want: Want, terms: Terms, names: Slots) -> Terms:
     world, thing = situation.world, None
-    if want.quest_object and world.has_stories:
+    if want.quest_object and world.takes_steps:
         thing = QuestObject(
             _worded(world, want.quest_object, names)[:MAX_NAME_LENGTH],
             found_at=next((s.target for s in terms.steps if kind_of(s.action).is_work), ""),
@@ -190,7 +190,7 @@ def _fit(situation: Situation, want: Want, terms: Terms, is_casting: bool = Fals
         names |= {slot: name for slot, name in found.items() if slot in _slots_of(want, noun)}
     if is_casting:  # its object is still to be named
         rules = situation.asking(terms.task_type).rules
-        has_object = (want.quest_object and world.has_stories) or rules.quest_object
+        has_object = (want.quest_object and world.takes_steps) or rules.quest_object
         names["object"] = want.quest_object or "-" if has_object else ""
     elif want.quest_object and not (
         thing and thing.name.startswith(_worded(world, want.quest_object, names)[:40])

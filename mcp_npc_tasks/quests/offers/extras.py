@@ -23,14 +23,14 @@ def unusable_fields(situation: Situation, terms: Terms) -> list[str]:
     world = situation.world
     usable = {"deadline_minutes": bool(situation.clock), "reward_choices": world.has_choices}
     sent = (key for key in STORY_FIELDS if getattr(terms, key))
-    return [key for key in sent if not (world.has_stories and usable.get(key, True))]
+    return [key for key in sent if not (world.takes_steps and usable.get(key, True))]
 
 
 def story_violations(situation: Situation, terms: Terms) -> Iterator[Violation]:
     world, tell, unusable = situation.world, situation.world.tell, unusable_fields(situation, terms)
     for key in unusable:
         message = tell("This world's quests cannot have {key}.", key=key)
-        if key == "deadline_minutes" and world.has_stories:
+        if key == "deadline_minutes" and world.takes_steps:
             message = tell("The game has not reported game_minutes, so no clock runs.")
         fix = tell("Leave it out, and promise nothing of the kind.")
         yield Violation("not_in_this_world", key, message, fix)

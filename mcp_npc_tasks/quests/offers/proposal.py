@@ -49,7 +49,7 @@ def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Seque
 def with_extras(situation: Situation, want: Want, terms: Terms) -> Terms:
     """Adds the want's deadline, and turns some of the gold into its choice of goods."""
     world = situation.world
-    if want.spare_minutes and situation.clock and world.has_stories:
+    if want.spare_minutes and situation.clock and world.takes_steps:
         minutes = 2 * least_minutes(situation, terms) + want.spare_minutes
         terms = replace(terms, deadline_minutes=60 * ceil(minutes / 60))
     gold, *rest = terms.rewards

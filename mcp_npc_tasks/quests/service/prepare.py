@@ -105,7 +105,7 @@ def _unmatched(ask: Asking, keywords: Sequence[str]) -> Iterator[str]:
             "Nothing open matches requirement_keywords, so the suggestion is unrelated to them."
         )
         own = world.tell(" A thing of your own invention is a quest_object.")
-        yield warning + own if world.has_stories else warning
+        yield warning + own if world.takes_steps else warning
 
 
 def _about(candidate: Candidate) -> str | None:

@@ -1,4 +1,4 @@
-"""Payouts that a game collects, and what each of a player's games has had from the board."""
+"""Written quests, payouts that a game collects, the offers that were shown, and signing in."""
 
 import json
 
@@ -7,6 +7,15 @@ from alembic import op
 
 revision = "0007"
 down_revision = "0006"
+
+
+def upgrade() -> None:
+    _more_ways_to_end()
+    _facts()
+    _payouts()
+    _give_takers_starts()
+    _shown_offers()
+    _sign_ins()
 
 
 def _more_ways_to_end() -> None:
@@ -26,8 +35,7 @@ def _more_ways_to_end() -> None:
     bind.exec_driver_sql("PRAGMA writable_schema = OFF")
 
 
-def upgrade() -> None:
-    _more_ways_to_end()
+def _facts() -> None:
     op.create_table(
         "facts",
         *(
@@ -36,6 +44,9 @@ def upgrade() -> None:
         ),
         sa.Column("value", sa.BigInteger, nullable=False),
     )
+
+
+def _payouts() -> None:
     op.create_table(
         "payouts",
         sa.Column("player", sa.Text, primary_key=True),
@@ -54,7 +65,6 @@ def upgrade() -> None:
         sa.Column("member", sa.Text, primary_key=True),
         sa.Column("record", sa.Text, nullable=False),
     )
-    _give_takers_starts()
 
 
 def _give_takers_starts() -> None:
@@ -68,3 +78,36 @@ def _give_takers_starts() -> None:
         if task.get("entries"):
             record = json.dumps(task, ensure_ascii=False, separators=(",", ":"))
             op.execute(sa.update(tasks).where(tasks.c.id == id).values(record=record))
+
+
+def _shown_offers() -> None:
+    op.create_table(
+        "shown_offers",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("npc", sa.Text, primary_key=True),
+        sa.Column("seal", sa.Text, nullable=False),
+    )
+
+
+def _sign_ins() -> None:
+    op.create_table(
+        "sign_ins",
+        sa.Column(
+            "id", sa.BigInteger, sa.ForeignKey("tokens.id"), primary_key=True, autoincrement=False
+        ),
+        sa.Column("invitation", sa.Text, nullable=False, unique=True),
+        sa.Column("ends_at", sa.BigInteger, nullable=False),
+        sa.Column("client", sa.Text),
+        sa.Column("request", sa.Text),
+        sa.Column("audience", sa.Text),
+        sa.Column("code", sa.Text, unique=True),
+        sa.Column("family", sa.Text, unique=True),
+        sa.Column("refresh", sa.Text),
+        sa.Column("access_ends_at", sa.BigInteger),
+    )
+    op.create_table(
+        "player_names",
+        sa.Column("player", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("spelling", sa.Text, nullable=False, unique=True),
+    )
