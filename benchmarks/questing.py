@@ -8,7 +8,6 @@ from uuid import uuid4
 from benchmarks.harness import READ, WRITE, Connection, Json, Stopwatch
 from mcp_npc_tasks.engine.scripting import dialogue, handshake, new_rewards
 from mcp_npc_tasks.quests.words.dialogue import PLAYER
-from mcp_npc_tasks.quests.words.numerals import numbers_in
 from mcp_npc_tasks.world.kinds import OPTIONAL_REWARDS
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.step import LISTED_ACTIONS
@@ -16,6 +15,12 @@ from mcp_npc_tasks.world.step import LISTED_ACTIONS
 _QUESTS_IN_HAND = 3
 _ITEMS_IN_HAND = 12
 _SKILLS = ("task-publishing", "task-bargaining", "TASK_TYPES", "REWARD_RULES")
+# Dialogue is made of these. A name or a figure in it would misstate the terms.
+_TALK = (  # noqa: SIM905
+    "again always before careful friend gladly hurry listen morning neighbour patience perhaps "
+    "quietly remember road safely slowly stranger thanks tonight trouble trust weather welcome "
+    "whisper worry yesterday"
+).split()
 
 
 class Quester:
@@ -27,9 +32,7 @@ class Quester:
         self._random = Random(seed)
         self._npcs, self._skills = cycle(world.npcs), cycle(_SKILLS)
         self._goods = [item.name for item in world.items.values() if not item.is_currency]
-        words = (word for name in (*self._goods, *world.stages) for word in name.split())
-        # Random dialogue is made of these, and a number beside a name would misstate the terms.
-        self._words = [word for word in words if not any(numbers_in(word.casefold()))]
+        self._words = [word for name in (*self._goods, *world.stages) for word in name.split()]
         self._active: list[str] = []
 
     def play_round(self, chapter: int) -> None:
@@ -101,7 +104,7 @@ class Quester:
     def _confirm(self, draft: Json) -> Json:
         def talk() -> list[Json]:
             speakers = (giver, PLAYER, giver)
-            return dialogue(*((s, " ".join(self._random.sample(self._words, 8))) for s in speakers))
+            return dialogue(*((s, " ".join(self._random.sample(_TALK, 8))) for s in speakers))
 
         giver = draft["terms"]["get_npc"]
         told = f"{draft['terms']['title']}. Report back when it is done, and be paid."
