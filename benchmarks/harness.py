@@ -29,7 +29,7 @@ from typing import Any, Self
 Json = dict[str, Any]
 
 ROOT = Path(__file__).parents[1]
-READ, WRITE = 4.0, 6.0  # the most that a round trip may take, in no-op round trips
+READ, WRITE = 3.5, 5.0  # the most that a round trip may take, in no-op round trips
 QUICK_VARIABLE = "NPC_TASKS_BENCHMARK_QUICK"
 
 _HELLO = {

@@ -41,13 +41,12 @@ class HttpClient:
         head = await self.reader.readuntil(b"\r\n\r\n")
         if not head.startswith(b"HTTP/1.1 200"):
             raise RuntimeError(head.decode())
-        if self.plain:
-            answer = await self.reader.readexactly(
-                int(re.findall(rb"content-length: (\d+)", head)[0])
-            )
+        if length := re.findall(rb"content-length: (\d+)", head):
+            answer = await self.reader.readexactly(int(length[0]))
         else:
-            events = await self.reader.readuntil(b"\r\n0\r\n\r\n")
-            answer = re.findall(rb"data: (\{.*)", events)[-1]
+            answer = await self.reader.readuntil(b"\r\n0\r\n\r\n")
+        if not self.plain:
+            answer = re.findall(rb"data: (\{.*)", answer)[-1]
         result = json.loads(answer)["result"]
         if (reply := result["structuredContent"])["status"] != status:
             raise BenchmarkError(f"{tool} was to be {status}, but: {reply}")

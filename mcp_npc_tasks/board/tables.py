@@ -204,3 +204,9 @@ def wrong_escrows() -> Statement:
         .where(held != owed)
         .order_by(tasks.c.id)
     )
+
+
+@cache
+def tasks_among(count: int) -> Statement:
+    ids = [sa.bindparam(f"id_{n}", type_=sa.BigInteger) for n in range(count)]
+    return Statement(_stored.where(tasks.c.id.in_(ids)))

@@ -25,7 +25,6 @@ from mcp_npc_tasks.server.gate import request_credentials
 from mcp_npc_tasks.server.guards import largest_body
 from mcp_npc_tasks.server.http import HttpOptions, HttpServer, InFlight, stop_signal
 from mcp_npc_tasks.server.logs import LogFormat, log_call, start_logging
-from mcp_npc_tasks.server.sign_in.site import SignInSite
 from mcp_npc_tasks.server.stdio import serve_stdio
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
@@ -132,6 +131,8 @@ class _Service:
             server.middleware.append(in_flight := InFlight())
             app = http.http_app(server, engine, self.options, needs_token=self.needs_token)
             if url := self.options.public_url:
+                from mcp_npc_tasks.server.sign_in.site import SignInSite
+
                 app.routes.extend(SignInSite(engine.world, engine.database, url).routes())
             serving = HttpServer(app, in_flight, link.should_stop, self.options.workers)
             link.report_ready()

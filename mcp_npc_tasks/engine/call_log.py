@@ -22,9 +22,9 @@ from mcp_npc_tasks.engine.dispatch import Dispatcher, Request, repeating
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.quests.records import DRAFT
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Transaction, insert_rows
 from mcp_npc_tasks.store.schema import SERIAL
-from mcp_npc_tasks.store.statements import Statement, insert
+from mcp_npc_tasks.store.statements import Statement
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +55,6 @@ call_log = sa.Table(
     sa.Column("causes", sa.Text),  # of a refusal, with spaces between
 )
 
-_ADD = insert(call_log)
 _newest = sa.select(sa.func.max(call_log.c.id)).scalar_subquery()
 _PRUNE = Statement(
     sa.delete(call_log).where(call_log.c.id <= _newest - sa.bindparam("kept", type_=sa.BigInteger))
@@ -149,6 +148,5 @@ def _cut(text: str, most_bytes: int) -> str:
 
 async def _append(rows: Sequence[Json], tx: Transaction) -> None:
     await tx.lock(call_log.name)  # two workers would prune the same rows
-    for row in rows:
-        await tx.run(_ADD, **row)
+    await insert_rows(tx, call_log, rows)
     await tx.run(_PRUNE, kept=MOST_ROWS)

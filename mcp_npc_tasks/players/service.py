@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, reduce
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -13,7 +14,7 @@ from mcp_npc_tasks.players.facts import Facts, facts
 from mcp_npc_tasks.players.rules import Start, player_account, saved_or_starting
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.steps.registry import kind_of
-from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.statements import Statement, literal, matching
 from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World
@@ -69,25 +70,30 @@ class Player:
 
 
 def _part(
-    kind: str, name: sa.Column[str], value: sa.Column[int], detail: sa.Column[str] | None = None
+    table: sa.Table, kind: str, name: Any, detail: Any = None, value: Any = None
 ) -> sa.Select[str, str, str, int]:
-    """A table's rows in the one shape that lets several tables be read in one statement."""
+    """A player's rows of a table, in the one shape that lets one statement read several tables."""
     return sa.select(
         literal(kind).label("kind"),
         name.label("name"),
-        (literal("") if detail is None else detail).label("detail"),
-        value.label("value"),
-    )
+        sa.cast(detail, sa.Text).label("detail"),
+        sa.cast(value, sa.BigInteger).label("value"),
+    ).where(matching(table, "account" if "account" in table.c else "player"))
 
 
 _clears, _balances = tables.clears, ledger.balances
 _PARTS = Statement(
     sa.union_all(
-        _part("clear", _clears.c.stage, _clears.c.mark, _clears.c.difficulty).where(
-            matching(_clears, "player")
+        *(
+            _part(tables.players, "column", literal(c.name), value=c)
+            if isinstance(c.type, sa.BigInteger)
+            else _part(tables.players, "column", literal(c.name), detail=c)
+            for c in tables.players.c
+            if not c.primary_key
         ),
-        _part("held", _balances.c.asset, _balances.c.amount).where(
-            matching(_balances, "account"), _balances.c.amount > 0
+        _part(_clears, "clear", _clears.c.stage, _clears.c.difficulty, _clears.c.mark),
+        _part(_balances, "held", _balances.c.asset, value=_balances.c.amount).where(
+            _balances.c.amount > 0
         ),
         sa.select(facts.c.kind, facts.c.name, facts.c.detail, facts.c.value).where(
             matching(facts, "player")
@@ -97,11 +103,11 @@ _PARTS = Statement(
 
 
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
-    unsaved: Row = dict.fromkeys(tables.players.c.keys())
-    row = await tx.first(tables.PLAYER, player=player) or unsaved
     parts: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
     for part in await tx.all(_PARTS, player=player, account=player_account(player)):
         parts[part["kind"]].append((part["name"], part["detail"], part["value"]))
+    row: defaultdict[str, Any] = defaultdict(lambda: None)
+    row |= {name: n if text is None else text for name, text, n in parts.pop("column", ())}
     clears = {(stage, difficulty): mark for stage, difficulty, mark in parts.pop("clear", ())}
     held = {name: count for name, _, count in sorted(parts.pop("held", ()))}
     rest = {(kind, name, detail): n for kind in parts for name, detail, n in parts[kind]}

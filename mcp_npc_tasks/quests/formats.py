@@ -38,7 +38,7 @@ def to_fields(terms: Terms, world: World | None = None) -> Fields:
     fields = {
         "task_type": world.task_types.label(terms.task_type) if world else terms.task_type,
         "title": terms.title,
-        "rewards": [asdict(line) for line in terms.rewards],
+        "rewards": _lines(terms.rewards),
         **{key: [entry_of(step, labels) for step in terms.steps_to(a)] for key, a in LISTS.items()},
         "get_npc": terms.get_npc,
         "finish_npc": terms.finish_npc,
@@ -46,6 +46,10 @@ def to_fields(terms: Terms, world: World | None = None) -> Fields:
     if terms.steps if world else from_fields(fields).steps != terms.steps:
         fields["steps"] = [_entry(world, step) for step in terms.steps]
     return fields | {key: value for key, value in _story(terms).items() if value}
+
+
+def _lines(lines: Iterable[ItemLine]) -> list[Fields]:
+    return [{"item_name": line.item_name, "count": line.count} for line in lines]
 
 
 def _entry(world: World | None, step: Step, listed: bool = False) -> Fields:
@@ -62,7 +66,7 @@ def _story(terms: Terms) -> Fields:
         "quest_object": {key: value for key, value in thing.items() if value},
         "deadline_minutes": terms.deadline_minutes,
         "follows": terms.follows,
-        "reward_choices": [asdict(line) for line in terms.reward_choices],
+        "reward_choices": _lines(terms.reward_choices),
     }
 
 
@@ -128,6 +132,8 @@ def with_changes(terms: Terms, changes: Mapping[str, Any]) -> Fields:
 
 def located(world: World, sent: Mapping[str, Any], faults: Iterable[Violation]) -> list[Violation]:
     """Points each fault of the resolved terms at the place where the caller wrote it."""
+    if not (faults := list(faults)):
+        return []
     written, terms = list(_written_steps(sent)), from_fields(sent)
     paths = {f"steps.{action}": "steps" for action in verbs(world).labels}
     if "steps" not in sent:

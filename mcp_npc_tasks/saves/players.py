@@ -14,7 +14,6 @@ from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import quests
 from mcp_npc_tasks.saves.rows import (
     all_tables,
-    insert_rows,
     key_columns,
     key_of,
     update_row,
@@ -22,7 +21,7 @@ from mcp_npc_tasks.saves.rows import (
     without_clashes,
 )
 from mcp_npc_tasks.saves.things import renaming
-from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.database import Row, Transaction, insert_rows
 from mcp_npc_tasks.store.declarations import Values, declared
 from mcp_npc_tasks.store.statements import Statement, insert, literal
 

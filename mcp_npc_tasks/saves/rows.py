@@ -1,7 +1,7 @@
 """Reading, renaming and writing the rows of any table, by what it declares."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,14 +12,13 @@ from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.naming import Rename, renamed_row
 from mcp_npc_tasks.saves.things import Key
 from mcp_npc_tasks.store import statements
-from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.database import Row, Transaction, insert_rows
 from mcp_npc_tasks.store.declarations import Values, declared
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import Statement, dialect_insert, matching
+from mcp_npc_tasks.store.statements import Statement, matching
 from mcp_npc_tasks.world.model import ItemLine
 
 _PAGE = 1000
-_ROWS_A_STATEMENT = 50
 
 
 def all_tables() -> list[sa.Table]:
@@ -153,27 +152,12 @@ async def update_row(tx: Transaction, table: sa.Table, row: Values) -> None:
     await tx.run(_update(table, *(c for c in row if c not in key_columns(table))), **row)
 
 
-async def insert_rows(tx: Transaction, table: sa.Table, rows: Sequence[Values]) -> None:
-    """Adds rows that all have the same columns, leaving out any that a unique index refuses."""
-    whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
-    batches = [rows[at : at + _ROWS_A_STATEMENT] for at in range(0, whole, _ROWS_A_STATEMENT)]
-    for batch in (*batches, *([row] for row in rows[whole:])):
-        values = {f"{c}_{n}": value for n, row in enumerate(batch) for c, value in row.items()}
-        await tx.run(_insert(table, len(batch), *batch[0]), **values)
-
-
 @cache
 def _pages(table: sa.Table) -> tuple[Statement, Statement]:
     key = list(table.primary_key)
     query = sa.select(table).order_by(*key).limit(_PAGE)
     after = sa.tuple_(*key) > sa.tuple_(*(sa.bindparam(c.name, type_=c.type) for c in key))
     return Statement(query), Statement(query.where(after))
-
-
-@cache
-def _insert(table: sa.Table, count: int, *columns: str) -> Statement:
-    rows: list[Values] = [{c: sa.bindparam(f"{c}_{n}") for c in columns} for n in range(count)]
-    return Statement(lambda d: dialect_insert(d, table).values(rows).on_conflict_do_nothing())
 
 
 @cache

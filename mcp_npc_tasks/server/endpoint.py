@@ -23,16 +23,23 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from mcp_npc_tasks.server.guards import MESSAGE
+from mcp_npc_tasks.calls.tool import Composed
+from mcp_npc_tasks.engine.registry import Registry
+from mcp_npc_tasks.server.guards import MESSAGE, largest_body
 
-_JSON = "application/json"
+_JSON, _STREAM = "application/json", "text/event-stream"
 _TRANSPORT = TransportContext(kind="streamable-http", can_send_request=False)
 
 
 class McpEndpoint:
     def __init__(
-        self, server: Server[Any], security: TransportSecuritySettings, max_body: int
+        self, server: Server[Any], security: TransportSecuritySettings, registry: Registry
     ) -> None:
+        self._quick = {
+            name
+            for name, each in registry.entries.items()
+            if not isinstance(each.tool.handler, Composed)
+        }
         self._server, self._security = server, TransportSecurityMiddleware(security)
         self._streaming, self._plain = (
             StreamableHTTPSessionManager(
@@ -40,7 +47,7 @@ class McpEndpoint:
                 json_response=plain,
                 stateless=True,
                 security_settings=security,
-                max_request_body_size=max_body,
+                max_request_body_size=largest_body(registry),
             )
             for plain in (False, True)
         )
@@ -56,16 +63,27 @@ class McpEndpoint:
         accepted = ",".join(headers.getlist("accept")).lower()
         version = headers.get("mcp-protocol-version", types.DEFAULT_NEGOTIATED_VERSION)
         is_call = message.get("method") == "tools/call" and "id" in message
-        if _JSON not in accepted or "text/event-stream" in accepted:
-            await self._streaming.handle_request(scope, receive, send)
-        elif is_call and version in HANDSHAKE_PROTOCOL_VERSIONS:
+        wants_stream = _JSON not in accepted or _STREAM in accepted
+        needs_stream = wants_stream and not (_JSON in accepted and self._is_one_event(message))
+        if is_call and version in HANDSHAKE_PROTOCOL_VERSIONS and not needs_stream:
             request = Request(scope, receive)
-            refusal = await self._security.validate_request(request, is_post=True)
-            await (refusal or await self._answer(request, message, version))(scope, receive, send)
+            response = await self._security.validate_request(request, is_post=True)
+            if response is None:
+                answer = await self._answer(request, message, version)
+                response = _as_event(answer) if wants_stream else Response(answer, media_type=_JSON)
+            await response(scope, receive, send)
         else:
-            await self._plain.handle_request(scope, receive, send)
+            manager = self._streaming if wants_stream else self._plain
+            await manager.handle_request(scope, receive, send)
 
-    async def _answer(self, request: Request, call: Mapping[str, Any], version: str) -> Response:
+    def _is_one_event(self, call: Mapping[str, Any]) -> bool:
+        """Whether a stream would hold only the answer: no progress, and no pings while it waits."""
+        params = call.get("params") or {}
+        meta = params.get("_meta") or {}
+        is_silent = isinstance(meta, dict) and "progressToken" not in meta
+        return is_silent and str(params.get("name")) in self._quick
+
+    async def _answer(self, request: Request, call: Mapping[str, Any], version: str) -> bytes:
         """Answers in this task. The SDK would set up a connection, with its streams, each time."""
         answer = {"jsonrpc": "2.0", "id": call["id"]}
         try:
@@ -79,7 +97,14 @@ class McpEndpoint:
             )
         except Exception as error:
             answer["error"] = modern_error_data(error)
-        return Response(to_json(answer, exclude_none=True), media_type=_JSON)
+        return to_json(answer, exclude_none=True)
+
+
+def _as_event(answer: bytes) -> Response:
+    event = b"event: message\r\ndata: %b\r\n\r\n" % answer
+    return Response(
+        event, headers={"Content-Type": _STREAM, "Cache-Control": "no-cache, no-transform"}
+    )
 
 
 @dataclass

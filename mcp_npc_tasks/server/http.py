@@ -107,7 +107,7 @@ def http_app(
     world, database = dispatcher.world, dispatcher.database
     security = origins.security(url_host(options.host), options.origins, needs_token)
     max_body = largest_body(dispatcher.registry)
-    endpoint = McpEndpoint(server, security, max_body)
+    endpoint = McpEndpoint(server, security, dispatcher.registry)
     sse = SseServerTransport("/messages/", security, max_request_body_size=max_body)
     stream: ASGIApp = _SseEndpoint(server, sse)
     messages: ASGIApp = sse.handle_post_message

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import redirect_stdout
 from functools import partial
+from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
 import anyio
@@ -54,11 +55,12 @@ class _Lines(anyio.AsyncFile[Any]):
         send: Callable[[SessionMessage], Awaitable[None]],
     ) -> None:
         super().__init__(file)
-        self._longest, self._server, self._send = longest, server, send
+        self._server, self._send = server, send
+        self._next_line = _in_daemon_thread(partial(_next_line, file, longest))
         self._has_begun = False
 
     async def readline(self) -> str:
-        while line := await _in_daemon_thread(partial(_next_line, self.wrapped, self._longest)):
+        while line := await self._next_line():
             if isinstance(line, UnreadableError):
                 await self._send(SessionMessage(line.answer))
                 continue
@@ -106,16 +108,22 @@ def _next_line(file: IO[bytes], longest: int) -> bytes | UnreadableError:
     return too_long(line[:_END_BYTES], end, size_in_words(longest))
 
 
-async def _in_daemon_thread(read: Callable[[], T]) -> T:
+def _in_daemon_thread(read: Callable[[], T]) -> Callable[[], Awaitable[T]]:
     """A read cannot be cancelled, and at exit Python waits for any other kind of thread."""
-    result: Future[T] = Future()
-    result.set_running_or_notify_cancel()
+    wanted: SimpleQueue[Future[T]] = SimpleQueue()
 
     def run() -> None:
-        try:
-            result.set_result(read())
-        except OSError as error:
-            result.set_exception(error)
+        while result := wanted.get():
+            try:
+                result.set_result(read())
+            except OSError as error:
+                result.set_exception(error)
+
+    def ask() -> Awaitable[T]:
+        result: Future[T] = Future()
+        result.set_running_or_notify_cancel()
+        wanted.put(result)
+        return asyncio.wrap_future(result)
 
     threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)
+    return ask

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 import anyio
+import sqlalchemy as sa
 
 from mcp_npc_tasks.errors import UserError
-from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.store.statements import Statement, insert_many
 
 T = TypeVar("T")
 LOCK_WAIT_SECONDS = 10.0
+_BATCHES = (50, 7, 1)  # rows to a statement: few sizes, since each is compiled
 
 
 class StorageError(UserError):
@@ -73,6 +75,16 @@ class Transaction:
             raise NeedsWriteError
 
 
+async def insert_rows(tx: Transaction, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Adds rows that all have the same columns, leaving out any that a unique index refuses."""
+    done = 0
+    for size in _BATCHES:
+        while len(batch := rows[done : done + size]) == size:
+            values = {f"{c}_{n}": value for n, row in enumerate(batch) for c, value in row.items()}
+            await tx.run(insert_many(table, size, *batch[0]), **values)
+            done += size
+
+
 Work = Callable[[Transaction], Awaitable[T]]
 
 
@@ -87,10 +99,13 @@ class Database(Protocol):
 @asynccontextmanager
 async def taking_a_turn(turns: anyio.Semaphore) -> AsyncIterator[None]:
     """Hold one of the turns, first come first served, or fail as busy after a bounded wait."""
-    with anyio.move_on_after(LOCK_WAIT_SECONDS) as waiting:
-        await turns.acquire()
-    if waiting.cancelled_caught:
-        raise StorageError("the database is busy")
+    try:
+        turns.acquire_nowait()
+    except anyio.WouldBlock:
+        with anyio.move_on_after(LOCK_WAIT_SECONDS) as waiting:
+            await turns.acquire()
+        if waiting.cancelled_caught:
+            raise StorageError("the database is busy") from None
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ thread several times a statement, which alone costs more than all the rest of a 
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -71,6 +72,13 @@ def insert(table: sa.Table, *, leaving: Sequence[str] = ()) -> Statement:
     columns = [c.name for c in table.c if c is not table.autoincrement_column]
     given = _parameters([name for name in columns if name not in leaving])
     return Statement(sa.insert(table).values(given).returning(*table.primary_key))
+
+
+@cache
+def insert_many(table: sa.Table, count: int, *columns: str) -> Statement:
+    """Adds this many rows, but none that a unique index refuses. Row 2's `name` is `name_2`."""
+    rows: list[Any] = [{c: sa.bindparam(f"{c}_{n}") for c in columns} for n in range(count)]
+    return Statement(lambda d: dialect_insert(d, table).values(rows).on_conflict_do_nothing())
 
 
 def update(table: sa.Table, *columns: str) -> Statement:

@@ -1,6 +1,6 @@
 """The board's part of a player's journal."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import get_args
 
 from mcp_npc_tasks.board import tables
@@ -26,7 +26,7 @@ _UNFINISHED = tuple(
 )
 
 
-async def recap(call: Call, announced: Iterable[Notice]) -> Recap:
+async def recap(call: Call, announced: Sequence[Notice]) -> Recap:
     """The player's newest unfinished work, and the announcements that are not overtaken."""
     board, account = Board(call.tx, call.world), player_account(call.caller.player)
     rows = await call.tx.all(
@@ -40,11 +40,13 @@ async def recap(call: Call, announced: Iterable[Notice]) -> Recap:
         for stored in map(stored_from, rows)
     ]
     work = [s for s in own if s and s.task.state not in FINAL and account in audiences(s.task)]
-    news = []
-    for notice in announced:
-        subject = await board.load(number_of(BOARD, notice.about) or 0, locked=False)
-        if subject and _still_stands(notice, subject.task, account, call.now):
-            news.append(notice)
+    subjects = await board.load_many([number_of(BOARD, notice.about) or 0 for notice in announced])
+    news = [
+        notice
+        for notice in announced
+        if notice.about in subjects
+        and _still_stands(notice, subjects[notice.about].task, account, call.now)
+    ]
     member = await calling_member(call, board, False) if work else None
     return Recap([_work(call, board, stored, member) for stored in work if member], news)
 

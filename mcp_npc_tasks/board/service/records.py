@@ -1,7 +1,7 @@
 """Loading a task, and storing a change with all its effects."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -92,6 +92,12 @@ class Board:
             await self.tx.lock(f"{BOARD}:{number}")
         row = await self.tx.first(tables.TASK, id=number)
         return stored_from(row) if row else None
+
+    async def load_many(self, numbers: Sequence[int]) -> dict[str, Stored]:
+        """A few tasks, unlocked, by their references."""
+        ids = {f"id_{n}": number for n, number in enumerate(numbers)}
+        rows = await self.tx.all(tables.tasks_among(len(ids)), **ids) if ids else ()
+        return {stored.reference: stored for stored in map(stored_from, rows)}
 
     async def add(self, change: Change, now: int) -> Stored:
         task, values = change.task, columns(change.task)

@@ -29,7 +29,6 @@ from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server.http import SSE_NEEDS_ONE_WORKER, HttpOptions
 from mcp_npc_tasks.server.logs import LogFormat
 from mcp_npc_tasks.server.origins import parse_origins
-from mcp_npc_tasks.server.sign_in.site import parse_public_url
 
 
 class Transport(StrEnum):
@@ -102,6 +101,8 @@ def command(
     elif transport is Transport.SSE and workers > 1:
         raise UserError(SSE_NEEDS_ONE_WORKER)
     else:
+        from mcp_npc_tasks.server.sign_in.site import parse_public_url  # slow to import
+
         origins = parse_origins(allow_origin or ())
         url = parse_public_url(public_url) if public_url else None
         serve_http(launch, HttpOptions(host, port, workers, rate_limit, origins, url))

@@ -16,6 +16,7 @@ from mcp_npc_tasks.steps.reach import Reach, playable_stages
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import Stage, World, per_world
+from mcp_npc_tasks.world.settings import AffinityLevel
 from mcp_npc_tasks.world.step import Step
 
 # One win pays at most this many times its best first offer, however many quests it meets.
@@ -60,41 +61,71 @@ class Pay:
         return not is_cut and not any(part.is_repeat for part in self.parts)
 
 
+@dataclass(frozen=True, slots=True)
+class _Worth:
+    """What some steps are worth, before other promises and the day's errands cut it."""
+
+    parts: Sequence[Part]
+    low: int  # the bottom of a first offer
+    first: int  # the top of a first offer for the stages and deeds
+    for_work: int  # the same after haggling
+    cost: int  # of the goods, to the player
+    margin: int  # what goods and a fee pay beyond that
+    least: int  # the smallest gain that is worth offering
+
+
 def pay_for(world: World, reach: Reach, affinity: int, claims: Claims, terms: Terms) -> Pay:
     """Prices the steps of these terms, whatever rewards they name."""
     level = world.settings.affinity.level_at(affinity)
-    work, low, high = _work(world, reach.chapter, claims.earnings, terms)
-    low, high, extras = (
-        low * level.budget,
-        high * level.budget,
-        _extras(world, claims.earnings, terms),
+    asked = Terms(
+        terms.task_type, steps=terms.steps, finish_npc=terms.finish_npc, in_order=terms.in_order
     )
-    first = max(1, floor(high)) if high else 0
-    for_work = floor(first * (1 + level.max_raise))
-    # Neither affinity nor haggling moves what goods pay, or friends could be milked for it.
-    cost, full_margin = _cost_and_margin(world, extras)
+    worth = _worth(world, reach.chapter, level, _repeats_of(claims.earnings, terms), asked)
     errands_left = errand_room(world, reach.chapter, claims.earnings)
-    margin = min(full_margin, errands_left)
-    gain, win = for_work + margin, None
+    margin = min(worth.margin, errands_left)
+    gain, win = worth.for_work + margin, None
     if (tightest := room_beside(world, reach, affinity, claims, terms)) and tightest[0] < gain:
         gain, win = max(0, tightest[0]), tightest[1]
-    top = cost + min(first + margin, gain)
-    goods = sum(part.worth for part in extras if kind_of(part.step.action).consumes(part.step))
-    bottom = min(top, floor(low + (1 - world.settings.effort.spread) * goods))
-    if has_work(terms):
-        is_enough = gain >= floor(LEAST_SHARE * (low + high) / 2)
-    else:
-        is_enough = margin >= min(full_margin, ceil(LEAST_SHARE * errand_fee(world)))
+    top = worth.cost + min(worth.first + margin, gain)
     return Pay(
-        parts=[*work, *extras],
-        budget=Budget(bottom, top),
-        most=cost + gain,
-        for_work=min(for_work, gain),
+        parts=worth.parts,
+        budget=Budget(min(top, worth.low), top),
+        most=worth.cost + gain,
+        for_work=min(worth.for_work, gain),
         most_xp=_xp_left(world, reach, claims, terms),
-        is_enough=is_enough,
+        is_enough=(gain if has_work(terms) else margin) >= worth.least,
         shared_win=win,
-        errand_room=errands_left if margin < full_margin else None,
+        errand_room=errands_left if margin < worth.margin else None,
     )
+
+
+@per_world
+def _worth(
+    world: World, chapter: int, level: AffinityLevel, earnings: Earnings, terms: Terms
+) -> _Worth:
+    work, low, high = _work(world, chapter, earnings, terms)
+    low, high = low * level.budget, high * level.budget
+    first = max(1, floor(high)) if high else 0
+    # Neither affinity nor haggling moves what goods pay, or friends could be milked for it.
+    extras, cost, margin = _extras(world, earnings, terms)
+    goods = sum(part.worth for part in extras if kind_of(part.step.action).consumes(part.step))
+    return _Worth(
+        parts=(*work, *extras),
+        low=floor(low + (1 - world.settings.effort.spread) * goods),
+        first=first,
+        for_work=floor(first * (1 + level.max_raise)),
+        cost=cost,
+        margin=margin,
+        least=floor(LEAST_SHARE * (low + high) / 2)
+        if has_work(terms)
+        else min(margin, ceil(LEAST_SHARE * errand_fee(world))),
+    )
+
+
+def _repeats_of(earnings: Earnings, terms: Terms) -> Earnings:
+    """Only what bears on the price of these terms, so that players share remembered prices."""
+    targets = {terms.finish_npc, *(step.target for step in terms.steps)}
+    return Earnings(repeats=tuple(r for r in earnings.repeats if r.target in targets))
 
 
 def has_work(terms: Terms) -> bool:
@@ -104,24 +135,22 @@ def has_work(terms: Terms) -> bool:
 
 def after_promise(world: World, claims: Claims, terms: Terms) -> Claims:
     """With one more quest open. Its goods and fee count at once, or errands could be saved up."""
-    extras = _extras(world, claims.earnings, terms)
-    earnings = _counted(world, claims.earnings, terms, extras, [part.step for part in extras])
-    return Claims(earnings, (*claims.promised, terms))
+    return Claims(_counted(world, claims.earnings, terms, ()), (*claims.promised, terms))
 
 
 def after_paying(world: World, earnings: Earnings, terms: Terms) -> Earnings:
     """With one more quest paid."""
-    extras, work = _extras(world, earnings, terms), efforts(world, terms.steps, terms.in_order)
-    done = [*(step for step, _ in work), *(part.step for part in extras)]
-    return _counted(world, earnings, terms, extras, done)
+    work = efforts(world, terms.steps, terms.in_order)
+    return _counted(world, earnings, terms, [step for step, _ in work])
 
 
-def _counted(
-    world: World, earnings: Earnings, terms: Terms, extras: Sequence[Part], done: Iterable[Step]
-) -> Earnings:
+def _counted(world: World, earnings: Earnings, terms: Terms, work: Sequence[Step]) -> Earnings:
+    """With this work done, and the goods and fee of these terms."""
+    extras, cost, margin = _extras(world, _repeats_of(earnings, terms), terms)
+    if not (done := [*work, *(part.step for part in extras)]):
+        return earnings
     times = Counter({(r.action, r.target): r.times for r in earnings.repeats})
     times.update((step.action, step.target) for step in done)
-    cost, margin = _cost_and_margin(world, extras)
     gain = max(0, reward_value(world, terms) - cost)
     earned = earnings.from_errands + (min(gain, margin) if has_work(terms) else gain)
     repeats = tuple(Repeat(*key, count) for key, count in times.items())
@@ -150,8 +179,9 @@ def _work(
     return parts, low * paid, high * paid
 
 
-def _extras(world: World, earnings: Earnings, terms: Terms) -> list[Part]:
-    """The goods and, for an errand, the fee for the walk to where it ends."""
+@per_world
+def _extras(world: World, earnings: Earnings, terms: Terms) -> tuple[Sequence[Part], int, int]:
+    """The goods and, for an errand, the fee for the walk to its end, with their cost and margin."""
     parts = []
     for step in terms.steps:
         kind, times = kind_of(step.action), earnings.times(step)
@@ -163,7 +193,7 @@ def _extras(world: World, earnings: Earnings, terms: Terms) -> list[Part]:
     if not has_work(terms):
         times = earnings.times(walk := Step(TALK.action, terms.finish_npc))
         parts.append(Part(walk, errand_fee(world) * _freshness(world, times), times > 0))
-    return parts
+    return parts, *_cost_and_margin(world, parts)
 
 
 def _cost_and_margin(world: World, extras: Sequence[Part]) -> tuple[int, int]:
@@ -184,7 +214,7 @@ def _cost_and_margin(world: World, extras: Sequence[Part]) -> tuple[int, int]:
 
 def gain_of(world: World, terms: Terms) -> int:
     """What a promise pays beyond the cost of the goods that it takes."""
-    cost, _ = _cost_and_margin(world, _extras(world, Earnings(), terms))
+    _, cost, _ = _extras(world, Earnings(), terms)
     return max(0, reward_value(world, terms) - cost)
 
 
@@ -192,14 +222,14 @@ def room_beside(
     world: World, reach: Reach, affinity: int, claims: Claims, terms: Terms
 ) -> tuple[int, Win] | None:
     """The most that these terms may gain beside other promises, and the win that decides it."""
+    if not (rivals := _rivals(world, claims, terms)):
+        return None
     own, held = shares(world, terms.steps, terms.in_order), dict[Win, Fraction]()
-    for other in _rivals(world, claims, terms):
+    for other in rivals:
         gain = gain_of(world, other)
         for win, share in shares(world, other.steps, other.in_order).items():
             if win in own:
                 held[win] = held.get(win, 0) + gain * share
-    if not held:
-        return None
 
     def top(priced: Terms) -> Fraction:
         high = _work(world, reach.chapter, claims.earnings, priced)[2]
@@ -215,7 +245,8 @@ def room_beside(
 
 def _rivals(world: World, claims: Claims, terms: Terms) -> list[Terms]:
     """The promises that some win for these terms would serve too."""
-    own = shares(world, terms.steps, terms.in_order).keys()
+    if not (own := shares(world, terms.steps, terms.in_order).keys()):
+        return []
     return [p for p in claims.promised if not own.isdisjoint(shares(world, p.steps, p.in_order))]
 
 

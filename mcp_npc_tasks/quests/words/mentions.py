@@ -24,6 +24,7 @@ def _stemmer(language: str) -> Callable[[str], str]:
     endings = dict(entry.partition(">")[::2] for entry in wordlists.words(language, "endings"))
     longest = max(map(len, endings), default=0)
 
+    @lru_cache(maxsize=4096)
     def stem(word: str) -> str:
         cuts = range(max(0, len(word) - longest), len(word))
         stems = (word[:at] + endings[word[at:]] for at in cuts if word[at:] in endings)
