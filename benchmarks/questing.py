@@ -17,9 +17,9 @@ _ITEMS_IN_HAND = 12
 _SKILLS = ("task-publishing", "task-bargaining", "TASK_TYPES", "REWARD_RULES")
 # Dialogue is made of these. A name or a figure in it would misstate the terms.
 _TALK = (  # noqa: SIM905
-    "again always before careful friend gladly hurry listen morning neighbour patience perhaps "
-    "quietly remember road safely slowly stranger thanks tonight trouble trust weather welcome "
-    "whisper worry yesterday"
+    "again always careful friend gladly listen neighbour patience perhaps "
+    "quietly remember road safely slowly stranger thanks trouble trust weather welcome "
+    "whisper worry wonder"
 ).split()
 
 

@@ -179,18 +179,18 @@ def _ask_if_different(
 
 def _array(admission: Admission, given: list[Any], schema: Schema, path: str) -> Any:
     longest, items = schema["maxItems"], schema["items"]
-    too_long = admission.language.tell(
+    too_long = len(given) > longest and admission.language.tell(
         "has {count} entries; the limit is {longest}", count=len(given), longest=longest
     )
     if not schema.get("x-independent"):
-        if len(given) > longest:
+        if too_long:
             return _invalid(admission, schema, path, too_long)
         return [_value(admission, entry, items, f"{path}.{i}") for i, entry in enumerate(given)]
     entries = {
         index: _independent(admission, entry, items, f"{path}.{index}")
         for index, entry in enumerate(given[:longest])
     }
-    if len(given) > longest:
+    if too_long:
         reason = _sentence(admission, path, too_long)
         admission.rejected.append(Rejection(f"{path}.{longest}", "needs_clarification", reason))
     admission.positions[path] = [i for i, entry in entries.items() if entry is not _UNUSABLE]

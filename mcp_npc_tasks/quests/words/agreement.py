@@ -16,7 +16,7 @@ from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.words import wordlists
 from mcp_npc_tasks.quests.words.mentions import Lexicon
 from mcp_npc_tasks.quests.words.reading import Clause, Sense, Sentence, Word, read
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import World, per_world
 
 RULE = Told("Use no figure, and name no item, stage, foe or difficulty, that is not in the terms.")
 _FEW = 100  # a number up to this with no name beside it is seldom money
@@ -60,8 +60,9 @@ def strays(
 
     A label, such as a title, is read as the server's word, so no sum or difficulty in it is colour.
     """
-    language, agreed = language or world.language, _Agreed(world, terms or Terms(""))
-    sentences = read(world, text, language, Lexicon(language, agreed.spellings()))
+    language = language or world.language
+    agreed, own_names = _agreed(world, terms, language)
+    sentences = read(world, text, language, own_names)
     return [
         stray
         for sentence in sentences
@@ -71,6 +72,12 @@ def strays(
         or (is_label and (clause[at].is_a("difficulty") or agreed.is_sum(clause, at)))
         or not agreed.is_colour(stray, at, clause, sentence)
     ]
+
+
+@per_world
+def _agreed(world: World, terms: Terms | None, language: str) -> "tuple[_Agreed, Lexicon[Sense]]":
+    agreed = _Agreed(world, terms or Terms(""))
+    return agreed, Lexicon(language, agreed.spellings())
 
 
 def names_in(world: World, text: str) -> set[str]:
@@ -143,7 +150,7 @@ class _Agreed:
     def strays_in(self, clause: Clause) -> Iterator[tuple[int, Stray]]:
         """Each stray with its place."""
         for at, word in enumerate(clause):
-            if word.is_a("idioms"):
+            if not word.senses or word.is_a("idioms"):
                 continue
             if word.is_a("number", "spans"):
                 stray = self._stray_figure(clause, at)

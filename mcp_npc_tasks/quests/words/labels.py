@@ -16,6 +16,8 @@ def text_violations(
     world: World, text: str, terms: Terms | None, field: str
 ) -> Iterator[Violation]:
     """What is wrong with any text that a player is to read."""
+    if not text:
+        return
     clean = without_machinery(text)
     if clean != visible(text):
         yield Violation(

@@ -33,6 +33,12 @@ def _stemmer(language: str) -> Callable[[str], str]:
     return stem
 
 
+@lru_cache(maxsize=1)  # several lexicons search one text in turn
+def _stemmed(stem: Callable[[str], str], text: str) -> tuple[list[re.Match[str]], list[str]]:
+    tokens = list(TOKEN.finditer(text))
+    return tokens, [stem(token[0]) for token in tokens]
+
+
 class Lexicon(Generic[T]):
     """Spellings, each with what it means, to be found in running text."""
 
@@ -47,10 +53,9 @@ class Lexicon(Generic[T]):
 
     def find(self, text: str) -> Iterator[tuple[int, int, set[T]]]:
         """The start, end and meanings of the longest spelling at each word of a folded text."""
-        tokens = list(TOKEN.finditer(text))
-        stems = [self._stem(token[0]) for token in tokens]
-        for at, stem in enumerate(stems):
-            for end in range(min(len(stems), at + self._longest.get(stem, 0)), at, -1):
+        tokens, stems = _stemmed(self._stem, text)
+        for at in (at for at, stem in enumerate(stems) if stem in self._longest):
+            for end in range(min(len(stems), at + self._longest[stems[at]]), at, -1):
                 if meanings := self._meanings.get(tuple(stems[at:end])):
                     yield tokens[at].start(), tokens[end - 1].end(), meanings
                     break

@@ -17,6 +17,7 @@ _LISTS = (
     *("idioms", "apart", "deal", "extra", "clauses", "due", "leisure", "waiver", "rate", "each"),
     *("choice", "level", "story", "present", "denial"),
 )
+_SIGN = re.compile(TOKEN.pattern + "|\n")
 _SENTENCE_ENDS, _CLAUSE_ENDS = ".!?。\n", ",;、—"
 
 
@@ -37,7 +38,7 @@ class Word:
     senses: frozenset[Sense] = frozenset()
 
     def is_a(self, *kinds: str) -> bool:
-        return any(sense.kind in kinds for sense in self.senses)
+        return bool(self.senses) and any(sense.kind in kinds for sense in self.senses)
 
     @property
     def names(self) -> set[str]:
@@ -53,6 +54,7 @@ class Word:
         return bool(self.names and self.value)
 
 
+_IDIOM = Sense("idioms")
 Clause = list[Word]
 Sentence = list[Clause]
 _Found = tuple[int, int, set[Sense]]
@@ -88,20 +90,18 @@ def read(world: World, written: str, language: str, own: Lexicon[Sense]) -> list
     # Folding would turn a Chinese comma into one that groups digits.
     text = "\n".join(map(loose, written.replace("，", "、").splitlines()))
     listed = list(_listed_words(language).find(text))
-    idioms = [found for found in listed if Sense("idioms") in found[2]]
+    idioms = [found for found in listed if _IDIOM in found[2]]
     names = _longest([*_names(world, language).find(text), *own.find(text), *idioms])
     masked = list(text)
     for start, end, senses in names:
-        if Sense("idioms") not in senses:
+        if _IDIOM not in senses:
             masked[start:end] = "\ufffc" * (end - start)
     numbers = [
         (number.start, number.end, {Sense("number", value=number.value)})
         for number in numbers_in("".join(masked), language)
     ]
     listed = [found for found in listed if "\ufffc" not in masked[found[0] : found[1]]]
-    signs: list[_Found] = [
-        (*token.span(), set()) for token in re.finditer(TOKEN.pattern + "|\n", text)
-    ]
+    signs: list[_Found] = [(*token.span(), set()) for token in _SIGN.finditer(text)]
     found = _longest([*names, *numbers, *listed, *signs])
     return list(_sentences(Word(text[start:end], frozenset(s)) for start, end, s in found))
 
