@@ -19,7 +19,7 @@ def tidy_settings(variables: MutableMapping[str, str]) -> None:
             variables[name] = value
     # A manifest cannot offer a list to choose from, so the language is typed.
     if typed := variables.get(_LANGUAGE, "").lower():
-        variables[_LANGUAGE] = _LANGUAGE_NAMES.get(typed, typed.replace("_", "-").split("-")[0])
+        variables[_LANGUAGE] = _LANGUAGE_NAMES.get(typed, typed)
 
 
 if __name__ == "__main__":

@@ -26,10 +26,9 @@ from tests.world.cfn import game, miniature
         ("PLAYER", " Ann Lee ", "Ann Lee"),
         ("LANG", "${user_config.language}", None),
         ("LANG", "ZH", "zh"),
-        ("LANG", "zh_CN", "zh"),
+        ("LANG", "pt-BR", "pt-br"),
         ("LANG", "中文", "zh"),
         ("LANG", "English", "en"),
-        ("LANG", "fr", "fr"),  # for `serve` to refuse
     ],
 )
 def test_a_setting_means_what_was_typed(name, typed, meant):
