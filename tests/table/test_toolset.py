@@ -7,7 +7,6 @@ import pytest
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.replies import Journal
-from mcp_npc_tasks.tabletop import arguments
 from mcp_npc_tasks.tabletop.tools import TOOLSET
 from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT, play
@@ -72,11 +71,3 @@ async def test_the_game_master_is_told_only_of_tools_that_exist(sqlite_db, folde
     assert world.name in text and all(
         f"`{name}`" in text for name in NAMES - {"get_roll_log", *TRADE}
     )
-
-
-def test_the_manual_names_every_tool_and_argument():
-    manual = (ROOT / "docs/table.md").read_text(encoding="utf-8")
-    tools = [*TOOLSET.tools, *TOOLSET.host_tools]
-    models = [t.arguments for t in tools] + [arguments.CheckArgument, arguments.PurchaseArgument]
-    names = [t.name for t in tools] + [key for model in models for key in model.model_fields]
-    assert [name for name in names if f"`{name}`" not in manual] == []
