@@ -26,8 +26,9 @@ INSTRUCTIONS = Told(
 
 def after_offer(world: World) -> str:
     return world.tell(
-        "Say these terms in character; they are not a quest yet. Then, as the player answers: "
-        "confirm_agent_task or cancel_agent_task with this seal, or update_task_draft."
+        "Say any reason and these terms in character; they are not a quest yet. Then, as the "
+        "player answers: confirm_agent_task or cancel_agent_task with this seal, or "
+        "update_task_draft."
     )
 
 

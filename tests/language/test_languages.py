@@ -18,7 +18,7 @@ TOOLSETS = ("quests", "table", "converse")
 READ_BY_PLAYERS = {"speech", "label", "title", "description", "draft_summary", "goal", "name"}
 READ_BY_PLAYERS |= {"npc", "finish_npc", "target", "item_name", "chapter_name", "affinity_level"}
 READ_BY_PLAYERS |= {"persona", "place", "message", "text", "stage", "story", "why"}
-DAYS = ("{steps}, within {count} minute", "{steps}, within {count} minutes")
+LOTS = ("{count:,} lot of {item}", "{count:,} lots of {item}")
 POLISH = f"""
 msgid ""
 msgstr "Content-Type: text/plain; charset=UTF-8\\n"
@@ -31,11 +31,11 @@ msgctxt "name"
 msgid "Flour"
 msgstr "Mąka"
 
-msgid "{DAYS[0]}"
-msgid_plural "{DAYS[1]}"
-msgstr[0] "{{steps}} w minutę"
-msgstr[1] "{{steps}} w {{count}} minuty"
-msgstr[2] "{{steps}} w {{count}} minut"
+msgid "{LOTS[0]}"
+msgid_plural "{LOTS[1]}"
+msgstr[0] "{{item}}, jedna porcja"
+msgstr[1] "{{item}}, {{count}} porcje"
+msgstr[2] "{{item}}, {{count}} porcji"
 """
 
 
@@ -124,7 +124,7 @@ SAVED = {
     "in a code page": (POLISH.replace("UTF-8", "CP1250"), "cp1250"),
     "wrapped": (POLISH.replace('msgstr "Jak ', 'msgstr ""\n"Jak "\n"'), "utf-8"),
     "with no header or gaps": (POLISH[POLISH.index("# Said") :].replace("\n\n", "\n"), "utf-8"),
-    "with CLDR's four forms": (POLISH + 'msgstr[3] "{steps} w {count} minuty"', "utf-8"),
+    "with CLDR's four forms": (POLISH + 'msgstr[3] "{item}, {count} porcji"', "utf-8"),
     "with a doubtful entry": (
         POLISH
         + '\n#, fuzzy\n#| msgid "Old"\nmsgid "Shop"\nmsgstr "Nie"\n'
@@ -142,8 +142,8 @@ def test_a_file_reads_the_same_however_it_is_saved(pack, how):
     assert world.say("As you wish.") == "Jak sobie życzysz."
     assert world.say("Shop") == "Shop"
     assert world.items.find("mąka").name == "Flour"
-    said = [world.say(*DAYS, steps="Flour", count=n) for n in (1, 22, 12)]
-    assert said == ["Mąka w minutę", "Mąka w 22 minuty", "Mąka w 12 minut"]
+    said = [world.say(*LOTS, item="Flour", count=n) for n in (1, 22, 12)]
+    assert said == ["Mąka, jedna porcja", "Mąka, 22 porcje", "Mąka, 12 porcji"]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_updating_keeps_a_translators_work(pack, capsys):
     read = {entry.key: entry for entry in entries(file.read_text("utf-8"))}
     assert read["As you wish."].notes == ["Said by any NPC."]
     assert (read["name|Flour"].forms, read["name|Flour"].obsolete) == (["Mąka"], False)
-    assert len(read[DAYS[0]].forms) == 3
+    assert len(read[LOTS[0]].forms) == 3
     check.command(pack)
     coverage = r"pl: 2 of the server's \d+ sentences, and 1 of the world's \d+ names and texts"
     assert re.search(coverage, capsys.readouterr().out.partition("has no faults")[2])

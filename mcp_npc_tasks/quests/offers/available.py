@@ -13,9 +13,10 @@ from mcp_npc_tasks.quests.words.speech import plain_name, spoken
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.items import sold_in_shops, value_of
 from mcp_npc_tasks.steps.kind import Asking
+from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.steps.registry import actions_of, kind_of
 from mcp_npc_tasks.steps.talk import TALK
-from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World, per_world
 from mcp_npc_tasks.world.step import Step, Steps
 from mcp_npc_tasks.world.wants import Want
 from mcp_npc_tasks.world.written import QuestObject
@@ -239,8 +240,19 @@ def _payable(situation: Situation, drafts: Iterable[Terms]) -> Iterator[Terms]:
 
 def _any_drafts(situation: Situation, task_type: str) -> Iterator[Terms]:
     """The last resorts come first, since they are the quickest to cast."""
+    world, giver = situation.world, situation.giver
+    if plainest := _plainest(world, giver, situation.reach, situation.hosted, task_type):
+        yield with_quest_object(situation.asking(task_type), plainest)
     wants = (want for _, want in open_wants(situation, task_type))
-    return _drafts(situation, task_type, sorted(wants, key=lambda want: bool(want.types)), ())
+    yield from _drafts(situation, task_type, sorted(wants, key=lambda want: bool(want.types)), ())
+
+
+@per_world
+def _plainest(world: World, giver: Npc, reach: Reach, hosted: bool, task_type: str) -> Terms | None:
+    """A last resort that suits any player, so that seeing what is possible seldom casts."""
+    anyone = Situation(world, giver, reach, 0, hosted=hosted)
+    wants = (want for _, want in open_wants(anyone, task_type) if not want.types)
+    return next((terms for want in wants for terms in castings(anyone, task_type, want)), None)
 
 
 def _drafts(
