@@ -224,6 +224,15 @@ async def test_a_models_own_quest_gets_a_reason_that_follows_its_terms(sqlite_db
             assert changed["reason"] == said
 
 
+async def test_a_model_may_repeat_the_reason_though_it_counts_things(sqlite_db):
+    async with play(sqlite_db, lowwater(), npc="Quill") as game:
+        wish = {"task_type": "story", "requirement_keywords": ["wells"]}
+        context = await game.ok("prepare_task_context", **wish)
+        draft = await game.ok("draft_agent_task", **context["suggested_draft"])
+        assert "Three:" in draft["reason"]
+        await game.ok("confirm_agent_task", **handshake(draft) | {"description": draft["reason"]})
+
+
 async def test_the_gossip_hears_of_a_betrayal_and_a_stranger_does_not(sqlite_db):
     async with play(sqlite_db, lowwater()) as game:
         odo = game.acting(npc="Odo Finch")

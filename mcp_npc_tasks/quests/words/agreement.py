@@ -62,6 +62,8 @@ def strays(
     """
     language = language or world.language
     agreed, own_names = _agreed(world, terms, language)
+    if terms and terms.source:  # the world's own words, which a model is told to say
+        text = text.replace(terms.source.reason, " ").replace(terms.source.thanks or " ", " ")
     sentences = read(world, text, language, own_names)
     return [
         stray
