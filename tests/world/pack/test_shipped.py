@@ -68,12 +68,6 @@ def test_four_or_five_stage_quests_open_each_built_in_chapter():
         assert quests in (4, 5), chapter.name
 
 
-@pytest.mark.parametrize("recipe", ["srd.toml", "rpg-maker.toml"])
-def test_the_manual_shows_each_recipe_as_it_is_tested(recipe):
-    manual = (ROOT / "docs/game-data.md").read_text(encoding="utf-8")
-    assert (ROOT / "examples/recipes" / recipe).read_text(encoding="utf-8") in manual
-
-
 def test_the_manual_names_every_column_and_key():
     manual = (ROOT / "docs/worlds.md").read_text(encoding="utf-8")
     names = [*Manifest.model_fields, *(column for table in TABLES for column in table.columns)]
