@@ -58,7 +58,7 @@ _DRAMA = {
     "story.toml": """
         [[secrets]]
         npc = "Nell"
-        quests = 1
+        when = { facts = { over = 1 } }
         text = "The flour is half chalk."
         [endings.quiet]
         text = "And the mill turned on."

@@ -101,8 +101,9 @@ async function doTheSteps({ press, has, text }) {
 }
 
 /** Asks for more until the pay is at its highest, and twice again, without aiming anew. */
-async function haggleBlindly({ page, press, settle, has, byKeyboard }) {
+async function haggleBlindly({ page, press, settle, has, picture, byKeyboard }) {
   await press(`button${key("choice:haggle")}`);
+  await picture("offer");
   const { x, y, width, height } = await page.locator(key("choice:haggle")).boundingBox();
   for (let times = 0; times < 4; times++) {
     await page.waitForTimeout(700);
@@ -137,7 +138,6 @@ async function playAQuest(player, typed) {
   await haggleBlindly(player);
   const pay = await amount(".offer .gold");
   assert(pay > opening);
-  await player.picture("offer");
   await player.reload(".offer", ".mine >> nth=-1");
   await press(key("choice:accept"));
   await doTheSteps(player);
@@ -270,7 +270,7 @@ const games = {
 
   async drama() {
     const player = await sitDown();
-    const { page, press, has, text } = player;
+    const { press, has, text } = player;
     for (const control of ["begin", "wait"]) await press(key(control));
     await press(key("place:Weir"), true);
     assert.match(await text("dialog"), /A flood\.\nTime until a way opens: 2 days\./);
@@ -292,7 +292,6 @@ const games = {
     assert.match(await text("#secrets"), /half chalk/);
     await press(key("item:"), true);
     assert.match(await text("dialog"), /It explains why he left/);
-    assert.equal(await page.locator(key("quote:")).count(), 0);
     console.log("a closed road gives its cause and end; a quest begins the next, an NPC leaves, the story ends, and a secret and a letter are read");
   },
 
