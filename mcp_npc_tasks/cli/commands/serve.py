@@ -77,7 +77,7 @@ def command(
     ] = False,
     sync_game: SyncGameOption = False,
     ask_player: Annotated[
-        bool, typer.Option("--ask-player", help="Confirm only by a client's or converse's button.")
+        bool, typer.Option("--ask-player", help="Ask before confirming, where the client can.")
     ] = False,
     model_url: ModelUrlOption = None,
     model: ModelOption = None,
