@@ -74,6 +74,18 @@ func greet() -> void:
 	_see("greeted", {"save": await NpcTasks.save_game()})
 
 
+func two_copies() -> void:
+	await _talk("Nell")
+	await _press("Have you any work")
+	await _press("I'll do it")
+	var other := NpcTasksClient.new()
+	add_child(other)
+	other.new_game()
+	await other.save_game()
+	await NpcTasks.save_game()
+	_see("both", {"others": other.quests})
+
+
 func pose() -> void:
 	await _talk("Ash")
 	await _press("Have you any work")

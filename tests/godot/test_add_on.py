@@ -27,6 +27,13 @@ def test_the_demo_pays_once_across_a_dead_server_a_load_and_a_restart(project, t
     assert "The rats have run off" in later["new"]["box"]
 
 
+def test_two_copies_keep_their_own_quests_and_leave_no_database(project, tmp_path):
+    configure(project)
+    seen = run([GODOT, "--path", project], tmp_path, "two_copies")["both"]
+    assert "The key in the flour" in seen["log"] and not seen["others"] and not seen["trouble"]
+    assert not list(tmp_path.rglob("*.sqlite*"))
+
+
 def test_the_demo_plays_the_same_on_a_remote_server(project, tmp_path, sqlite_db):
     with http_server(sqlite_db, "--toolsets", "converse", "--world", project / "world") as address:
         configure(project, url=f"{address}/mcp")

@@ -63,7 +63,6 @@ func _ready() -> void:
 	else:
 		link = LocalLink.new()
 		link.command_line = Settings.command_line()
-		_to_load = {"new_game": true}  # as in any game, what was not saved is gone
 	add_child(link)
 
 

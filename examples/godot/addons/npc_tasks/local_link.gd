@@ -3,6 +3,10 @@ extends "link.gd"
 ##
 ## Pipes are used only from threads. One that does not block may take half of a long message.
 
+# Each run has a database of its own, so two copies of a game cannot undo each other's quests.
+# What lasts is in the game's saves.
+const DATABASES = "user://npc_tasks"
+const LEFTOVERS_KEPT_SECONDS = 24 * 3600
 const CHUNK = 65536
 const LOG_KEPT = 4000
 const HELLO = {
@@ -20,6 +24,7 @@ const READY = '{"jsonrpc": "2.0", "method": "notifications/initialized"}\n'
 
 var command_line: PackedStringArray
 
+var _database := Crypto.new().generate_random_bytes(8).hex_encode() + ".sqlite"
 var _server := {}
 var _starter := Thread.new()
 var _talker := Thread.new()
@@ -28,21 +33,21 @@ var _logger := Thread.new()
 
 func _init() -> void:
 	may_retry = false  # until a server has shown that it can start
+	DirAccess.make_dir_recursive_absolute(DATABASES)
+	_remove_databases()
 
 
 func _exit_tree() -> void:
 	if _starter.is_started():
 		_server = _starter.wait_to_finish()
 	_stop()
+	_remove_databases()
 
 
 func exchange(request: Dictionary) -> Dictionary:
 	if not _server:
 		OS.set_environment("NPC_TASKS_GAME_PID", str(OS.get_process_id()))
-		_starter.start(
-			func() -> Dictionary:
-				return OS.execute_with_pipe(command_line[0], command_line.slice(1))
-		)
+		_starter.start(_start)
 		while _starter.is_alive():
 			await get_tree().process_frame
 		_server = _starter.wait_to_finish()
@@ -60,6 +65,25 @@ func exchange(request: Dictionary) -> Dictionary:
 ## The server's process id, or 0 if it is not running.
 func get_process_id() -> int:
 	return _server.get("pid", 0)
+
+
+func _start() -> Dictionary:
+	var folder := ProjectSettings.globalize_path(DATABASES)
+	var own := PackedStringArray(["--db", folder.path_join(_database)])
+	return OS.execute_with_pipe(command_line[0], command_line.slice(1) + own)
+
+
+# This run's, and those that killed games have left.
+func _remove_databases() -> void:
+	var long_ago := Time.get_unix_time_from_system() - LEFTOVERS_KEPT_SECONDS
+	var files := DirAccess.get_files_at(DATABASES)
+	var in_use := {}
+	for file in files:
+		if FileAccess.get_modified_time(DATABASES.path_join(file)) > long_ago:
+			in_use[file.get_slice(".", 0)] = not file.begins_with(_database)
+	for file in files:
+		if not in_use.get(file.get_slice(".", 0)):
+			DirAccess.remove_absolute(DATABASES.path_join(file))
 
 
 func _ask(request: Dictionary, preface := "") -> Dictionary:

@@ -43,7 +43,6 @@ static func command_line() -> PackedStringArray:
 	)
 	line.append_array(["serve", "--toolsets", "converse"])
 	line.append_array(["--world", game.path_join(world_folder())])
-	line.append_array(["--db", ProjectSettings.globalize_path("user://npc_tasks.sqlite")])
 	return line + PackedStringArray(value_of("arguments"))
 
 
