@@ -7,7 +7,7 @@ from io import BytesIO
 
 from babel.messages import Catalog, Message
 from babel.messages.pofile import write_po
-from babel.plural import to_gettext
+from babel.plural import PluralRule, to_gettext
 
 from mcp_npc_tasks.language import CONTEXT, PLACEHOLDER, Language
 from mcp_npc_tasks.locale.po import Entry
@@ -43,7 +43,9 @@ def _catalog(language: Language) -> Catalog:
     catalog, category = Catalog(language.locale, fuzzy=False), language.locale.plural_form
     usual = c2py(catalog.plural_expr)
     if any(usual(n) != language.plurals.index(category(n)) for n in range(200)):
-        catalog.mime_headers = [("Plural-Forms", to_gettext(category))]
+        # The rule for millions needs an exponent, which gettext has no word for.
+        rules = {tag: rule for tag, rule in category.rules.items() if tag in language.plurals}
+        catalog.mime_headers = [("Plural-Forms", to_gettext(PluralRule(rules)))]
     return catalog
 
 

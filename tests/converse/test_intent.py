@@ -148,6 +148,15 @@ def test_the_last_haggle_reaches_the_ceiling_and_none_passes_it(value, gap, chan
                 "好贵",
             ],
         ),
+        ("de", ["Ja, abgemacht!", "Gut, ich mach’s."], ["Ja, aber später", "Nein, danke", "Ja?"]),
+        ("es", ["¡Sí, acepto la misión!"], ["No acepto", "Si pagas más", "¿Vale?", "Gracias"]),
+        (
+            "ja",
+            ["はい、引き受けます！", "よし、任せて"],
+            ["受けません", "いいえ", "やるかも", "ううん"],
+        ),
+        ("pt-BR", ["Sim, eu aceito."], ["Claro que não", "Não aceito", "Aceito por mais"]),
+        ("ru", ["Да, по рукам!", "Хорошо, я берусь"], ["Да нет", "Да ладно", "Не согласен"]),
     ],
 )
 def test_everyday_ways_to_say_yes_and_their_lookalikes(language, yes, no):
@@ -158,3 +167,10 @@ def test_a_sum_is_read_in_the_worlds_language():
     assert intent.judged("Zweitausend!", Intent.ACCEPT, "de") is Intent.MORE_PAY
     assert not is_mere_colour("Zweitausend!", Moment.OFFER, "de")
     assert is_mere_colour("Ein Auftrag!", Moment.OFFER, "de")
+
+
+def test_a_request_stands_in_a_language_whose_words_we_do_not_read():
+    assert intent.judged("Hast du Arbeit für mich?", Intent.WORK, "de") is Intent.WORK
+    assert intent.judged("А заплатишь больше?", Intent.MORE_PAY, "ru") is Intent.MORE_PAY
+    assert intent.judged("Masz coś innego?", Intent.OTHER_JOB, "pl") is Intent.OTHER_JOB
+    assert intent.judged("Und wenn ich ablehne?", Intent.DECLINE, "de") is Intent.CHAT

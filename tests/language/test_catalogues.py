@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+from gettext import c2py
 
 import pytest
 from babel.messages.pofile import read_po
@@ -33,7 +34,9 @@ def test_every_sentence_is_translated_with_its_placeholders(path):
     assert [
         (entry.key, *faults) for entry in read if (faults := [*faults_of(language, entry)])
     ] == []
-    by_babel = [m.string for m in read_po(io.StringIO(text)) if m.id]
+    catalog = read_po(io.StringIO(text))
+    by_babel, form = [m.string for m in catalog if m.id], c2py(catalog.plural_expr)
+    assert all(language.plurals[form(n)] == language.locale.plural_form(n) for n in range(200))
     assert [[s] if isinstance(s, str) else [*s] for s in by_babel] == [e.forms for e in read]
 
 

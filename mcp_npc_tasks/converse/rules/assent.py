@@ -9,7 +9,7 @@ from importlib.resources import files
 from mcp_npc_tasks.world.names import loose
 
 # Any other mark, such as a question mark, a quote or three dots, puts the line in doubt.
-_PAUSE = re.compile(r"(?<!\.)\.(?!\.)|(?<!。)。(?!。)|[,!;、~—–]")
+_PAUSE = re.compile(r"(?<!\.)\.(?!\.)|(?<!。)。(?!。)|[,!¡;、~—–]")
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 Phrase = tuple[str, ...]
 

@@ -66,7 +66,7 @@ def judged(text: str, label: Intent, language: str, names: Sequence[str] = ()) -
     """What to act on, given the model's label. None is a doubtful yes, to be read back."""
     words, is_yes = _NO_TROUBLE.sub("ok", fold(text)), is_plain_assent(text, language, names)
     asks, wants_more = "?" in words, has_figure(words, language) or bool(_MORE.search(words))
-    about_pay = _NEGOTIATING.search(words)
+    about_pay, is_read = _NEGOTIATING.search(words), language.partition("-")[0] in ("en", "zh")
     match label:
         case Intent.ACCEPT if is_yes:
             return label
@@ -74,6 +74,8 @@ def judged(text: str, label: Intent, language: str, names: Sequence[str] = ()) -
             return Intent.MORE_PAY if wants_more else Intent.CHAT if asks else None
         case Intent.DECLINE | Intent.OTHER_JOB | Intent.MORE_PAY if is_yes:
             return None
+        case Intent.WORK | Intent.OTHER_JOB | Intent.MORE_PAY if not is_read:
+            return label  # none of these binds the player, and our patterns would veto them all
         case Intent.OTHER_JOB if _CHANGE.search(words):
             return label
         case Intent.MORE_PAY if _CHANGE.search(words) and not (wants_more or about_pay):
