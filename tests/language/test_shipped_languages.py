@@ -10,6 +10,7 @@ from mcp_npc_tasks.world.load import load_world
 from tests.converse.test_choices import events, press
 from tests.converse.test_models import says, small_model, smith
 from tests.quests.test_wants import suggestions
+from tests.quests.test_words import saying as dialogue
 from tests.support import codes, handshake, play
 from tests.village import VILLAGE, errand
 
@@ -36,7 +37,7 @@ async def test_a_wrong_sum_is_refused_and_the_right_one_confirmed(sqlite_db, tag
         draft = await game.ok("draft_agent_task", **errand(gold=1200))
 
         def saying(text):
-            return handshake(draft, get_dialogue=[{"name": "Smith", "text": text}])
+            return handshake(draft, get_dialogue=dialogue(text))
 
         refusal = await game.refused("validation_failed", "confirm_agent_task", **saying(wrong))
         assert codes(refusal) == ["count_differs"]

@@ -214,10 +214,12 @@ class _Agreed:
         return Stray("not_in_terms", word.text, word.is_a("full name"))
 
     def _is_on_the_way(self, name: str) -> bool:
-        """A stage that yields what is asked for, or a foe met in a stage that is."""
+        """A stage or a seller that has what is asked for, or a foe met in a stage that is."""
         stages, asked = self.world.stages, {step.target for step in self.terms.steps}
         if stage := stages.get(name):
             return bool(asked & {*stage.targets, *(line.item_name for line in stage.loot)})
+        if (npc := self.world.npcs.get(name)) and not asked.isdisjoint(npc.shop):
+            return True
         return any(name in stages[target].targets for target in asked if target in stages)
 
     def _stray_figure(self, clause: Clause, at: int) -> Stray | None:
