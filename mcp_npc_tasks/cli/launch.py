@@ -47,6 +47,8 @@ class Launch:
     def start(self, *, warn: bool = True) -> World:
         """Starts the log and loads the world."""
         start_logging(self.log_format)
+        # By default the collector runs several times a call, to find next to nothing.
+        gc.set_threshold(20_000)
         world = load_world(self.world, self.lang)
         for warning in world.warnings if warn else ():
             logger.warning("%s", warning)

@@ -64,23 +64,23 @@ def _that_fit(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 async def list_events(call: Call, sent: Since) -> Feed:
     among = _SIFTED if sent.of_player or sent.types else _PAGE
-    await number_events(call.tx, sent.after, among + 1)
-    if sent.after:
-        known = await read_events(call.tx, sent.after - 1, 1)
-        if not known or sent.stamp not in ("", known[0]["stamp"]):
-            raise await _another_history(call, sent.after)
-    events, reached = await sift_events(
-        call.tx, sent.after, among, _PAGE, sent.of_player, sent.types
-    )
+    last = await number_events(call.tx, sent.after, among + 1)
+    known = await read_events(call.tx, sent.after - 1, 1) if sent.after else []
+    if sent.after and (not known or sent.stamp not in ("", known[0]["stamp"])):
+        raise await _another_history(call, sent.after)
+    reached = min(sent.after + among, last)
+    events = await sift_events(call.tx, sent.after, reached, _PAGE, sent.of_player, sent.types)
     page = _that_fit(events)
-    if len(page) < len(events):
+    if len(page) < len(events) or len(page) == _PAGE:
         reached = page[-1]["id"]
-    edge = await read_events(call.tx, reached - 1, 2) if reached else []
+    edge = [event for event in (*known, *page[-1:]) if event["id"] == reached]
+    if reached and not edge:
+        edge = await read_events(call.tx, reached - 1, 1)
     return Feed(
         events=page,
         next_after=reached,
         next_stamp=edge[0]["stamp"] if edge else None,
-        has_more=len(edge) > 1,
+        has_more=last > reached,
         next=call.tell("Pass next_after as after."),
     )
 

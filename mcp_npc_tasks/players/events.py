@@ -67,6 +67,7 @@ _NUMBER = Statement(
     sa.update(events)
     .where(events.c.id == _ranked.c.id)
     .values(position=_ranked.c.rank + sa.bindparam("last", type_=sa.BigInteger))
+    .returning(events.c.id)
 )
 _PAGE = Statement(
     _shown.where(events.c.position > sa.bindparam("after")).order_by(events.c.position).limit(LIMIT)
@@ -134,25 +135,26 @@ async def read_events(tx: Transaction, after: int, limit: int) -> list[dict[str,
 
 
 async def sift_events(
-    tx: Transaction, after: int, among: int, limit: int, player: str, types: Sequence[str]
-) -> tuple[list[dict[str, Any]], int]:
-    """Of the next `among` events, those of this player and these types; a blank means any.
-
-    Also returns the id of the last event that was looked at.
-    """
-    up_to = min(after + among, (await tx.one(_LAST))["last"] or 0)
+    tx: Transaction, after: int, up_to: int, limit: int, player: str, types: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Of the events between these ids, those of this player and these types; a blank means any."""
     wanted = {"player": player, "types": "".join(f" {each} " for each in types)}
     rows = await tx.all(_SIFTED, after=after, up_to=up_to, limit=limit, **wanted)
-    return [_event(row) for row in rows], rows[-1]["position"] if len(rows) == limit else up_to
+    return [_event(row) for row in rows]
 
 
-async def number_events(tx: Transaction, after: int, limit: int) -> None:
-    """Gives ids to the events that wait for one, as far as `limit` past the id `after`."""
+async def number_events(tx: Transaction, after: int, limit: int) -> int:
+    """Gives ids to the events that wait for one, as far as `limit` past the id `after`.
+
+    Returns the last id that has been given.
+    """
     if tx.writable or await tx.first(_WAITING):
         await tx.lock("events")
-        last = (await tx.one(_LAST))["last"] or 0
+    last: int = (await tx.one(_LAST))["last"] or 0
+    if tx.writable:
         # In a restored database, events that a reader has already seen may be waiting again.
-        await tx.run(_NUMBER, last=last, limit=max(after - last, 0) + limit)
+        last += len(await tx.all(_NUMBER, last=last, limit=max(after - last, 0) + limit))
+    return last
 
 
 def _event(row: Row) -> dict[str, Any]:
@@ -179,8 +181,10 @@ async def tell(tx: Transaction, now: int, audience: str, about: str, text: str) 
     await record_event(tx, now, "notice", player, audience=audience, about=about, text=text)
 
 
-async def latest_notices(tx: Transaction, audiences: Iterable[str], each: int) -> Sequence[Notice]:
-    """Newest first. Counted per audience, so that news for everyone crowds out nobody's own."""
+async def latest_notices(
+    tx: Transaction, audiences: Iterable[str], each: int
+) -> Sequence[tuple[str, Notice]]:
+    """With their audiences, newest first. Counted per audience, so that none is crowded out."""
     rows = [row for to in audiences for row in await tx.all(_NOTICES, audience=to, limit=each)]
     rows.sort(key=lambda row: -row["id"])
-    return [Notice(iso_time(row["at"]), row["about"], row["text"]) for row in rows]
+    return [(r["audience"], Notice(iso_time(r["at"]), r["about"], r["text"])) for r in rows]

@@ -71,7 +71,8 @@ class _Connection:
             # IMMEDIATE waits for the lock now; a read that asked for it later would fail at once.
             await self.driver.execute_fetchall("BEGIN IMMEDIATE" if writable else "BEGIN")
             result = await work(Transaction(self, writable))
-            self._require_same_files()
+            if writable:
+                self._require_same_files()
             await self._commit()
         except BaseException:
             await self.driver.rollback()

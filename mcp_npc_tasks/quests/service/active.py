@@ -18,6 +18,8 @@ from mcp_npc_tasks.quests.service.following import (
     is_late,
     stored_open_quests,
 )
+from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.world.step import Step
 
 
@@ -39,6 +41,11 @@ async def follow(
     """Counts clears and deeds that are about to be stored. Returns the quests that moved."""
     if not (quests := await open_quests(call, player)):
         return []
-    player = replace(player, held=await ledger.holdings(call.tx, player_account(player.id)))
+    if any(_may_want_goods(quest.terms) for quest in quests):
+        player = replace(player, held=await ledger.holdings(call.tx, player_account(player.id)))
     evidence = await evidence_for(call, player, quests)
     return (await count_toward(call, player, quests, evidence, done, at_once=at_once))[1]
+
+
+def _may_want_goods(terms: Terms) -> bool:
+    return bool(terms.endings or terms.steps_to(HAND_IN.action) or terms.steps_to(SHOW.action))

@@ -96,7 +96,7 @@ async def complete(
     giver = giver_of(world, quest.npc)
     relation = await load_relation(call.tx, player.id, giver, call.now)
     if not terms.is_written:
-        current = await calling_player(call)  # whose debt may just have changed
+        current = await calling_player(call) if repaid else player  # with the debt that is left
         await save_earnings(call, current, after_paying(world, earnings_of(call, current), terms))
     if is_betrayal:
         await _remember_betrayal(call, player, quest, ending)

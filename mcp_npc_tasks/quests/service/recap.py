@@ -22,13 +22,13 @@ _NEWS_LASTS = 7 * DAY
 async def recap(call: Call, player: Player) -> dict[str, Any]:
     """Fields of the journal."""
     world = call.world
-    public = await latest_notices(call.tx, [EVERYONE], _NOTICES_EACH)
+    audiences = [player_account(player.id), *[OPERATORS] * ("operator" in call.caller.roles)]
+    told = await latest_notices(call.tx, [*audiences, EVERYONE], _NOTICES_EACH)
+    public = [notice for audience, notice in told if audience == EVERYONE]
     announced = _last_words(public)
     parts = [await toolset.recap(call, announced) for toolset in call.toolsets if toolset.recap]
     overtaken = set(public).difference(*(part.news for part in parts))
-    audiences = [player_account(player.id), *[OPERATORS] * ("operator" in call.caller.roles)]
-    told = await latest_notices(call.tx, [*audiences, EVERYONE], _NOTICES_EACH)
-    standing = [notice for notice in told if notice not in overtaken]
+    standing = [notice for _, notice in told if notice not in overtaken]
     work = [task for part in parts for task in part.work]
     return {
         "goal": goal(world, player.reach),

@@ -51,7 +51,7 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     difficulty = _open_difficulty(call, player, stage, sent.difficulty)
     campaign, purse = await open_campaign(call), player_account(player.id)
     rules, attempts = campaign.rules, campaign.rules.attempts
-    held = await ledger.holdings(tx, purse)
+    held = player.held
     _require_credit(call, player, stage, difficulty, held)
     approach = sent.approach and known(world, "skill", rules.skills, "approach", sent.approach).name
     used = _consumable(call, rules, held, sent.use_item) if sent.use_item else None
