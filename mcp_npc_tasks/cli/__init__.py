@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from pydantic import BaseModel
 
 from mcp_npc_tasks.cli import commands
 from mcp_npc_tasks.errors import UserError, is_closed_pipe
@@ -57,6 +58,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     named = [word for word in sys.argv[1:2] if word in COMMANDS]
+    # The MCP SDK declares hundreds of models and uses few; building all takes a fifth of the start.
+    BaseModel.model_config["defer_build"] = True
     # Imports make many objects and no garbage; collecting among them takes a sixth of the start.
     gc.disable()
     app = build_app(named or COMMANDS)

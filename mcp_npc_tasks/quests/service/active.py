@@ -11,6 +11,7 @@ from mcp_npc_tasks.players.events import tell
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.records import Quest
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.effects import lose
 from mcp_npc_tasks.quests.service.following import (
     count_toward,
@@ -18,7 +19,6 @@ from mcp_npc_tasks.quests.service.following import (
     is_late,
     stored_open_quests,
 )
-from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.world.step import Step
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from rapidfuzz import fuzz
@@ -17,6 +17,7 @@ MAX_COLUMNS = 1_000
 _NEARLY = 75
 
 
+@lru_cache(maxsize=1024)  # finding a header tries each cell of the top rows many times
 def squash(heading: str) -> str:
     """The form in which `Max Count`, `max_count` and `maxCount` are equal."""
     return re.sub(r"[\s_\-*:\ufeff\u200b]", "", fold(heading))
