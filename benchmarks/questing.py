@@ -60,6 +60,7 @@ class Quester:
         self._read("get_journal", {})
         self._read("list_tasks", {})
         self._read("read_skill", {"name": next(self._skills)})
+        self._read("list_payouts", {}, role="host")
         self.follow_events()
 
     def save_and_load(self) -> None:

@@ -1,6 +1,7 @@
 """What the toolsets share about pay: a player's earnings, debt and promised rewards."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.errors import Violation
@@ -12,6 +13,8 @@ from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Promise
 
+_parsed = lru_cache(maxsize=64)(EARNINGS.validate_json)  # they change only with a payout
+
 
 def today(call: Call, player: Player) -> int:
     """A day is the host's or a real one, and never the table's, whose clock a model can wind."""
@@ -19,7 +22,7 @@ def today(call: Call, player: Player) -> int:
 
 
 def earnings_of(call: Call, player: Player) -> Earnings:
-    stored = EARNINGS.validate_json(player.earnings or "{}")
+    stored = _parsed(player.earnings or "{}")
     return stored.on(today(call, player), player.game_minutes is not None)
 
 

@@ -1,7 +1,7 @@
 """set_player_state: the game says where a player stands."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -98,7 +98,7 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
             tables.SET_AFFINITY, player=player.id, npc=npc.name, affinity=sent.affinity
         )
     if sent.inventory is not None or sent.clear_inventory:
-        await _set_inventory(call, inventory)
+        await _set_inventory(call, player.held, inventory)
     if sent.unlocked_stages is not None or sent.reset_unlocked_stages:
         stored = None if sent.unlocked_stages is None else json.dumps(stages, ensure_ascii=False)
         await call.tx.run(tables.SET_UNLOCKED, player=player.id, unlocked_stages=stored)
@@ -154,9 +154,8 @@ async def _set_progress(call: Call, player: Player, sent: PlayerState) -> tuple[
     return chapter, level
 
 
-async def _set_inventory(call: Call, lines: Sequence[ItemLine]) -> None:
+async def _set_inventory(call: Call, held: Mapping[str, int], lines: Sequence[ItemLine]) -> None:
     account = player_account(call.caller.player)
-    held = await ledger.holdings(call.tx, account)
     # Like a currency, an item that has left the world changes only if it is listed.
     goods = [name for name in held if (item := call.world.items.get(name)) and not item.is_currency]
     wanted = dict.fromkeys(goods, 0) | {x.item_name: x.count for x in lines}

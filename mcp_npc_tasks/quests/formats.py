@@ -191,6 +191,7 @@ def update_arguments(world: World, before: Terms, after: Terms, sent: Container[
     return {key: value for key, value in new.items() if key in sent or value != old[key]}
 
 
+@lru_cache(maxsize=64)  # each call that shows or checks a draft seals its terms again
 def dump_terms(terms: Terms) -> str:
     fields = to_fields(terms)
     if terms.source:

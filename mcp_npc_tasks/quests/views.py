@@ -73,7 +73,9 @@ def summary(world: World, terms: Terms) -> str:
 
 def ending_views(world: World, terms: Terms, ways: Iterable[Way]) -> list[EndingView] | None:
     """None for a model's quest, whose one ending its own fields describe."""
-    views = [
+    if not terms.endings:
+        return None
+    return [
         EndingView(
             ending=way.ending.id,
             label=way.ending.label or None,
@@ -85,7 +87,6 @@ def ending_views(world: World, terms: Terms, ways: Iterable[Way]) -> list[Ending
         )
         for way in ways
     ]
-    return views if terms.endings else None
 
 
 def quest_entry(

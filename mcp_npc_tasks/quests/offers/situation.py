@@ -58,9 +58,10 @@ class Situation:
 
     def pay(self, terms: Terms) -> Pay:
         """What the steps of these terms may pay now, the world's daily limits aside."""
-        if terms not in self._priced:
-            self._priced[terms] = pay_for(self.world, self.reach, self.affinity, self.claims, terms)
-        return self._priced[terms]
+        if (pay := self._priced.get(terms)) is None:
+            pay = pay_for(self.world, self.reach, self.affinity, self.claims, terms)
+            self._priced[terms] = pay
+        return pay
 
     def budget_for(self, terms: Terms) -> Budget:
         return self.pay(terms).budget
@@ -88,12 +89,12 @@ class Situation:
 
     def is_out_of_talk(self, terms: Terms) -> bool:
         """Whether a type that allows work asks only for talk, when today's are all given."""
-        allows_work = bool(self.asking(terms.task_type).rules.actions)
-        return allows_work and terms.is_talk_only and self.allowance.talk_quests == 0
+        is_spent = self.allowance.talk_quests == 0 and terms.is_talk_only
+        return is_spent and bool(self.asking(terms.task_type).rules.actions)
 
     def value_range(self, terms: Terms) -> range:
         """Every reward value that passes with these requirements."""
-        if self.is_out_of_talk(terms) or not self.pay(terms).is_enough:
+        if self.is_out_of_talk(terms) or not (pay := self.pay(terms)).is_enough:
             return range(0)
         most = self.within_allowance(terms, self.ceiling_for(terms))
-        return range(self.budget_for(terms).final_min, most + 1)
+        return range(pay.budget.final_min, most + 1)

@@ -83,8 +83,9 @@ def pay_for(world: World, reach: Reach, affinity: int, claims: Claims, terms: Te
     worth = _worth(world, reach.chapter, level, _repeats_of(claims.earnings, terms), asked)
     errands_left = errand_room(world, reach.chapter, claims.earnings)
     margin = min(worth.margin, errands_left)
-    gain, win = worth.for_work + margin, None
-    if (tightest := room_beside(world, reach, affinity, claims, terms)) and tightest[0] < gain:
+    gain, win, rivals = worth.for_work + margin, None, _rivals(world, claims, terms)
+    tightest = rivals and room_beside(world, reach, affinity, claims, terms)
+    if tightest and tightest[0] < gain:
         gain, win = max(0, tightest[0]), tightest[1]
     top = worth.cost + min(worth.first + margin, gain)
     return Pay(
@@ -92,7 +93,7 @@ def pay_for(world: World, reach: Reach, affinity: int, claims: Claims, terms: Te
         budget=Budget(min(top, worth.low), top),
         most=worth.cost + gain,
         for_work=min(worth.for_work, gain),
-        most_xp=_xp_left(world, reach, claims, terms),
+        most_xp=_xp_left(world, reach, rivals),
         is_enough=(gain if has_work(terms) else margin) >= worth.least,
         shared_win=win,
         errand_room=errands_left if margin < worth.margin else None,
@@ -149,14 +150,15 @@ def _counted(world: World, earnings: Earnings, terms: Terms, work: Sequence[Step
     extras, cost, margin = _extras(world, _repeats_of(earnings, terms), terms)
     if not (done := [*work, *(part.step for part in extras)]):
         return earnings
-    times = Counter({(r.action, r.target): r.times for r in earnings.repeats})
-    times.update((step.action, step.target) for step in done)
+    repeats = {(r.action, r.target): r for r in earnings.repeats}
+    for key in ((step.action, step.target) for step in done):
+        repeats[key] = Repeat(*key, repeats[key].times + 1 if key in repeats else 1)
     gain = max(0, reward_value(world, terms) - cost)
     earned = earnings.from_errands + (min(gain, margin) if has_work(terms) else gain)
-    repeats = tuple(Repeat(*key, count) for key, count in times.items())
-    return replace(earnings, from_errands=earned, repeats=repeats)
+    return replace(earnings, from_errands=earned, repeats=tuple(repeats.values()))
 
 
+@per_world
 def _freshness(world: World, times: int) -> Fraction:
     return max(LEAST_SHARE, world.settings.effort.repeat ** min(times, 100))
 
@@ -212,6 +214,7 @@ def _cost_and_margin(world: World, extras: Sequence[Part]) -> tuple[int, int]:
     return least, floor(top) - least
 
 
+@per_world
 def gain_of(world: World, terms: Terms) -> int:
     """What a promise pays beyond the cost of the goods that it takes."""
     _, cost, _ = _extras(world, Earnings(), terms)
@@ -245,16 +248,16 @@ def room_beside(
 
 def _rivals(world: World, claims: Claims, terms: Terms) -> list[Terms]:
     """The promises that some win for these terms would serve too."""
-    if not (own := shares(world, terms.steps, terms.in_order).keys()):
+    if not (claims.promised and (own := shares(world, terms.steps, terms.in_order).keys())):
         return []
     return [p for p in claims.promised if not own.isdisjoint(shares(world, p.steps, p.in_order))]
 
 
-def _xp_left(world: World, reach: Reach, claims: Claims, terms: Terms) -> int | None:
+def _xp_left(world: World, reach: Reach, rivals: Iterable[Terms]) -> int | None:
     """One level's experience, which the quests that share a win share too."""
     if not world.keeps_journal:
         return None
-    rewards = (line for other in _rivals(world, claims, terms) for line in other.rewards)
+    rewards = (line for other in rivals for line in other.rewards)
     promised = sum(line.count for line in rewards if line.item_name == world.xp.name)
     return max(0, world.settings.xp_step * reach.level - promised)
 

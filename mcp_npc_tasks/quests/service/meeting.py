@@ -63,7 +63,7 @@ async def meet(
         objects=frozenset(fold(q.terms.quest_object.name) for q in quests if q.terms.quest_object),
         clock=clock_of(call, player),
         walks=walks(call),
-        past=await past_with(call, player, npc, active, relation.drafts_made),
+        past=await past_with(call, player, npc, active, relation),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk

@@ -1,10 +1,11 @@
 """What a player's past means for an NPC's wants, and what the NPC has heard of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import minute_now
+from mcp_npc_tasks.players.relations import Relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.formats import load_terms
@@ -15,15 +16,15 @@ from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.written import standing_with
 from mcp_npc_tasks.quests.words.speech import plain_name, spoken
-from mcp_npc_tasks.world.conditions import ALWAYS
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.conditions import ALWAYS, Condition
+from mcp_npc_tasks.world.model import Npc, World, per_world
 
 _DEEDS_KNOWN = 12  # the player's latest quests, of which there is still talk
 _DEEDS_HEARD = 2
 
 
 async def past_with(
-    call: Call, player: Player, npc: Npc, quests: Sequence[Quest], turn: int
+    call: Call, player: Player, npc: Npc, quests: Sequence[Quest], relation: Relation
 ) -> Past:
     """It reads the clock only while a want may be resting, and else what conditions test."""
     world, wants = call.world, wants_of(call.world, npc)
@@ -31,17 +32,24 @@ async def past_with(
     if done := player.facts.under("want met", npc.name):
         now = await minute_now(call, player)
         closed |= {id for id in done.keys() & wants if 0 <= now - done[id] < wants[id].repeat}
-    tests = {id: own for id in wants if (own := world.wants.condition(id)) != ALWAYS}
-    if tests:
-        standing = await standing_with(call, player, npc.name, [*tests.values()])
+    if tests := _conditions(world, npc):
+        standing = await standing_with(
+            call, player, npc.name, [*tests.values()], affinity=relation.affinity
+        )
         closed |= {id for id, condition in tests.items() if not condition.holds(standing)}
     return Past(
         player.facts.of("want offered"),
         frozenset(id for id in closed & wants.keys() if wants[id].types),
         frozenset(player.facts.under("want declined", npc.name).values()),
         frozenset(stage for stage, _ in player.clears),
-        turn,
+        relation.drafts_made,
     )
+
+
+@per_world
+def _conditions(world: World, npc: Npc) -> Mapping[str, Condition]:
+    """Of the wants that have one."""
+    return {id: own for id in wants_of(world, npc) if (own := world.wants.condition(id)) != ALWAYS}
 
 
 def with_reason(situation: Situation, version: Version) -> Version:

@@ -30,15 +30,22 @@ _TALK_QUESTS_PASSED = 200  # in looking back for quests that took work
 
 
 async def standing_with(
-    call: Call, player: Player, npc: str, conditions: Sequence[Condition], *, timed: bool = False
+    call: Call,
+    player: Player,
+    npc: str,
+    conditions: Sequence[Condition],
+    *,
+    timed: bool = False,
+    affinity: int | None = None,
 ) -> Standing:
     """Where the player stands with an NPC. It reads only what these conditions test."""
     tested = {clause.key: clause for own in conditions for clause in (*own.when, *own.unless)}
     needs_clock = (timed or "waited" in tested) and player.facts.ended
     standing = player.standing(await minute_now(call, player) if needs_clock else 0)
     if "affinity" in tested and (known := call.world.npcs.get(npc)):
-        relation = await load_relation(call.tx, player.id, known, call.now)
-        standing = replace(standing, affinity=relation.affinity)
+        if affinity is None:
+            affinity = (await load_relation(call.tx, player.id, known, call.now)).affinity
+        standing = replace(standing, affinity=affinity)
     if "quests" in tested:
         most = max(clause.figure for own in conditions for clause in own.clauses("quests"))
         limit = most + _TALK_QUESTS_PASSED

@@ -12,7 +12,7 @@ from mcp_npc_tasks.steps.clear import CLEAR, difficulty_label
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.kinds import Kind
-from mcp_npc_tasks.world.model import ItemLine, World
+from mcp_npc_tasks.world.model import ItemLine, World, per_world
 from mcp_npc_tasks.world.names import told_apart
 from mcp_npc_tasks.world.step import Step, phrase
 
@@ -33,6 +33,7 @@ _PLURALS = (
 )
 
 
+@per_world
 def plain_name(world: World, name: str) -> str:
     """In the language of replies, without the id that tells namesakes apart."""
     tables = (world.items, world.targets, world.stages, world.npcs)
@@ -50,6 +51,7 @@ def _supplied(world: World, form: str | None) -> str | None:
     return form and (world.language.content.get(form) or (form if is_native else None))
 
 
+@per_world
 def spoken(world: World, name: str, slot: str) -> str:
     """A name as it stands in a sentence. A target of which there are many is in the plural.
 
