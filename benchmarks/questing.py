@@ -44,14 +44,11 @@ class Quester:
         self._write("set_player_state", inventory, label="set_player_state, inventory", role="host")
         npc = {"npc": next(self._npcs)}
         talk = self._write("talk_to_npc", npc, label="talk_to_npc, another NPC")
-        types = talk["suggested_task_types"]
 
-        draft = self._haggle(self._draft(types))
-        # In a world with stories, a talk is a deed and is stored.
-        self._write("talk_to_npc", npc)
-        self._finish(self._confirm(draft))
-        self._write("cancel_agent_task", {"draft_id": self._draft(types)["draft_id"]}, "cancelled")
-        self._active.append(self._confirm(self._draft(types))["task_id"])
+        self._finish(self._confirm(self._haggle(self._draft(talk))))
+        declined = self._draft(self._write("talk_to_npc", npc))
+        self._write("cancel_agent_task", {"draft_id": declined["draft_id"]}, "cancelled")
+        self._active.append(self._confirm(self._draft(self._write("talk_to_npc", npc)))["task_id"])
         self.abandon(keeping=_QUESTS_IN_HAND)
 
         self._write("adjust_affinity", {"delta": self._random.choice([-3, 1]), "reason": "Talk."})
@@ -76,11 +73,11 @@ class Quester:
         feed = self._read("list_events", {"after": self.last_event}, role="host")
         self.last_event = feed["next_after"]
 
-    def _draft(self, types: list[str]) -> Json:
+    def _draft(self, talk: Json) -> Json:
         random = self._random
         optional = random.sample(OPTIONAL_REWARDS, random.choice([0, 1, 2, len(OPTIONAL_REWARDS)]))
         wishes = {
-            "task_type": random.choice(types),
+            "task_type": random.choice(talk["suggested_task_types"]),
             "reward_types": {"regular": ["gold", "xp"], "optional": optional},
             "requirement_keywords": self._keywords(),
             "reward_keywords": self._keywords(),
