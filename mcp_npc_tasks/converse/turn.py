@@ -29,7 +29,6 @@ from mcp_npc_tasks.readers.lines import (
     EVERYONE,
     Moment,
     Occasion,
-    default_line,
     read_lines,
     stock_line,
 )
@@ -217,9 +216,7 @@ def _answer(
     stock = stock_line(world, meeting.npc, outcome.moment, dealings.occasion)
     opening, want = outcome.line or line or stock.text, (meeting.offer or {}).get("want")
     if want and outcome.line == (meeting.offer or {}).get("reason"):
-        # A reason that was written for anyone gets a lead-in in this NPC's own voice.
-        has_voice = want not in world.wants.own and stock.text != default_line(world, Moment.OFFER)
-        opening = joined(world, line or stock.text * has_voice, outcome.line)
+        opening = joined(world, line or "", outcome.line)  # a model may lead in to a want
     parts = filter(None, [opening, outcome.statement, told.aside])
     return Answer(
         npc=meeting.npc.name,

@@ -35,6 +35,7 @@ class PersonEntry(TomlTable):
     likes: Names = ()
     dislikes: Names = ()
     gossip: bool = False
+    pays: Annotated[str, words(200)] = ""
 
 
 class Document(TomlTable):
@@ -118,8 +119,11 @@ def _people(
         dislikes = file.names("NPC", world.npcs, f"{path}.dislikes", own.dislikes)
         for both in sorted({*likes} & {*dislikes}):
             file.fault(f"{path}.dislikes", f"{both} is in likes too; keep them in one")
+        file.placeholders(f"{path}.pays", [own.pays], ["pay"])
+        if own.pays and "{pay}" not in own.pays:
+            file.fault(f"{path}.pays", "the pay is never named; put {pay} in the sentence")
         if npc := file.name("NPC", world.npcs, path, name):
-            yield npc, Person(own.aim, likes, dislikes, own.gossip)
+            yield npc, Person(own.aim, likes, dislikes, own.gossip, own.pays)
 
 
 def _forms(

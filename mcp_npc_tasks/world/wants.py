@@ -15,9 +15,9 @@ from mcp_npc_tasks.world.conditions import ALWAYS, Condition
 FIGHTS = ("defeat", "击败")
 # Each role, with what can be asked of whoever or whatever plays it.
 TRAITS = {
-    "giver": ("shop",),
-    "stage": ("near", "next", "cleared"),
-    "target": ("foe", "near", "many", "strong", "disliked"),
+    "giver": ("shop", "bold"),
+    "stage": ("near", "next", "cleared", "sparring", "own"),
+    "target": ("foe", "near", "many", "strong", "disliked", "sparring"),
     "item": ("sold", "held", "shown", "rival_sells"),
     "npc": ("near", "shop", "liked", "disliked", "ally", "giver"),
 }
@@ -106,6 +106,7 @@ class Person:
     likes: tuple[str, ...] = ()
     dislikes: tuple[str, ...] = ()
     gossip: bool = False  # hears of everything
+    pays: str = ""  # how they name the {pay}
 
 
 @cache

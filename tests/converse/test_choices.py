@@ -105,7 +105,7 @@ async def test_a_button_that_is_out_of_date_commits_nothing(sqlite_db):
             reply = await press(game, choice)
             assert reply["happened"] == [] and reply["refused"]["message"] in reply["speech"]
         await gather_ore(game)
-        assert "get hold of 3 lots of Iron Ore" in (await press(game, "turn_in"))["speech"]
+        assert "get hold of 3 pieces of Iron Ore" in (await press(game, "turn_in"))["speech"]
 
 
 async def test_bad_input_is_refused_and_changes_nothing(sqlite_db):

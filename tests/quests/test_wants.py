@@ -94,11 +94,13 @@ def check_claims(world, giver, terms, source):
             "disliked": one.name in opinion.dislikes,
             "shop": getattr(one, "shop", ()),
             "giver": one is giver,
+            "bold": giver.role == "senior" or giver.spar_stage,
+            "own": one.name == giver.spar_stage,
             "held": False,
             "cleared": False,
         }
         assert {
-            t: bool(facts[t]) for t in role.traits.keys() - {"next"}
+            t: bool(facts[t]) for t in role.traits.keys() - {"next", "sparring"}
         }.items() <= role.traits.items()
     sources = [
         s.name
@@ -111,6 +113,12 @@ def check_claims(world, giver, terms, source):
     for slot, true in {"seller": sellers, "source": sources, "foe": foes}.items():
         if all(f"{{{slot}}}" in text for text in want.reasons):
             assert any(spoken(world, name, slot).lower() in reason.lower() for name in true), reason
+    assert (
+        not stage
+        or stage.name != giver.spar_stage
+        or "spar" in want.types
+        or source.id == "any_bout"
+    )
     assert not item or item.name not in giver.shop
     assert not target or not (target.is_peaceful or target.name in world.npcs)
 

@@ -50,10 +50,10 @@ def _own_types(situation: Situation) -> list[str]:
 
 
 def next_type(situation: Situation, suggested: Sequence[str]) -> str:
-    """The types take turns. A round is each of those that the pack wrote for, and one other."""
+    """The types take turns. Those that the pack wrote for are joined by others only if they are few."""
     own = [key for key in _own_types(situation) if key in suggested]
     others = [key for key in suggested if key not in own]
-    extra = min(len(others), max(1, _LEAST_ROUND - len(own)))
+    extra = min(len(others), max(0, _LEAST_ROUND - len(own)))
     rounds, at = divmod(situation.past.turn, len(own) + extra)
     return own[at] if at < len(own) else others[(rounds * extra + at - len(own)) % len(others)]
 

@@ -15,6 +15,7 @@ from mcp_npc_tasks.steps.items import SHOW, sources_of
 from mcp_npc_tasks.steps.reach import Reach, playable_stages
 from mcp_npc_tasks.steps.registry import actions_of, kind_of
 from mcp_npc_tasks.steps.talk import TALK, other_npcs
+from mcp_npc_tasks.world.kinds import Role as NpcRole
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World, per_world
 from mcp_npc_tasks.world.names import fold, loose
 from mcp_npc_tasks.world.step import Step, Steps
@@ -22,7 +23,6 @@ from mcp_npc_tasks.world.wants import FIGHTS, SLOTS, Role, Want, shipped_wants
 from mcp_npc_tasks.world.written import QuestObject
 
 _AUDITIONS = 24  # for one role, so that a call costs the same in a world of any size
-_OWN_TURNS = 4  # that a pack's own want gets for each turn of a shipped one
 
 Slots = dict[str, str]  # placeholders, with the exact names that fill them
 
@@ -55,14 +55,13 @@ def _wants_for(world: World, giver: Npc, task_type: str) -> list[tuple[str, Want
 
 
 def open_wants(situation: Situation, task_type: str) -> list[tuple[str, Want]]:
-    """The least heard first. One that was just declined, and the last resorts, come last."""
+    """The pack's own, then ours, each least heard first. The one just declined comes last."""
     world, past = situation.world, situation.past
 
-    def place(entry: tuple[str, Want]) -> tuple[bool, bool, int]:
+    def place(entry: tuple[str, Want]) -> tuple[bool, bool, bool, int]:
         id, want = entry
-        times = past.offered.get(id, 0)
-        heard = times if id in world.wants.own else _OWN_TURNS * times + _OWN_TURNS // 2
-        return mark(id) in past.declined, not want.types, heard if want.types else 0
+        heard = past.offered.get(id, 0) if want.types else 0
+        return mark(id) in past.declined, not want.types, id not in world.wants.own, heard
 
     wants = _wants_for(world, situation.giver, task_type)
     return sorted((entry for entry in wants if entry[0] not in past.closed), key=place)
@@ -216,6 +215,7 @@ def _cast(situation: Situation, want: Want, noun: str, step: Step) -> Slots | No
     history = {"cleared": name in situation.past.cleared, "held": name in situation.held}
     # Whoever sells a thing is never short of it, and a sparring ground is no threat to anyone.
     is_bout = any(world.settings.task_types[key].own_stage for key in want.types)
+    is_bout = is_bout or "sparring" in role.traits
     is_idle = part.traits.get("own_ware") or (part.traits.get("sparring") and not is_bout)
     if is_idle and want.types and not role.names:
         return None
@@ -242,6 +242,7 @@ def _npc(world: World, giver: Npc, npc: Npc) -> Part:
     traits = {
         "near": npc.area and npc.area == giver.area,
         "shop": npc.shop,
+        "bold": npc.role == NpcRole.SENIOR or npc.spar_stage,
         "liked": npc.name in opinion.likes,
         "disliked": npc.name in opinion.dislikes,
         "ally": npc.faction == giver.faction != "" and npc.name not in opinion.dislikes,
@@ -259,6 +260,7 @@ def _stage(world: World, giver: Npc, reach: Reach, step: Step) -> Part:
         "near": stage.area and stage.area == giver.area,
         "next": stage.name in way_on(world, reach),
         "sparring": stage.name in _sparring(world),
+        "own": stage.name == giver.spar_stage,
     }
     slots = {"stage": stage.name, "area": stage.area, "foe": foe, "loot": loot}
     return Part(frozenset(), traits, slots)

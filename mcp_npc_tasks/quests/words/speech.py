@@ -11,7 +11,6 @@ from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.steps.clear import CLEAR, difficulty_label
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
-from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import ItemLine, World, per_world
 from mcp_npc_tasks.world.names import told_apart
 from mcp_npc_tasks.world.step import Step, phrase
@@ -21,10 +20,18 @@ _PAYS = (
     Said("I'll pay you {pay}."),
     Said("You'll get {pay} for your trouble."),
 )
-_COUNTED = (Kind.AMMO, Kind.WEAPON, Kind.MOD, Kind.MEDICINE, Kind.INTEL)
 _HAS_ARTICLE = re.compile(r"(?i)(the|an?) |.*\d")
+# English, by a name's last word: what is measured and not counted, then the plurals.
+_MEASURES = {
+    "sacks": "flour|grain|wheat|rice|salt|sugar|sand|coal|wool|pepper|powder|dust",
+    "lengths": r"\w*wood|timber|lumber|rope|\w*cloth|silk|linen|wire|twine",
+    "pieces": "ore|iron|steel|copper|brass|silver|glass|coral|leather|meat|cheese|chalk|soap|clay",
+    "flasks": r"oil|water|ale|wine|rum|milk|honey|ink|acid|fire|perfume|\w*venom|antitoxin",
+    "loaves": "bread",
+}
 _PLURALS = (
-    (r"(?i)(folk|fish|sheep|deer|dead|drow|kin|[^su]s)$", r"\1"),
+    (r"(?i)(folk|fish|sheep|deer|dead|kin|armou?r|mail|[^su]s)$", r"\1"),
+    (r"(?i)(fung|cact|pegas|cub)us$", r"\1i"),
     (r"(?i)(?<!hu)(?<!sha)(?<!cai)(m)an$", r"\1en"),
     (r"(?i)(wol|el|dwar|thie)f$", r"\1ves"),
     (r"(?i)([lm])ouse$", r"\1ice"),
@@ -35,10 +42,15 @@ _PLURALS = (
 
 @per_world
 def plain_name(world: World, name: str) -> str:
-    """In the language of replies, without the id that tells namesakes apart."""
+    """In the language of replies, without an id or a catalogue's way of writing."""
     tables = (world.items, world.targets, world.stages, world.npcs)
     id = next((own.id for table in tables if (own := table.get(name))), "")
-    return world.translated(name).removesuffix(told_apart("", id))
+    plain = world.translated(name).removesuffix(told_apart("", id))
+    if not id or not _is_english(world) or name in world.npcs or name in world.stages:
+        return plain
+    # An imported table's "Crossbow, light" or "Wererat, Rat Form", and its "Oil (flask)".
+    head, _, rest = re.sub(r" \(.*\)$", "", plain).partition(", ")
+    return f"{rest} {head}" if rest and name in world.items else head
 
 
 def _is_english(world: World) -> bool:
@@ -57,12 +69,13 @@ def spoken(world: World, name: str, slot: str) -> str:
 
     Only English forms are guessed. In another language a name stays as it is, unless the pack
     supplies the form."""
-    plain, target = plain_name(world, name), world.targets.get(name)
+    plain, target, item = plain_name(world, name), world.targets.get(name), world.items.get(name)
     if slot in ("target", "foe") and target and world.most_deeds(target) > 1:
-        guess = _english_plural(plain) if _is_english(world) else plain
-        return _supplied(world, world.wants.plurals.get(name)) or guess
+        # Where nouns have no plural, the form that follows a number begins with its counter.
+        return (len(world.language.plurals) > 1 and _plural(world, name)) or plain
     if slot in ("item", "loot"):
-        return plain
+        plural = _plural(world, name) if item and item.max_count > 1 and _is_english(world) else ""
+        return plain if not plural or " of " in plural.removesuffix(plain) else plural
     if own := _supplied(world, world.wants.spoken.get(name)):
         return own
     first, *rest = plain.split() or [""]
@@ -72,8 +85,14 @@ def spoken(world: World, name: str, slot: str) -> str:
     return f"the {plain}" if needs_article else plain
 
 
-def _english_plural(name: str) -> str:
-    head, *rest = re.split(r"(?= of | \()", re.sub(", (.*)", r" (\1)", name), maxsplit=1)
+def _plural(world: World, name: str) -> str | None:
+    """The form that follows a number, if the pack supplies one or it can be guessed."""
+    if (own := _supplied(world, world.wants.plurals.get(name))) or not _is_english(world):
+        return own
+    head, *rest = re.split("(?= of )", plain := plain_name(world, name), maxsplit=1)
+    for measure, stuff in _MEASURES.items() if name in world.items else ():
+        if re.search(rf"(?i)\b({stuff})$", head):
+            return f"{measure} of {plain}"
     forms = (re.sub(end, new, head) for end, new in _PLURALS if re.search(end, head))
     return "".join([next(forms, f"{head}s"), *rest])
 
@@ -98,14 +117,15 @@ def _joined(world: World, parts: Sequence[str], style: str) -> str:
 def _goods(world: World, name: str, count: int) -> str:
     item, say = world.items.get(name), world.say
     if name == world.gold.name and world.coins:
-        return world.money(count)
+        return world.money(count).replace(" ", world.language.gap)
     if item and item.is_currency:
         return say("{count:,} {currency}", count=count, currency=plain_name(world, name))
+    plain, plural = plain_name(world, name), _plural(world, name)
+    is_one_of_many = item and item.max_count > 1 and name not in world.wants.spoken
+    if count == 1 and is_one_of_many and plural and _is_english(world):
+        return f"{'some' if plural.endswith(plain) else 'one'} {plain}"
     if count == 1:
         return spoken(world, name, "object")
-    plain, plural = plain_name(world, name), _supplied(world, world.wants.plurals.get(name))
-    if not plural and item and item.kind in _COUNTED and _is_english(world):
-        plural = _english_plural(plain)
     if plural:
         return say("{count:,} {things}", count=count, things=plural)
     return say("{count:,} lot of {item}", "{count:,} lots of {item}", count=count, item=plain)
@@ -122,15 +142,16 @@ def _step(world: World, terms: Terms, step: Step) -> str:
     name = spoken(world, step.target, noun)
     if noun == "target" and (own := world.targets.get(step.target)) and world.most_deeds(own) > 1:
         name = say("one of the {targets}", "{count:,} {targets}", count=step.count, targets=name)
-    words = say(phrase(step.action), target=name)
+        if step.count > 1 and (plural := _plural(world, step.target)):
+            name = say("{count:,} {things}", count=step.count, things=plural)
     if step.action != CLEAR.action or (stage := world.stages.get(step.target)) is None:
-        return words
-    if giver and giver.spar_stage == stage.name:
-        words = say("beat me at {stage}", stage=name)
+        return say(phrase(step.action), target=name)
+    is_bout = giver and giver.spar_stage == stage.name
+    words = say(Said("beat me at {stage}") if is_bout else Said("clear {stage}"), stage=name)
     if step.difficulty == min(stage.levels, key=world.difficulties.rank, default=None):
         return words
     return say(
-        "{step} at {difficulty} difficulty", step=words, difficulty=difficulty_label(world, step)
+        "{step} the hard way ({difficulty})", step=words, difficulty=difficulty_label(world, step)
     )
 
 
@@ -139,7 +160,7 @@ def steps_in_words(world: World, steps: Iterable[Step]) -> str:
     anyone, find = Terms("", finish_npc="another"), world.difficulties.find
     shown = (replace(step, difficulty=find(step.difficulty or "")) for step in steps)
     exact = (kind_of(step.action).resolved(world, step) for step in shown)
-    return _joined(world, [_step(world, anyone, step) for step in exact], "standard")
+    return _in_turn(world, [_step(world, anyone, step) for step in exact], False)
 
 
 def _work(world: World, terms: Terms) -> str:
@@ -155,9 +176,12 @@ def _work(world: World, terms: Terms) -> str:
         parts.append(say("go and see {npc}", npc=receiver))
     if not parts:
         return say("Just stay and talk with me a while.")
-    if terms.in_order:
-        parts = [reduce(lambda a, b: say("{step}, then {next}", step=a, next=b), parts)]
-    return say("{work}.", work=_joined(world, parts, "standard"))
+    return say("{work}.", work=_in_turn(world, parts, terms.in_order))
+
+
+def _in_turn(world: World, steps: Sequence[str], in_order: bool) -> str:
+    both = Said("{step}, then {next}") if in_order else Said("{step} and {next}")
+    return reduce(lambda step, next: world.say(both, step=step, next=next), steps)
 
 
 def _time(world: World, minutes: int) -> str:
@@ -175,7 +199,10 @@ def terms_in_words(world: World, terms: Terms, choices: Sequence[Iterable[ItemLi
     said = [work, _time(world, terms.deadline_minutes) if terms.deadline_minutes else ""]
     options = _joined(world, [goods_in_words(world, option) for option in choices], "or")
     if pay:
-        said.append(say(_PAYS[crc32(work.encode()) % len(_PAYS)], pay=pay))
+        own = world.wants.person(terms.get_npc).pays
+        is_sayable = world.language.base == world.content_language.base or own in world.language.own
+        usual = _PAYS[crc32(work.encode()) % len(_PAYS)]
+        said.append(say(own if own and is_sayable else usual, pay=pay))
     if options:
         picks = Said("And take your pick: {goods}.") if pay else Said("For pay, choose: {goods}.")
         said.append(say(picks, goods=options))
