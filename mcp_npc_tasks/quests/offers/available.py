@@ -50,7 +50,7 @@ def _own_types(situation: Situation) -> list[str]:
 
 
 def next_type(situation: Situation, suggested: Sequence[str]) -> str:
-    """The types take turns. Those that the pack wrote for are joined by others only if they are few."""
+    """The types take turns. Others join those that the pack wrote for only if those are few."""
     own = [key for key in _own_types(situation) if key in suggested]
     others = [key for key in suggested if key not in own]
     extra = min(len(others), max(0, _LEAST_ROUND - len(own)))

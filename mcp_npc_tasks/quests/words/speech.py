@@ -30,7 +30,7 @@ _MEASURES = {
     "loaves": "bread",
 }
 _PLURALS = (
-    (r"(?i)(folk|fish|sheep|deer|dead|kin|armou?r|mail|[^su]s)$", r"\1"),
+    (r"(?i)(folk|fish|sheep|deer|dead|kin|armou?r|mail|[^osu]s)$", r"\1"),
     (r"(?i)(fung|cact|pegas|cub)us$", r"\1i"),
     (r"(?i)(?<!hu)(?<!sha)(?<!cai)(m)an$", r"\1en"),
     (r"(?i)(wol|el|dwar|thie)f$", r"\1ves"),
