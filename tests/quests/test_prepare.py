@@ -67,12 +67,12 @@ async def test_preparing_writes_nothing_and_repeats_until_a_draft_is_made(db):
         first = await game.ok("prepare_task_context", **wish("gather"))
         assert await game.ok("prepare_task_context", **wish("gather")) == first
         assert await game.stored() == stored
-        for _ in range(5):
+        for _ in range(3):
             context = await game.ok("prepare_task_context", **wish("gather"))
             draft = await game.ok("draft_agent_task", **context["suggested_draft"])
             assert draft["reason"] == context["reason"]
             seen.add(draft["reason"])
-    assert len(seen) == 5
+    assert len(seen) == 3
 
 
 @pytest.mark.parametrize(

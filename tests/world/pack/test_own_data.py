@@ -42,7 +42,9 @@ def test_the_srd_recipe_on_data_of_its_shape(pack):
         item("Wick", 1, "cp", "Tools", desc=["It burns.", "Not for long."]),
     ]
     imp = {"index": "imp", "name": "Imp", "challenge_rating": 0.25, "xp": 50, "actions": [{}]}
-    files = {"5e-SRD-Equipment_json": items, "5e-SRD-Monsters_json": [imp]}
+    pony = imp | {"index": "pony", "name": "Pony"}
+    angel = imp | {"index": "angel", "name": "Angel", "alignment": "lawful good"}
+    files = {"5e-SRD-Equipment_json": items, "5e-SRD-Monsters_json": [imp, pony, angel]}
     world = pack.read(world_toml=SRD, **files)
     pike, dart, wick = (world.items.find(key) for key in ("pike", "dart", "wick"))
     assert (pike.price, pike.kind, pike.tags) == (500, Kind.WEAPON, "Long Heavy")
@@ -50,6 +52,7 @@ def test_the_srd_recipe_on_data_of_its_shape(pack):
     assert (wick.reward_type, wick.description) == ("tools", "It burns.\nNot for long.")
     assert (world.targets["Imp"].level, world.targets["Imp"].worth, world.warnings) == (1, 500, ())
     assert world.settings.rewards.min_price == 1
+    assert [own.name for own in world.targets.values() if not own.is_peaceful] == ["Imp"]
 
 
 def test_an_rpg_maker_folder_is_a_world(pack):
