@@ -21,7 +21,7 @@ from mcp_npc_tasks.engine.scripting import handshake, new_rewards
 from tests import postgres
 
 CALLS = 5
-_SHARE_OF_NOOP, _FULL_LEDGER, _PLAIN_GAIN = 1 / 3, 1.5, 1.3
+_SHARE_OF_NOOP, _FULL_LEDGER = 1 / 3, 1.5
 _NPC = "Captain Marrow"
 _player_numbers = count()
 
@@ -69,19 +69,12 @@ async def negotiate_and_collect(client: HttpClient) -> None:
     await client.call("turn_in_task", {"task_id": task_id}, "completed")
 
 
-def drive(
-    server: HttpServer,
-    players: int,
-    turns: int,
-    turn: Turn,
-    run: Run | None = None,
-    plain: bool = False,
-) -> Run:
+def drive(server: HttpServer, players: int, turns: int, turn: Turn, run: Run | None = None) -> Run:
     """`turns` in all, shared out among the players. Adds to `run`."""
     total, left = run or Run(), iter(range(turns))
 
     async def player() -> None:
-        async with server.client(f"player-{next(_player_numbers)}", plain) as client:
+        async with server.client(f"player-{next(_player_numbers)}") as client:
             for _ in left:
                 began = perf_counter()
                 try:
@@ -147,21 +140,6 @@ def _throughput(name: str, server: HttpServer, noop: HttpServer) -> None:
     print_table(f"{name}: latency is of a whole negotiation", rows)
 
 
-def _framing(name: str, server: HttpServer) -> None:
-    rows = [["players", "event stream calls/s", "plain JSON calls/s", "ratio", "target"]]
-    for players in (1, rounds(32, quick=2)):
-        streamed, plain = Run(), Run()
-        for _ in range(rounds(4, quick=1)):  # in turn, so that a slow moment hits both
-            drive(server, players, rounds(64, quick=2), negotiate, streamed)
-            drive(server, players, rounds(64, quick=2), negotiate, plain, plain=True)
-        gain = plain.rate / streamed.rate
-        met = gain >= _PLAIN_GAIN and not plain.errors
-        rates = [f"{run.rate * CALLS:.0f}" for run in (streamed, plain)]
-        target = f"{_PLAIN_GAIN}x, no errors: {'ok' if met else 'MISS'}"
-        rows.append([str(players), *rates, f"{gain:.2f}x", target])
-    print_table(f"{name}: the same negotiations, answered in plain JSON", rows)
-
-
 def _ledger(name: str, empty: HttpServer, full: HttpServer, run_sql: Callable) -> None:
     size = rounds(1_000_000, quick=100)
     run_sql(
@@ -201,4 +179,3 @@ def main() -> None:
                     drive(each, 1, rounds(20, quick=1), negotiate)
                 _ledger(name, server, full, run_sql)
                 _throughput(name, server, noop)
-                _framing(name, server)

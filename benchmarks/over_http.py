@@ -19,7 +19,7 @@ from benchmarks.harness import ROOT, BenchmarkError, Json
 
 _HEAD = (
     "POST /mcp HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/json\r\n"
-    "Accept: {}\r\nMCP-Protocol-Version: 2025-11-25\r\n"
+    "Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2025-11-25\r\n"
     "Content-Length: {}\r\n\r\n"
 )
 
@@ -30,14 +30,12 @@ class HttpClient:
     writer: asyncio.StreamWriter
     port: int
     player: str
-    plain: bool  # asks for JSON alone, as a game does
 
     async def call(self, tool: str, arguments: Json, status: str = "ok") -> Json:
         meta = {"npc-tasks/player": self.player, "npc-tasks/role": "host"}
         params = {"name": tool, "arguments": arguments, "_meta": meta}
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
-        accept = "application/json" if self.plain else "application/json, text/event-stream"
-        self.writer.write((_HEAD.format(self.port, accept, len(body)) + body).encode())
+        self.writer.write((_HEAD.format(self.port, len(body)) + body).encode())
         head = await self.reader.readuntil(b"\r\n\r\n")
         if not head.startswith(b"HTTP/1.1 200"):
             raise RuntimeError(head.decode())
@@ -45,9 +43,7 @@ class HttpClient:
             answer = await self.reader.readexactly(int(length[0]))
         else:
             answer = await self.reader.readuntil(b"\r\n0\r\n\r\n")
-        if not self.plain:
-            answer = re.findall(rb"data: (\{.*)", answer)[-1]
-        result = json.loads(answer)["result"]
+        result = json.loads(re.findall(rb"data: (\{.*)", answer)[-1])["result"]
         if (reply := result["structuredContent"])["status"] != status:
             raise BenchmarkError(f"{tool} was to be {status}, but: {reply}")
         return reply
@@ -87,10 +83,10 @@ class HttpServer:
         self._log.close()
 
     @asynccontextmanager
-    async def client(self, player: str, plain: bool = False) -> AsyncIterator[HttpClient]:
+    async def client(self, player: str) -> AsyncIterator[HttpClient]:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:
-            yield HttpClient(reader, writer, self.port, player, plain)
+            yield HttpClient(reader, writer, self.port, player)
         finally:
             writer.close()
 

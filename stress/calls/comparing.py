@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.dispatch import Dispatcher
 from mcp_npc_tasks.engine.registry import audit
+from mcp_npc_tasks.players.edition import DATABASE_ID, write_about
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
@@ -88,6 +89,8 @@ async def database_pair(
             )
             for db in (file, url)
         ]
+        for engine in (sqlite, postgres):  # a save holds its database's id, which is random
+            await engine.database.write(lambda tx: write_about(tx, DATABASE_ID, "either"))
         pair = DatabasePair(
             sqlite, postgres, stack.enter_context(witnessing(file)), _rewinding(), findings
         )

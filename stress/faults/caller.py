@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from mcp_npc_tasks.errors import is_refusal
+from mcp_npc_tasks.host.tools import TOOLSET
 from stress.findings import Findings
 from stress.wire import DroppedError, Json, meta_of, post, tool_call
 
 _PATIENCE_SECONDS = 90
+_HOST_TOOLS = {tool.name for tool in TOOLSET.tools}
 _UNSURE = ("dropped", "outcome_unknown")
 
 
@@ -49,6 +51,8 @@ class Caller:
     async def call(self, tool: str, arguments: Json, *, keyed: bool, **who: str) -> Json:
         """Keeps its key only while the outcome is unsure, so a false "nothing changed" shows."""
         key, unsure = None, False
+        if tool in _HOST_TOOLS:  # naming a player gives up the token's role
+            who["role"] = "host"
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             if keyed and not unsure:

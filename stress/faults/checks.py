@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mcp_npc_tasks.engine.registry import ALL_TOOLSETS, load_toolsets
+from mcp_npc_tasks.players.events import COMPLETED, UNDONE
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.schema import metadata
@@ -79,11 +80,13 @@ def _check_feed(rows: Sequence[Row], record: Record, findings: Findings) -> None
     if [event["id"] for event in record.feed] != list(range(1, len(rows) + 1)):
         findings.fail("the feed has a gap", f"{len(record.feed)} read, {len(rows)} stored")
     stored = {row["position"]: {"type": row["type"]} | json.loads(row["data"]) for row in rows}
-    for event in record.feed:
+    # A load marks the completions that it undoes, in the feed but not in their rows.
+    feed = [e | {"type": COMPLETED} if e["type"] == UNDONE else e for e in record.feed]
+    for event in feed:
         kept = stored.get(event["id"])
         if kept is None or any(event.get(key) != value for key, value in kept.items()):
             findings.fail("an event changed after it was read", (event, kept))
-    happened = Counter(_named(event) for event in record.feed if _is_of_a_call(event))
+    happened = Counter(_named(event) for event in feed if _is_of_a_call(event))
     _match(happened, record.events, "the count of an event", findings)
     findings.figures["checked: events"] = len(rows)
 

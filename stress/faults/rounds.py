@@ -86,13 +86,12 @@ class Round:
         self._gains(winners[0], _gold(reward))
 
     async def purchase(self) -> None:
-        price = self.random.randint(20_000, 30_000)
         await self._report(_gold(50_000))
         offer = {"player": self.player, "type": "purchase", "target": _WARE, "unit": "gold"}
-        offer |= {"amount": str(price), "deposit_amount": "100", "price_source": "gm_narrated"}
+        offer |= {"amount": "600", "deposit_amount": "100", "price_source": "gm_narrated"}
         check = {"player": self.player, "attribute": "cha"}
         scene = await self._ok("dice_checks", {"checks": [check], "economy_actions": [offer]})
-        proposal = scene["purchases"][0]["proposal_id"]
+        proposal, price = (scene["purchases"][0][key] for key in ("proposal_id", "total"))
         for decision, state in (("accept", "deposit_paid"), ("pay_balance", "paid")):
             decided = {"proposal_id": proposal, "decision": decision}
             await self._repeatable("settle_purchase", decided)
