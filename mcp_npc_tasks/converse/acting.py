@@ -84,6 +84,8 @@ async def _offer_work(dealings: Dealings, meeting: Meeting, wish: Wish) -> Outco
         shown = meeting.offer.get("quest")
         fresh = fresh[fresh.index(shown) + 1 :] if shown in fresh else []
         ids = [id for id in ids if id != shown]
+    if wish.task_types:  # a written quest is of no type, so it may not be what was asked for
+        fresh = []
     if fresh or not await _offer_a_want(dealings, meeting, wish):
         for id in (fresh or ids)[:1]:
             await dealings.send("draft_agent_task", {"quest": id})

@@ -238,7 +238,7 @@ async def test_a_capable_model_drives_the_tools_and_is_checked(sqlite_db):
     async with smith(sqlite_db, model, model_mode="tools") as (game, requests):
         true, false, claim = [await says(game, text) for text in ("Work?", "Again?", "Hm.")]
     assert (true["voice"], events(true)) == ("model", ["draft_created"])
-    assert true["speech"].startswith("I'll pay you 20,000 gold.\n")
+    assert true["speech"].startswith("I'll pay you 20,000 gold.")
     assert false["voice"] == claim["voice"] == "stock" and "25,000" not in false["speech"]
     assert "yours" not in claim["speech"]
     said = [m["content"] for m in requests[-1]["messages"] if m["role"] == "user"]

@@ -30,7 +30,7 @@ async def test_values_are_cast_where_nothing_is_lost(db):
             errand(finish_requirements=None, finish_submit_items="", finish_npc="null"),
         ):
             assert (await game.ok("draft_agent_task", **sent))["reward_value"] == 20_000
-        for title, kept in ((7, "7"), ("[1]", "[1]"), ("null", "null")):
+        for title, kept in ((20_000, "20000"), ("[20000]", "[20000]"), ("null", "null")):
             assert (await game.ok("draft_agent_task", **errand(title=title)))["terms"][
                 "title"
             ] == kept

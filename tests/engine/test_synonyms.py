@@ -88,7 +88,8 @@ async def test_what_follows_a_slash_command_is_passed_on_and_casts_nobody(sqlite
     async with play(sqlite_db) as game:
         [plain] = (await game.client.get_prompt("game-master")).messages
         [stray] = (await game.client.get_prompt("game-master", {"npc": "let's play"})).messages
-    assert stray.content.text == f'{plain.content.text}\n\nThe player adds: "let\'s play"'
+    assert stray.content.text.startswith(f'{plain.content.text}\n\nThe player adds: "let\'s play"')
+    assert "No NPC has that name" in stray.content.text
 
 
 @pytest.mark.parametrize(

@@ -208,7 +208,7 @@ def _environment(world: World) -> Environment:
         "world": world,
         "tell": world.tell,
         "address": _address,
-        "summary": partial(views.summary, world),
+        "summary": lambda terms: f"{terms.title}: {views.summary(world, terms)}",
         "changes_left": partial(views.changes_left, world),
         "needed": needed,
         "NEWEST": NEWEST,
