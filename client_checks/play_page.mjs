@@ -39,7 +39,7 @@ async function sitDown({ byKeyboard, ...options } = {}) {
     seen: "",
     has: async (selector) => (await page.locator(selector).count()) > 0,
     text: (selector) => page.locator(selector).first().innerText(),
-    amount: async (selector) => Number((await player.text(selector)).match(/^[\d,.\s]+/)[0].replace(/\D/g, "")),
+    amount: async (selector) => Number((await player.text(selector)).match(/\d[\d,.\s]*/)[0].replace(/\D/g, "")),
     picture: (step) => page.screenshot({ path: join(job.pictures, `play-${job.name}-${step}.png`), fullPage: true }),
 
     async settle() {

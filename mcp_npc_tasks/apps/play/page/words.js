@@ -4,7 +4,7 @@ export const world = JSON.parse(document.getElementById("world").textContent);
 
 const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : key);
 /** `english` is written out where it is used, so that the catalogues can find it. */
-const say = (english, values) => world.words[english].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const say = (english, values) => world.words[english].replace(/\{(\w+)(?::,)?\}/g, (_, name) => values[name]);
 /** A difficulty, which replies give as the tools' schemas list it. */
 export const difficultyName = (label) => own(world.labels, label);
 /** What stands before and after the target of a step. */
@@ -137,6 +137,8 @@ function duration(minutes) {
   return new Intl.ListFormat(world.locale, { type: "unit" }).format(parts);
 }
 
+const sum = (count, currency) => say("{count:,} {currency}", { count: number(count), currency });
+
 /** An amount of gold, in the world's coins if it has any: "22 gp 9 sp". */
 export function money(amount) {
   const coins = Object.entries(world.coins).sort(([, a], [, b]) => b - a);
@@ -144,12 +146,12 @@ export function money(amount) {
   const parts = coins.flatMap(([name, worth]) => {
     const count = Math.floor(amount / worth);
     amount %= worth;
-    return count ? [`${number(count)} ${name}`] : [];
+    return count ? [sum(count, name)] : [];
   });
-  return parts.join(" ") || `0 ${coins.at(-1)[0]}`;
+  return parts.join(" ") || sum(0, coins.at(-1)[0]);
 }
 
 export function goods({ item_name, count }) {
   if (item_name === world.gold) return money(count);
-  return item_name === world.xp ? `${number(count)} ${item_name}` : `${item_name} ×${number(count)}`;
+  return item_name === world.xp ? sum(count, item_name) : `${item_name} ×${number(count)}`;
 }
