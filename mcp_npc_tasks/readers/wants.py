@@ -119,7 +119,7 @@ def _people(
         dislikes = file.names("NPC", world.npcs, f"{path}.dislikes", own.dislikes)
         for both in sorted({*likes} & {*dislikes}):
             file.fault(f"{path}.dislikes", f"{both} is in likes too; keep them in one")
-        file.placeholders(f"{path}.pays", [own.pays], ["pay"])
+        file.placeholders(f"{path}.pays", [own.pays], ["pay", "work"])
         if own.pays and "{pay}" not in own.pays:
             file.fault(f"{path}.pays", "the pay is never named; put {pay} in the sentence")
         if npc := file.name("NPC", world.npcs, path, name):

@@ -198,13 +198,14 @@ async def test_a_want_that_is_met_rests_and_is_spoken_of(db, tmp_path):
         db, pack(tmp_path, wants_toml=OWN), npc="Ann", toolsets=CONVERSE, clock=clock
     ) as ann:
         offer = await ann.ok("converse", choice="ask_for_work")
-        assert offer["speech"].startswith("I need Ore from the Old Mine.\nBring me ")
+        assert offer["speech"].startswith("I need ore from the Old Mine.\n")
+        assert "bring me " in offer["speech"].lower()
         await ann.ok("converse", choice="accept")
         await ann.host.ok("report_progress", event_id="dug", gained=lines(Ore=20))
         paid = await ann.ok("converse", choice="turn_in")
         assert paid["speech"].startswith("Good ore.\nHere is your pay: ") and not paid["choices"]
-        assert (await ann.ok("converse"))["speech"].endswith("The Ore was good.")
-        assert "The Ore" not in (await ann.ok("converse"))["speech"]
+        assert (await ann.ok("converse"))["speech"].endswith("The ore was good.")
+        assert "The ore" not in (await ann.ok("converse"))["speech"]
         assert (await ann.acting(npc="Bob").ok("converse"))["news"] == [
             "I hear you did Ann a good turn."
         ]
@@ -220,12 +221,12 @@ async def test_a_models_own_quest_gets_a_reason_that_follows_its_terms(sqlite_db
         goods = lines({"Copper Nails": 2})
         terms = {"task_type": "gather", "title": "Nails", "finish_submit_items": goods}
         draft = await game.ok("draft_agent_task", **terms, rewards=lines(gold=1_100))
-        assert draft["reason"] == "Forge is hungry. Wants Copper Nails. Can't leave her."
+        assert draft["reason"] == "Forge is hungry. Wants copper nails. Can't leave her."
         for changes, said in [
             ({"rewards": lines(gold=1_150)}, draft["reason"]),
             (
                 {"finish_submit_items": lines({"Tarred Rope": 3})},
-                "Got an idea. Good one. Needs Tarred Rope.",
+                "Got an idea. Good one. Needs tarred rope.",
             ),
         ]:
             changed = await game.ok("update_task_draft", draft_id="draft-1", modify_fields=changes)

@@ -9,17 +9,21 @@ from zlib import crc32
 from mcp_npc_tasks.language import Said
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.steps.clear import CLEAR, difficulty_label
+from mcp_npc_tasks.steps.items import sources_of
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, World, per_world
 from mcp_npc_tasks.world.names import told_apart
 from mcp_npc_tasks.world.step import Step, phrase
+from mcp_npc_tasks.world.wants import shipped_wants
 
 _PAYS = (
-    Said("There's {pay} in it for you."),
-    Said("I'll pay you {pay}."),
-    Said("You'll get {pay} for your trouble."),
+    Said("{work}, and there's {pay} in it for you."),
+    Said("If you {work}, I'll pay you {pay}."),
+    Said("If you can {work}, you'll get {pay} for your trouble."),
 )
+# Where a journal's word for a step is not what a person would say.
+_DEEDS = {"defeat": Said("deal with {target}"), "search": Said("make a search of {target}")}
 _HAS_ARTICLE = re.compile(r"(?i)(the|an?) |.*\d")
 # English, by a name's last word: what is measured and not counted, then the plurals.
 _MEASURES = {
@@ -30,7 +34,7 @@ _MEASURES = {
     "loaves": "bread",
 }
 _PLURALS = (
-    (r"(?i)(folk|fish|sheep|deer|dead|kin|armou?r|mail|[^osu]s)$", r"\1"),
+    (r"(?i)(folk|fish|sheep|deer|elk|dead|kin|armou?r|mail|[^osu]s)$", r"\1"),
     (r"(?i)(fung|cact|pegas|cub)us$", r"\1i"),
     (r"(?i)(?<!hu)(?<!sha)(?<!cai)(m)an$", r"\1en"),
     (r"(?i)(wol|el|dwar|thie)f$", r"\1ves"),
@@ -57,6 +61,32 @@ def _is_english(world: World) -> bool:
     return world.language.base == world.content_language.base == "en"
 
 
+@per_world
+def _is_common(world: World, name: str) -> bool:
+    """Whether it is an English name for a kind of thing, and not for one thing alone."""
+    if not _is_english(world) or name in world.npcs or name in world.stages:
+        return False
+    if item := world.items.get(name):
+        return item.max_count > 1 or ("sold", name) in sources_of(world)
+    if target := world.targets.get(name):
+        return world.most_deeds(target) > 1
+    wants = (*world.wants.own.values(), *shipped_wants().values())
+    return any(want.quest_object == name for want in wants)
+
+
+def _noun(world: World, name: str) -> str:
+    """A common name loses its capitals, but for those of an owner or an NPC."""
+    plain = plain_name(world, name)
+    if not _is_common(world, name):
+        return plain
+    return re.sub(r"\b[A-Z][a-z]+\b(?!['’]s)", lambda x: _lowered(world, x[0]), plain)
+
+
+@per_world
+def _lowered(world: World, word: str) -> str:
+    return word if any(word in name.split() for name in world.npcs) else word.lower()
+
+
 def _supplied(world: World, form: str | None) -> str | None:
     """A pack's own form of a name, if there is one in the language of replies."""
     is_native = world.language.base == world.content_language.base
@@ -69,7 +99,7 @@ def spoken(world: World, name: str, slot: str) -> str:
 
     Only English forms are guessed. In another language a name stays as it is, unless the pack
     supplies the form."""
-    plain, target, item = plain_name(world, name), world.targets.get(name), world.items.get(name)
+    plain, target, item = _noun(world, name), world.targets.get(name), world.items.get(name)
     if slot in ("target", "foe") and target and world.most_deeds(target) > 1:
         # Where nouns have no plural, the form that follows a number begins with its counter.
         return (len(world.language.plurals) > 1 and _plural(world, name)) or plain
@@ -80,8 +110,8 @@ def spoken(world: World, name: str, slot: str) -> str:
         return own
     first, *rest = plain.split() or [""]
     is_owned = first.endswith("'s") and world.npcs.find(first[:-2])
-    is_common = (rest or slot == "object") and name not in world.npcs and not is_owned
-    needs_article = _is_english(world) and is_common and not _HAS_ARTICLE.match(plain)
+    is_thing = (rest or slot == "object") and name not in world.npcs and not is_owned
+    needs_article = _is_english(world) and is_thing and not _HAS_ARTICLE.match(plain)
     return f"the {plain}" if needs_article else plain
 
 
@@ -89,7 +119,7 @@ def _plural(world: World, name: str) -> str | None:
     """The form that follows a number, if the pack supplies one or it can be guessed."""
     if (own := _supplied(world, world.wants.plurals.get(name))) or not _is_english(world):
         return own
-    head, *rest = re.split("(?= of )", plain := plain_name(world, name), maxsplit=1)
+    head, *rest = re.split("(?= of )", plain := _noun(world, name), maxsplit=1)
     for measure, stuff in _MEASURES.items() if name in world.items else ():
         if re.search(rf"(?i)\b({stuff})$", head):
             return f"{measure} of {plain}"
@@ -120,7 +150,7 @@ def _goods(world: World, name: str, count: int) -> str:
         return world.money(count).replace(" ", world.language.gap)
     if item and item.is_currency:
         return say("{count:,} {currency}", count=count, currency=plain_name(world, name))
-    plain, plural = plain_name(world, name), _plural(world, name)
+    plain, plural = _noun(world, name), _plural(world, name)
     is_one_of_many = item and item.max_count > 1 and name not in world.wants.spoken
     if count == 1 and is_one_of_many and plural and _is_english(world):
         return f"{'some' if plural.endswith(plain) else 'one'} {plain}"
@@ -145,13 +175,13 @@ def _step(world: World, terms: Terms, step: Step) -> str:
         if step.count > 1 and (plural := _plural(world, step.target)):
             name = say("{count:,} {things}", count=step.count, things=plural)
     if step.action != CLEAR.action or (stage := world.stages.get(step.target)) is None:
-        return say(phrase(step.action), target=name)
+        return say(_DEEDS.get(step.action) or phrase(step.action), target=name)
     is_bout = giver and giver.spar_stage == stage.name
-    words = say(Said("beat me at {stage}") if is_bout else Said("clear {stage}"), stage=name)
+    words = say(Said("beat me at {stage}") if is_bout else Said("clear out {stage}"), stage=name)
     if step.difficulty == min(stage.levels, key=world.difficulties.rank, default=None):
         return words
     return say(
-        "{step} the hard way ({difficulty})", step=words, difficulty=difficulty_label(world, step)
+        "{step} the {difficulty} way", step=words, difficulty=difficulty_label(world, step)
     )
 
 
@@ -171,12 +201,13 @@ def _work(world: World, terms: Terms) -> str:
     parts = [_step(world, terms, step) for step in steps]
     if thing:
         errand = Said("bring {thing} back to me") if is_mine else Said("take {thing} to {npc}")
-        parts.append(say(errand, thing=spoken(world, thing.name, "object"), npc=receiver))
+        name = spoken(world, thing.name, "object")
+        is_in_hand = not thing.found_at and _is_common(world, thing.name)
+        name = re.sub("^the ", "this ", name) if is_in_hand else name
+        parts.append(say(errand, thing=name, npc=receiver))
     elif not is_mine:
         parts.append(say("go and see {npc}", npc=receiver))
-    if not parts:
-        return say("Just stay and talk with me a while.")
-    return say("{work}.", work=_in_turn(world, parts, terms.in_order))
+    return _in_turn(world, parts or [say("stay and talk with me a while")], terms.in_order)
 
 
 def _in_turn(world: World, steps: Sequence[str], in_order: bool) -> str:
@@ -184,28 +215,30 @@ def _in_turn(world: World, steps: Sequence[str], in_order: bool) -> str:
     return reduce(lambda step, next: world.say(both, step=step, next=next), steps)
 
 
-def _time(world: World, minutes: int) -> str:
-    days, hours = minutes / (24 * 60), minutes / 60
+def _within(world: World, work: str, minutes: int) -> str:
+    say, days, hours = world.say, minutes / (24 * 60), minutes / 60
     if days.is_integer():
-        return world.say("You have {count} day.", "You have {count} days.", count=int(days))
-    if hours.is_integer():
-        return world.say("You have {count} hour.", "You have {count} hours.", count=int(hours))
-    return world.say("You have {count} minute.", "You have {count} minutes.", count=minutes)
+        time = say("{count} day", "{count} days", count=int(days))
+    elif hours.is_integer():
+        time = say("{count} hour", "{count} hours", count=int(hours))
+    else:
+        time = say("{count} minute", "{count} minutes", count=minutes)
+    return say("{work} within {time}", work=work, time=time)
 
 
 def terms_in_words(world: World, terms: Terms, choices: Sequence[Iterable[ItemLine]]) -> str:
-    """The work, the time and the pay, as the giver says them."""
-    say, work, pay = world.say, _work(world, terms), goods_in_words(world, terms.rewards)
-    said = [work, _time(world, terms.deadline_minutes) if terms.deadline_minutes else ""]
-    options = _joined(world, [goods_in_words(world, option) for option in choices], "or")
-    if pay:
-        own = world.wants.person(terms.get_npc).pays
-        is_sayable = world.language.base == world.content_language.base or own in world.language.own
-        usual = _PAYS[crc32(work.encode()) % len(_PAYS)]
-        said.append(say(own if own and is_sayable else usual, pay=pay))
-    if options:
-        picks = Said("And take your pick: {goods}.") if pay else Said("For pay, choose: {goods}.")
-        said.append(say(picks, goods=options))
-    elif not pay:
-        said.append(say("I can't promise you anything for it."))
-    return capitalised(world.language.gap.join(filter(None, said)))
+    """The work, the time and the pay as one bargain, since the reason has often given the order."""
+    say, work = world.say, _work(world, terms)
+    if terms.deadline_minutes:
+        work = _within(world, work, terms.deadline_minutes)
+    goods = [_goods(world, line.item_name, line.count) for line in terms.rewards]
+    if options := _joined(world, [goods_in_words(world, option) for option in choices], "or"):
+        goods.append(say("your pick of {goods}", goods=options))
+    own = world.wants.person(terms.get_npc).pays
+    is_sayable = world.language.base == world.content_language.base or own in world.language.own
+    bargain = own if own and is_sayable else _PAYS[crc32(work.encode()) % len(_PAYS)]
+    if not goods:
+        bargain = Said("I can't promise you anything for it.")
+    said = [say("{work}.", work=work)] * ("{work}" not in bargain)
+    said.append(say(bargain, work=work, pay=_joined(world, goods, "standard")))
+    return capitalised(world.language.gap.join(said))
