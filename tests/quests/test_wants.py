@@ -12,6 +12,7 @@ from mcp_npc_tasks.quests.offers.checks import violations
 from mcp_npc_tasks.quests.offers.proposal import propose, with_extras
 from mcp_npc_tasks.quests.offers.situation import Past, Situation
 from mcp_npc_tasks.quests.views import summary
+from mcp_npc_tasks.quests.words.agreement import strays
 from mcp_npc_tasks.quests.words.speech import spoken
 from mcp_npc_tasks.readers.lines import read_lines
 from mcp_npc_tasks.steps.reach import Reach
@@ -130,6 +131,8 @@ def test_every_offer_has_a_true_reason_and_they_vary(world):
         check_claims(world, situation.giver, terms, source)
         speech = source.reason + terms.title + summary(world, terms)
         assert source.reason and not any(mark in speech for mark in ("{", "×", "(p1)", "(p2)"))
+    for _, terms, _ in offers[:60]:
+        assert not strays(world, summary(world, terms), terms), summary(world, terms)
     types = Counter(terms.task_type for _, terms, _ in offers)
     assert len(types) < 3 or max(types.values()) <= 80
     assert any(terms.deadline_minutes for _, terms, _ in offers)

@@ -18,8 +18,8 @@ from mcp_npc_tasks.world.step import Step, phrase
 from mcp_npc_tasks.world.wants import shipped_wants
 
 _PAYS = (
+    Said("If you {work}, I'll pay you {pay}."),  # the one that can end on a choice of goods
     Said("{work}, and there's {pay} in it for you."),
-    Said("If you {work}, I'll pay you {pay}."),
     Said("If you can {work}, you'll get {pay} for your trouble."),
 )
 # Where a journal's word for a step is not what a person would say.
@@ -180,9 +180,7 @@ def _step(world: World, terms: Terms, step: Step) -> str:
     words = say(Said("beat me at {stage}") if is_bout else Said("clear out {stage}"), stage=name)
     if step.difficulty == min(stage.levels, key=world.difficulties.rank, default=None):
         return words
-    return say(
-        "{step} the {difficulty} way", step=words, difficulty=difficulty_label(world, step)
-    )
+    return say("{step} the {difficulty} way", step=words, difficulty=difficulty_label(world, step))
 
 
 def steps_in_words(world: World, steps: Iterable[Step]) -> str:
@@ -236,7 +234,8 @@ def terms_in_words(world: World, terms: Terms, choices: Sequence[Iterable[ItemLi
         goods.append(say("your pick of {goods}", goods=options))
     own = world.wants.person(terms.get_npc).pays
     is_sayable = world.language.base == world.content_language.base or own in world.language.own
-    bargain = own if own and is_sayable else _PAYS[crc32(work.encode()) % len(_PAYS)]
+    usual = _PAYS[0 if options else crc32(work.encode()) % len(_PAYS)]
+    bargain = own if own and is_sayable else usual
     if not goods:
         bargain = Said("I can't promise you anything for it.")
     said = [say("{work}.", work=work)] * ("{work}" not in bargain)
