@@ -105,7 +105,7 @@ async def test_a_button_that_is_out_of_date_commits_nothing(sqlite_db):
             reply = await press(game, choice)
             assert reply["happened"] == [] and reply["refused"]["message"] in reply["speech"]
         await gather_ore(game)
-        assert "get hold of 3 pieces of Iron Ore" in (await press(game, "turn_in"))["speech"]
+        assert "get hold of 3 pieces of iron ore" in (await press(game, "turn_in"))["speech"]
 
 
 async def test_bad_input_is_refused_and_changes_nothing(sqlite_db):
@@ -162,7 +162,7 @@ async def test_each_choice_of_reward_has_its_button(sqlite_db):
         assert [each["reward"] for each in taken["choices"][:2]] == ["Kelp Bandage", "Driftwood"]
         undecided = await press(game, "turn_in")
         assert undecided["happened"] == [] and "Driftwood ×2" in undecided["speech"]
-        assert "2 lengths of Driftwood" in (await press(game, "turn_in:Driftwood"))["speech"]
+        assert "2 lengths of driftwood" in (await press(game, "turn_in:Driftwood"))["speech"]
         assert (await game.ok("get_journal"))["inventory"] == options[1:]
 
 
