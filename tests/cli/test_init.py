@@ -27,7 +27,7 @@ def test_it_is_named_for_its_folder_and_never_written_twice(tmp_path):
     folder = tmp_path / "new" / "Ada's 江湖"
     assert run_cli("init", folder).returncode == 0
     world = load_world(folder)
-    assert (world.id, world.name) == ("ada-s-江湖", "Ada's 江湖")
+    assert (world.id.rpartition("-")[0], world.name) == ("ada-s-江湖", "Ada's 江湖")
 
     (folder / "items.csv").write_bytes(b"name,price\nMine,5\n")
     before = contents(folder)

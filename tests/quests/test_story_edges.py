@@ -101,7 +101,7 @@ async def test_a_void_quest_names_what_is_really_missing(sqlite_db):
     async with play(sqlite_db, replace(world, targets=Index([]), stages=Index(stages))) as game:
         events = (await game.host.ok("list_events"))["events"]
         voided = [event["missing"] for event in events if event["type"] == "task_voided"]
-        assert voided == [["Mine (brutal)"], ["targets"]]
+        assert voided == [["Mine (brutal)"]]  # a talk needs no targets
 
 
 def test_a_step_reads_and_says_coins():

@@ -99,7 +99,7 @@ async def test_a_locked_file_is_unavailable_for_writes_and_still_readable(file, 
         with closing(sqlite3.connect(file)) as other:
             other.execute("BEGIN IMMEDIATE")
             await game.refused("unavailable", "draft_agent_task", **errand())
-            await game.ok("talk_to_npc")
+            await game.ok("get_journal")
         await game.ok("draft_agent_task", **errand())
 
 

@@ -74,14 +74,14 @@ async def test_the_goal_leads_from_the_first_scene_to_the_ending_in_one_sitting(
         journal = await player.call("get_journal")
         player.told.append(journal["story_so_far"])
         quests = 0
-        while journal["story_so_far"] != story.endings[0].text:
+        while journal["story_so_far"] != story.endings[-1].text:
             quests += 1
             assert quests <= MOST_QUESTS, journal["goal"]
             await player.quest(GIVERS[quests % len(GIVERS)], await player.next_stage(journal))
             await player.shop()
             journal = await player.call("get_journal")
 
-    assert player.told == [*story.openings.values(), story.endings[0].text]
+    assert player.told == [*story.openings.values(), story.endings[-1].text]
     assert journal["goal"].startswith("The story is over")
     assert quests >= 15
     assert player.attempts < 2.5 * quests
