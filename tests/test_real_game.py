@@ -7,6 +7,7 @@ import pytest
 from mcp import Client
 from mcp.client.sse import sse_client
 
+from mcp_npc_tasks.world.load import load_world
 from tests import support
 from tests.village import VILLAGE
 from tests.world.cfn import miniature
@@ -101,9 +102,12 @@ def check_as_the_game_reads_it(game, task, confirmed, words):
 async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, db):
     folder, giver = setting
     flags = ("--world", folder, "--npc", giver)
+    # A part of the real game's data has no intel, and no recipe's materials, within reach.
+    is_sample = "基础家常菜配方" in load_world(folder).items
+    types = [each for each in VILLAGE.enabled_types if each != "hold_item" or not is_sample]
     async with support.over_stdio(db, *flags) as server:
-        quests = [await negotiate(server, giver, task_type) for task_type in VILLAGE.enabled_types]
-    assert len({confirmed["task_type"] for confirmed, _ in quests}) == 12
+        quests = [await negotiate(server, giver, task_type) for task_type in types]
+    assert len({confirmed["task_type"] for confirmed, _ in quests}) == len(types) >= 11
     with support.http_server(db, *flags) as url:
         async with Client(sse_client(f"{url}/sse")) as client:
             quests.append(await negotiate(support.Game(client), giver, "gather"))
@@ -112,7 +116,9 @@ async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, db)
 
     before, own_tasks = snapshot(folder), Game(folder).tasks
     exported = support.run_cli("export", "--world", folder, "--db", db)
-    assert (exported.returncode, exported.stdout.count("Added ")) == (0, 14), exported.stderr
+    assert (exported.returncode, exported.stdout.count("Added ")) == (0, len(quests)), (
+        exported.stderr
+    )
     after = snapshot(folder)
     assert {file for file in after if after[file] != before.get(file)} == {
         "task/agent_tasks.json",
@@ -122,8 +128,8 @@ async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, db)
 
     game = Game(folder)
     added = [task for task in game.tasks if task not in own_tasks]
-    assert len(game.tasks) == len(own_tasks) + 14
-    endings = [""] * 12 + [" II", " III"]
+    assert len(game.tasks) == len(own_tasks) + len(quests)
+    endings = [""] * len(types) + [" II", " III"]
     for task, (confirmed, words), ending in zip(added, quests, endings, strict=True):
         assert task in game.published
         assert game.index[str(task["id"])] is game.index[words["title"] + ending] is task

@@ -30,7 +30,6 @@ def test_a_greedy_ask_is_refused_and_the_ceiling_is_what_gets_paid(tmp_path):
         ("update_task_draft", "draft_updated"),
         ("confirm_agent_task", "confirmed"),
         ("turn_in_task", "rule_violation"),
-        ("talk_to_npc", "ok"),
         ("report_progress", "ok"),
         ("talk_to_npc", "ok"),
         ("turn_in_task", "completed"),
@@ -41,7 +40,6 @@ def test_a_greedy_ask_is_refused_and_the_ceiling_is_what_gets_paid(tmp_path):
     assert offer != final == ceiling
     [agreed] = re.findall(r"I can go to (.*), and no further", story)
     assert f"Paid {agreed}." in story
-    assert re.search("talk to .*, then .*, then bring the Sealed Letter to", story)
     assert run.stderr == ""
     assert list(tmp_path.iterdir()) == []
 

@@ -66,9 +66,9 @@ def test_what_counts_as_a_near_miss():
 
 async def test_a_buyers_limit_holds_until_they_change_it_or_buy(sqlite_db):
     async with at_table(sqlite_db, copper=2000) as game:
-        await propose(game, amount=None, max_total="6")
+        await propose(game, amount=None, max_total="4")
         dearer = await propose(game, "药水", "7")
-        assert dearer["code"] == "over_max_total" and "600 copper" in dearer["advice"]
+        assert dearer["code"] == "over_max_total" and "400 copper" in dearer["advice"]
         assert (await propose(game, "Dagger", "50"))["state"] == "pending"
         await settle(game, await propose(game, amount="7", max_total="7"), "accept")
         assert (await propose(game, amount="9"))["state"] == "pending"

@@ -8,7 +8,6 @@ from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines
 from mcp_npc_tasks.errors import UserError, is_refusal
 from mcp_npc_tasks.quests import negotiating
-from mcp_npc_tasks.quests.offers.available import unlike_any_item
 from mcp_npc_tasks.steps.talk import TALK
 
 _GREED = 10
@@ -57,21 +56,9 @@ async def _find_work(
 
 
 async def _offer(story: Teller, player: ScriptedPlayer, npc: str, task_type: str) -> Json:
-    def with_an_object(context: Json) -> Json:
-        terms: Json = context["suggested_draft"]
-        if not terms.get("in_order"):
-            return terms
-        story.narrate(
-            story.tell(
-                "The model makes a tale of it: steps in order, and an object that it names itself."
-            )
-        )
-        name = unlike_any_item(player.world, story.tell("the Sealed Letter"))
-        return terms | {"quest_object": {"name": name, "found_at": terms["steps"][-1]["target"]}}
-
     story.player(story.tell("{npc}, have you any work? I'm low on medicine.", npc=npc))
     await player.visit(npc)
-    draft = _needed(await negotiating.offer(player.send, task_type, _PAY, with_an_object))
+    draft = _needed(await negotiating.offer(player.send, task_type, _PAY))
     story.npc(npc, draft["draft_summary"])
     return draft
 

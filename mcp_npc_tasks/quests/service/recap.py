@@ -27,6 +27,8 @@ async def recap(call: Call, player: Player) -> dict[str, Any]:
     public = [notice for audience, notice in told if audience == EVERYONE]
     announced = _last_words(public)
     parts = [await toolset.recap(call, announced) for toolset in call.toolsets if toolset.recap]
+    if call.tx.writable:  # a toolset may just have settled something that had fallen due
+        told = await latest_notices(call.tx, [*audiences, EVERYONE], _NOTICES_EACH)
     overtaken = set(public).difference(*(part.news for part in parts))
     standing = [notice for _, notice in told if notice not in overtaken]
     work = [task for part in parts for task in part.work]

@@ -210,7 +210,8 @@ def _as_it_stands(meeting: Meeting, draft: Draft) -> DraftView:
     world, terms = meeting.situation.world, draft.current.terms
     view = draft_view(world, draft)
     is_known = all(step.target in kind_of(step.action).among(world) for step in terms.steps)
-    if terms.is_written or not is_known or terms.task_type not in world.settings.task_types:
+    is_fixed = terms.is_written or draft.is_inherited
+    if is_fixed or not is_known or terms.task_type not in world.settings.task_types:
         return view
     most = max(view.reward_value, situation_of(meeting, draft).value_range(terms).stop - 1)
     return view.model_copy(update={"bargain_ceiling": min(view.bargain_ceiling, most)})

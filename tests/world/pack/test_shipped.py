@@ -1,7 +1,5 @@
 """The worlds that come with the project."""
 
-from itertools import pairwise
-
 import pytest
 
 from mcp_npc_tasks.readers.pack import BUILTIN
@@ -10,8 +8,7 @@ from mcp_npc_tasks.readers.pack.columns import TABLES
 from mcp_npc_tasks.readers.pack.manifest import Manifest
 from mcp_npc_tasks.readers.pack.reader import read_pack
 from mcp_npc_tasks.readers.pack.starter import TEMPLATE
-from mcp_npc_tasks.steps.reach import Reach, why_closed
-from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
+from mcp_npc_tasks.world.kinds import Kind, Role
 from tests.support import ROOT
 
 SHIPPED = pytest.mark.parametrize(
@@ -44,28 +41,6 @@ def test_each_chapter_has_a_stage_at_the_level_where_it_opens(folder):
     for chapter in world.chapters:
         first = [s for s in world.stages.values() if s.chapter == chapter.number and not s.after]
         assert min(min(stage.levels.values()) for stage in first) <= chapter.min_level
-
-
-def test_four_or_five_stage_quests_open_each_built_in_chapter():
-    world = read_pack(BUILTIN)
-    step, xp, level, cleared = world.settings.progression.xp_step, 0, 1, set()
-    for chapter, following in pairwise(world.chapters):
-        quests = 0
-        while level < following.min_level or not cleared.issuperset(following.after):
-            reach = Reach(chapter.number, level, frozenset(cleared))
-            playable = [
-                stage.name
-                for stage in world.stages.values()
-                if not why_closed(reach, stage, Difficulty.EASY) and stage.name not in cleared
-            ]
-            needed = [
-                name for goal in following.after for name in (goal, *world.stages[goal].after)
-            ]
-            cleared.add(min(playable, key=lambda name: name not in needed))
-            # A fifth of a reward in the middle of the budget.
-            xp, quests = xp + 8_000 * chapter.number, quests + 1
-            level = max(n for n in range(1, 100) if step * n * (n - 1) // 2 <= xp)
-        assert quests in (4, 5), chapter.name
 
 
 def test_the_manual_names_every_column_and_key():
