@@ -43,6 +43,8 @@ class ScriptedModel:
 
 def padded(value, schema):
     """What a strict model sends: every key, with the emptiest value that the schema allows."""
+    if "anyOf" in schema:  # a framework has made it nullable
+        return None if value is None else padded(value, schema["anyOf"][0])
     match schema["type"]:
         case "object":
             return {k: padded((value or {}).get(k), s) for k, s in schema["properties"].items()}

@@ -64,8 +64,20 @@ async def act(
     if chosen is Act.HAGGLE:
         return await _haggle(dealings, offer)
     if chosen is Act.ACCEPT:
-        return _result(dealings, await _confirm(dealings, offer))
+        return await _accept(dealings, offer)
     return _result(dealings, await dealings.send("cancel_agent_task", negotiating.as_seen(offer)))
+
+
+async def _accept(dealings: Dealings, offer: Json) -> Outcome:
+    """An offer that other quests or an edit have overtaken is withdrawn, not left on the table."""
+    reply = await _confirm(dealings, offer)
+    if reply["status"] not in ("validation_failed", "state_conflict") or "pending_draft" in reply:
+        return _result(dealings, reply)
+    await dealings.send("cancel_agent_task", negotiating.as_seen(offer))
+    message = dealings.world.say("That offer no longer holds.")
+    return Outcome(
+        Moment.NO_WORK, line=message, refused={"status": reply["status"], "message": message}
+    )
 
 
 def _result(dealings: Dealings, reply: Json, otherwise: Moment = Moment.NO_WORK) -> Outcome:

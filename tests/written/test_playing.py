@@ -242,7 +242,9 @@ async def test_an_object_is_one_thing_and_giving_it_away_is_a_betrayal(db):
 
         buttons = (await rook.ok("converse"))["choices"]
         [give] = [each["choice"] for each in buttons if each["act"] == "betray"]
-        [paid] = (await rook.ok("converse", choice=give))["happened"]
+        answer = await rook.ok("converse", choice=give)
+        assert answer["speech"].startswith("I'll take that. Reeve will hear of it")
+        [paid] = answer["happened"]
         assert paid["rewards"] == lines(gold=quest["rewards"][0]["count"] // 2)
         assert len((await game.ok("list_tasks", status="betrayed"))["tasks"]) == 1
         again = await game.acting(npc="Tobb").ok("turn_in_task", task_id=quest["task_id"])
@@ -271,4 +273,14 @@ async def test_buttons_offer_written_quests_first_remind_and_give_up(sqlite_db):
         buttons = {each["act"]: each["choice"] for each in greeting["choices"]}
         assert (await mara.ok("converse", choice=buttons["remind"]))["speech"] == greeting["speech"]
         await mara.ok("converse", choice=buttons["give_up"])
+        assert (await game.ok("get_journal"))["active_quests"] == []
+
+
+async def test_an_offer_that_has_been_overtaken_is_withdrawn_when_it_is_accepted(sqlite_db):
+    async with village(sqlite_db) as game:
+        reeve = game.acting(npc="Reeve")
+        await reeve.ok("draft_agent_task", quest="rats")
+        await game.host.ok("set_player_state", gone=["Rat"])
+        answer = await reeve.ok("converse", choice="accept")
+        assert answer["speech"] == "That offer no longer holds." and "offer" not in answer
         assert (await game.ok("get_journal"))["active_quests"] == []

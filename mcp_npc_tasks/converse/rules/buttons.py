@@ -105,7 +105,7 @@ def quests_for(meeting: Meeting, act: Act) -> list[Json]:
         return [q for q in meeting.quests if q["task_id"] in meeting.talk.get("could_take", ())]
     given = [quest for quest in meeting.quests if quest["giver"] == meeting.npc.name]
     ready = [way.quest for way in closings(meeting)]
-    return [quest for quest in given if quest not in ready or act is Act.GIVE_UP]
+    return [quest for quest in given if quest not in ready]
 
 
 def label(world: World, act: Act) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mcp_npc_tasks.converse.rules.buttons import closings
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
 from mcp_npc_tasks.language import Said
+from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.quests.words.speech import goods_in_words, steps_in_words
 from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import ItemLine, World
@@ -52,6 +53,8 @@ def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
 
 
 def _line(world: World, event: Json) -> str:
+    if event.get("ending") == BETRAYED and "quest" not in event:
+        return world.say("I'll take that. {npc} will hear of it, you know.", npc=event["giver"])
     if event["event"] == "task_completed" and "ending" in event:
         return " ".join(world.translated(line["text"]) for line in event["finish_dialogue"])
     return str(
