@@ -62,6 +62,8 @@ def _chat(example, strict):
 
 def _compare(ours, theirs, strict, path):
     """The conversion lost no argument or choice and, if strict, follows OpenAI's two rules."""
+    if "anyOf" in theirs:  # a strict framework may make an optional argument nullable
+        theirs = theirs | theirs["anyOf"][0]
     for keyword in ("type", "enum", "description"):
         assert ours.get(keyword) == theirs.get(keyword), f"{path}: {keyword} changed."
     if "items" in ours:
