@@ -335,3 +335,10 @@ async def test_a_draft_of_an_earlier_release_keeps_its_price(sqlite_db):
         assert "over_budget" in codes(await game.call("draft_agent_task", **hello))
         quest = await game.ok("confirm_agent_task", **handshake(draft))
     assert quest["reward_value"] == 20_000
+
+
+async def test_a_world_of_one_cheap_item_has_an_errand_to_offer(sqlite_db, tmp_path):
+    (tmp_path / "items.csv").write_text("name,price\nSword,5\n", encoding="utf-8")
+    async with play(sqlite_db, load_world(tmp_path), npc="Quartermaster") as game:
+        context = await game.ok("prepare_task_context", task_type="greet")
+    assert context["suggested_draft"]["rewards"] == [{"item_name": "gold", "count": 1}]

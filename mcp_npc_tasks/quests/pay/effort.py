@@ -270,7 +270,8 @@ def errand_room(world: World, chapter: int, earnings: Earnings) -> int:
 @per_world
 def errand_fee(world: World) -> Fraction:
     low, high = easiest_quest(world, 1, world.stages.values())
-    return (low + high) / 2 * world.settings.effort.errand
+    fee = (low + high) / 2 * world.settings.effort.errand
+    return max(fee, Fraction(1)) if fee else fee  # or a world of small prices would have no errand
 
 
 @per_world
