@@ -1,7 +1,7 @@
 """Doing what the player chose, through the tools that a model would use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
 from mcp_npc_tasks.calls.composition import Json
@@ -19,6 +19,7 @@ from mcp_npc_tasks.converse.rules.buttons import (
 from mcp_npc_tasks.converse.rules.meeting import Meeting, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
+    betrayed_line,
     changed_offer,
     not_done,
     outcome_of,
@@ -29,10 +30,12 @@ from mcp_npc_tasks.converse.rules.outcome import (
 )
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.quests import negotiating
-from mcp_npc_tasks.quests.rules.endings import BETRAYED
+from mcp_npc_tasks.quests.rules.endings import BETRAYED, betrayal, lines_of
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.readers.lines import Moment, StockLine, default_line, stock_line
 from mcp_npc_tasks.steps.items import HAND_IN
-from mcp_npc_tasks.world.model import Npc, World
+from mcp_npc_tasks.world.model import ItemLine, Npc, World
+from mcp_npc_tasks.world.step import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,10 +230,11 @@ async def _act_on_quest(dealings: Dealings, meeting: Meeting, press: Press) -> O
     named["ending"] = BETRAYED
     if world.keeps_journal:
         return _result(dealings, await dealings.send("turn_in_task", named))
-    hand_in: Json = named | {
-        "npc": meeting.npc.name,
-        "title": quest["title"],
-        "items": [],
-        "rewards": [],
-    }
-    return Outcome(Moment.CHAT, hand_in=hand_in)
+    goods = (each for each in quest["objectives"] if each["kind"] == HAND_IN.action)
+    steps = tuple(Step(each["kind"], each["name"], each["need"]) for each in goods)
+    terms = Terms("", rewards=tuple(ItemLine(**line) for line in quest["rewards"]), steps=steps)
+    ending = betrayal(world, terms, quest["giver"], meeting.npc.name, quest["ready"])
+    rewards = [asdict(line) for line in lines_of(ending.rewards)]
+    about = {"npc": meeting.npc.name, "title": quest["title"], "items": [], "rewards": rewards}
+    line = betrayed_line(world, quest["giver"])
+    return Outcome(Moment.DONE, paying(world, rewards), hand_in=named | about, line=line)

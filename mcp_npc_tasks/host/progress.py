@@ -208,10 +208,17 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
 
 
 async def _complete(call: Call, sent: EndedArgument, path: str) -> None:
-    """The game may still hold a quest that ended otherwise here, and its word is final."""
+    """The game may still hold a quest that ended otherwise here, and its word is final.
+
+    Not so for a written quest, which may since have had another ending or been taken again.
+    """
     player = await calling_player(call)
     quest = await named_quest(call, player, sent.task_id, *STATUSES, field=path)
     if quest.status in ("completed", BETRAYED):
+        return
+    if quest.terms.is_written and quest.status not in ("active", "void"):
+        reason = call.tell("The quest had already ended otherwise.")
+        call.rejected.append(Rejection(path, "state_conflict", reason))
         return
     terms, evidence = quest.terms, await evidence_for(call, player, [quest])
     outlook = await outlook_of(call, player, replace(quest, status="active"), evidence)

@@ -68,7 +68,9 @@ class Bring(StepKind):
         if ask.rules.loot_only:
             names: Iterable[str] = _loot(ask.world, others)
         elif (
-            found := _wanted_within_reach(ask.world, ask.task_type, ask.reach, ask.giver.shop)
+            found := _wanted_within_reach(ask.world, ask.task_type, ask.reach).without(
+                ask.giver.shop
+            )
         ).names:
             return found
         else:
@@ -227,9 +229,8 @@ def item_keywords(world: World) -> KeywordIndex:
 
 
 @per_world
-def _wanted_within_reach(world: World, task_type: str, reach: Reach, but: tuple[str, ...]) -> Pool:
-    found = _sources(world, reach).keys() - but
-    return wanted_items(world, task_type, reach.chapter).where(found.__contains__)
+def _wanted_within_reach(world: World, task_type: str, reach: Reach) -> Pool:
+    return wanted_items(world, task_type, reach.chapter).where(_sources(world, reach).__contains__)
 
 
 @per_world

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from copy import copy
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -76,6 +76,22 @@ def _shared(names: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
     return names, frozenset(dict.fromkeys(names))
 
 
+class _Rest(Set[str]):
+    """A large set without a few of its members, and without a copy of it."""
+
+    def __init__(self, names: Set[str], but: Iterable[str]) -> None:
+        self._names, self._but = names, frozenset(name for name in but if name in names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names and name not in self._but
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, self._names)
+
+    def __len__(self) -> int:
+        return len(self._names) - len(self._but)
+
+
 class Pool:
     """Legal names, and the order to offer them in: by keyword, then the `preferred` first."""
 
@@ -86,6 +102,7 @@ class Pool:
         *preferred: Callable[[str], bool],
     ) -> None:
         self._index, self._preferred = index, preferred
+        self.names: Set[str]
         self._listed, self.names = _shared(tuple(names))
         self._leading: Sequence[str] = ()
 
@@ -98,7 +115,13 @@ class Pool:
         return led
 
     def where(self, is_kept: Callable[[str], bool]) -> "Pool":
-        return Pool(self._index, filter(is_kept, self._listed), *self._preferred)
+        kept = (name for name in self._listed if name in self.names and is_kept(name))
+        return Pool(self._index, kept, *self._preferred)
+
+    def without(self, names: Iterable[str]) -> "Pool":
+        rest = copy(self)
+        rest.names, rest._first = _Rest(self.names, names), self._first
+        return rest
 
     def is_fair(self, name: str) -> bool:
         """Whether it meets the first preference, which is that it suits the player."""
@@ -116,7 +139,7 @@ class Pool:
         rotated = (own[(seed + step) % len(own)] for own in lists for step in range(len(own)))
         seen: set[str] = set()
         for name in chain(self.matching(keywords), self._leading, rotated):
-            if name not in seen:
+            if name not in seen and name in self.names:
                 seen.add(name)
                 yield name
 

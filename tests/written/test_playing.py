@@ -284,3 +284,65 @@ async def test_an_offer_that_has_been_overtaken_is_withdrawn_when_it_is_accepted
         answer = await reeve.ok("converse", choice="accept")
         assert answer["speech"] == "That offer no longer holds." and "offer" not in answer
         assert (await game.ok("get_journal"))["active_quests"] == []
+
+
+async def test_an_ending_waits_for_a_receiver_who_comes_with_time(sqlite_db, tmp_path):
+    late = "[present.Tobb]\nwhen = { waited = { bandit = 600 } }\n\n[present.Mara]"
+    async with village(sqlite_db, edited(tmp_path, "quests.toml", "[present.Mara]", late)) as game:
+        await report(game, "1", game_minutes=100)
+        bandit, ring = await take(game, "Reeve", "bandit"), await take(game, "Mara", "ring")
+        paid = await game.acting(npc="Rook").ok(
+            "turn_in_task", task_id=bandit, ending="Ask Rook for a share"
+        )
+        assert "rejected" not in paid
+        for minute, endings in ((699, ["returned"]), (700, ["returned", "told"])):
+            await report(game, str(minute), game_minutes=minute)
+            [quest] = (await game.ok("get_journal"))["active_quests"]
+            assert (quest["task_id"], [own["ending"] for own in quest["endings"]]) == (
+                ring,
+                endings,
+            )
+
+
+async def test_a_game_cannot_complete_a_copy_that_was_given_up(sqlite_db, tmp_path):
+    world = edited(tmp_path, "world.toml", 'id = "shapes"', 'id = "shapes"\njournal = "game"')
+    async with village(sqlite_db, world) as game:
+        await game.ok("abandon_task", task_id=(first := await take(game, "Mara", "ring")))
+        both = first, await take(game, "Mara", "ring")
+        reply = await report(
+            game, "1", ended=[{"task_id": id, "ending": "returned"} for id in both]
+        )
+        assert [each["path"] for each in reply["rejected"]] == ["ended.0"]
+        assert len(await events(game, "task_completed")) == 1
+
+
+async def test_a_betrayal_tells_a_game_that_keeps_the_journal_what_it_pays(sqlite_db, tmp_path):
+    world = edited(tmp_path, "world.toml", 'id = "shapes"', 'id = "shapes"\njournal = "game"')
+    async with village(sqlite_db, world) as game:
+        reeve = game.acting(npc="Reeve")
+        terms = (await reeve.ok("prepare_task_context", task_type="courier"))["suggested_draft"]
+        await publish(
+            reeve,
+            **terms | {"finish_npc": "Tobb", "quest_object": {"name": "Warrant"}, "title": "Post"},
+        )
+        hand_in = (await game.acting(npc="Rook").ok("converse", choice="betray"))["hand_in"]
+        await report(game, "1", ended=[{key: hand_in[key] for key in ("task_id", "ending", "npc")}])
+        [event] = await events(game, "task_completed")
+        assert event["rewards"] == hand_in["rewards"] != []
+
+
+async def test_a_full_journal_takes_no_offer(sqlite_db, tmp_path):
+    world = edited(
+        tmp_path, "world.toml", 'id = "shapes"', 'id = "shapes"\nlimits.active_quests = 1'
+    )
+    async with village(sqlite_db, world) as game:
+        reeve = game.acting(npc="Reeve")
+        rats = await reeve.ok("draft_agent_task", quest="rats")
+        await take(game, "Mara", "ring")
+        for tool, sent in (
+            ("confirm_agent_task", {"draft_id": rats["draft_id"]}),
+            ("draft_agent_task", {"quest": "bandit"}),
+        ):
+            assert codes(await reeve.refused("rule_violation", tool, **sent)) == [
+                "too_many_active_quests"
+            ]

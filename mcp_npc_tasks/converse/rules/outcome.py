@@ -54,12 +54,16 @@ def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
 
 def _line(world: World, event: Json) -> str:
     if event.get("ending") == BETRAYED and "quest" not in event:
-        return world.say("I'll take that. {npc} will hear of it, you know.", npc=event["giver"])
+        return betrayed_line(world, event["giver"])
     if event["event"] == "task_completed" and "ending" in event:
         return " ".join(world.translated(line["text"]) for line in event["finish_dialogue"])
     return str(
         event.get("reason", "") if event["event"] == "draft_created" else event.get("says", "")
     )
+
+
+def betrayed_line(world: World, giver: str) -> str:
+    return world.say("I'll take that. {npc} will hear of it, you know.", npc=giver)
 
 
 def _consequences(world: World, event: Json) -> str:

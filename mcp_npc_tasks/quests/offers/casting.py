@@ -1,6 +1,6 @@
 """Casting a want's roles from the world, and knowing a want again by a quest's terms."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 from zlib import crc32
@@ -298,7 +298,7 @@ def _item(world: World, giver: Npc, reach: Reach, step: Step) -> Part:
 
 
 @per_world
-def _others(world: World, giver: str, reach: Reach) -> frozenset[str]:
+def _others(world: World, giver: str, reach: Reach) -> Set[str]:
     return other_npcs(world, world.npcs.get(giver) or Npc(giver), reach).names
 
 

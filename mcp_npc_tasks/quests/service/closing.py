@@ -39,7 +39,7 @@ from mcp_npc_tasks.quests.views import affinity_view
 from mcp_npc_tasks.steps.goals import cue
 from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import fold
-from mcp_npc_tasks.world.written import LONE_ENDING, QuestEnding
+from mcp_npc_tasks.world.written import QuestEnding
 
 
 async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
@@ -55,7 +55,8 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
         await record(call, await calling_player(call))
     outcome = json.loads(quest.outcome or "{}")
     settlement = _settlement(call, quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])
-    if sent.ending and fold(sent.ending) != fold(settlement.ending or LONE_ENDING):
+    [reached] = endings_of(quest.terms)
+    if sent.ending and fold(sent.ending) not in (fold(reached.id), fold(reached.label)):
         reason = call.tell("The quest had already ended otherwise.")
         call.rejected.append(Rejection("ending", "state_conflict", reason))
     next_step = call.tell(

@@ -26,7 +26,6 @@ from mcp_npc_tasks.quests.replies import Confirmed
 from mcp_npc_tasks.quests.rules.endings import written_script
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.quests.seals import seal_of
-from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.meeting import (
     giver_of,
     meet,
@@ -84,13 +83,16 @@ async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed
             call, quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
         )
     player, terms = await calling_player(call), draft.current.terms
-    await open_quests(call, player)  # one that expires now may close this
+    # First, since a quest that expires now may close this one.
+    meeting = await meet(call, player, giver_of(call.world, draft.npc))
     if not await is_on_offer(call, player, draft):
         raise Refusal(
             "state_conflict",
             call.tell("That offer no longer holds."),
             call.tell("Tell the player so, and call cancel_agent_task."),
         )
+    if full := limit_reached(meeting.situation, terms.task_type):
+        raise refuse_violations([full])
     if call.options.ask_player:
         _require_the_players_yes(call, draft, terms)
     if terms.written_id in player.facts.of("declined"):

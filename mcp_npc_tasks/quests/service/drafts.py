@@ -67,6 +67,8 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     if sent.quest:
         written = await require_on_offer(call, meeting.player, giver, meeting.quests, sent.quest)
         version = await first_version(call, meeting.player, written)
+        if full := limit_reached(situation, version.terms.task_type):
+            raise refuse_violations([full])
         reject_unused(
             call, (key for key in asked if asked[key] and key not in ("quest", "ui_hint"))
         )

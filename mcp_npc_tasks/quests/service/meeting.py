@@ -47,7 +47,7 @@ async def meet(
     quests = await open_quests(call, player) if quests is None else quests
     relation = await load_relation(call.tx, player.id, npc, call.now)
     priced = [quest for quest in quests if not quest.terms.is_written]
-    active = [quest for quest in priced if quest.is_active]
+    active = [quest for quest in quests if quest.is_active]
     left = allowance(call.world, player.reach.chapter, relation.today, len(active))
     seed = zlib.crc32(f"{relation.drafts_made}/{player.id}/{npc.name}".encode())
     situation = Situation(

@@ -40,7 +40,9 @@ async def standing_with(
 ) -> Standing:
     """Where the player stands with an NPC. It reads only what these conditions test."""
     tested = {clause.key: clause for own in conditions for clause in (*own.when, *own.unless)}
-    needs_clock = (timed or "waited" in tested) and player.facts.ended
+    needs_clock = (
+        timed or "waited" in tested or call.world.changes_with_time
+    ) and player.facts.ended
     standing = player.standing(await minute_now(call, player) if needs_clock else 0)
     if "affinity" in tested and (known := call.world.npcs.get(npc)):
         if affinity is None:
