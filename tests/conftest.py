@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sqlite3
@@ -107,3 +108,9 @@ def cfn_sample():
     if not folder or not Path(folder).is_dir():
         pytest.skip("NPC_TASKS_TEST_CFN does not name a Crazy Flash Night data folder")
     return Path(folder)
+
+
+def pytest_collection_finish():
+    """Collecting garbage among all that has been imported would be repeated for the whole run."""
+    gc.freeze()
+    gc.set_threshold(20_000)

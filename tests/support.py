@@ -25,6 +25,7 @@ from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.store.schema import metadata
 from mcp_npc_tasks.store.statements import Statement
 from mcp_npc_tasks.world.load import load_world
+from tests import forked
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = {
@@ -160,6 +161,8 @@ async def over_http(url, token=None, *, sse=False, **client_options):
 
 
 def run_cli(*arguments, **options):
+    if forked.IS_POSSIBLE and not options:
+        return forked.run([*map(str, arguments)], ROOT, timeout=120)
     options = {"cwd": ROOT, "stdin": subprocess.DEVNULL, "timeout": 120} | options
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options

@@ -99,8 +99,8 @@ def check_as_the_game_reads_it(game, task, confirmed, words):
         ]
 
 
-async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, db):
-    folder, giver = setting
+async def test_every_type_of_quest_goes_from_a_client_into_the_game(setting, sqlite_db):
+    (folder, giver), db = setting, sqlite_db
     flags = ("--world", folder, "--npc", giver)
     # A part of the real game's data has no intel, and no recipe's materials, within reach.
     is_sample = "基础家常菜配方" in load_world(folder).items

@@ -68,7 +68,8 @@ async def test_a_token_is_one_player_and_only_a_host_speaks_for_others(db, sse):
                 )
 
 
-def test_a_missing_wrong_or_revoked_token_opens_neither_transport(db):
+def test_a_missing_wrong_or_revoked_token_opens_neither_transport(postgres_db):
+    db = postgres_db
     secret = new_token(db, "ana")
     with http_server(db) as url:
         assert status_of(url) == status_of(url, secret + "x") == (401, 401)

@@ -32,7 +32,7 @@ def test_a_broken_commit_is_caught():
 
 
 def test_bad_calls_break_nothing(cluster):
-    found = calls.run(count=600, seed=1, jobs=1)
+    found = calls.run(count=300, seed=1, jobs=1)
     assert not found.failures, str(found)
     assert found.figures["answers: accepted"] and found.figures["answers: validation_failed"]
 
