@@ -22,7 +22,7 @@ def run_example(name):
 def test_the_minimal_client_publishes_the_quest_that_it_asked_for():
     offered, published = run_example("minimal_client.py")
 
-    assert re.fullmatch(r"Offered: .*Crab Meat.* gold.*", offered)
+    assert re.fullmatch(r"Offered: .*crab meat.* gold.*", offered)
     assert published == "Published: quest-1 Something for the pot"
 
 

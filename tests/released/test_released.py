@@ -71,7 +71,7 @@ async def test_by_band_a_stage_has_the_released_budget(sqlite_db):
     [
         (
             "minimal_client",
-            "Offered: .*Crab Meat.*gold.*\nPublished: quest-1 Something for the pot",
+            "Offered: .*crab meat.*gold.*\nPublished: quest-1 Something for the pot",
         ),
         (
             "game_loop",
