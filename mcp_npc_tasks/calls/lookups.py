@@ -7,6 +7,7 @@ from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Doubt, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.service import Player, load_player
+from mcp_npc_tasks.steps.reach import knows_of
 from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.names import Index, T, unknown_name
 
@@ -46,9 +47,7 @@ async def calling_player(call: Call) -> Player:
 
 
 def listed_npcs(world: World, player: Player) -> list[Npc]:
-    """Those whom the player can know of: in no hidden faction, and within reach."""
-    hidden = world.settings.npcs.hidden_factions
-    return [n for n in world.npcs.values() if n.faction not in hidden and player.reach.can_meet(n)]
+    return [n for n in world.npcs.values() if knows_of(world, player.reach, n)]
 
 
 def npc_if_chosen(call: Call, player: Player) -> Npc | None:

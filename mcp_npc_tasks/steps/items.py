@@ -9,7 +9,7 @@ from math import floor
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.steps.kind import Asking, Candidate, StepKind, choose_from, count_violations
-from mcp_npc_tasks.steps.reach import Reach, playable_stages
+from mcp_npc_tasks.steps.reach import Reach, knows_of, playable_stages
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.kinds import Kind
@@ -240,8 +240,7 @@ def _sources(world: World, reach: Reach) -> Mapping[str, bool]:
     if world.ruleset is None and not any(n.shop for n in npcs) and not any(s.loot for s in stages):
         return dict.fromkeys(world.items, True)  # the world does not say where anything is found
     found = {line.item_name: False for s in playable_stages(world, reach) for line in s.loot}
-    hidden = world.settings.npcs.hidden_factions
-    keepers = (npc for npc in npcs if reach.can_meet(npc) and npc.faction not in hidden)
+    keepers = (npc for npc in npcs if knows_of(world, reach, npc))
     found |= {name: True for npc in keepers for name in npc.shop}
     if not world.keeps_journal:  # only a game has a workbench
         _add_crafted(world, found)

@@ -20,6 +20,11 @@ class Reach:
         return who.chapter <= self.chapter and who.name not in self.absent
 
 
+def knows_of(world: World, reach: Reach, npc: Npc) -> bool:
+    """Whether the NPC is within the player's reach, and in no hidden faction."""
+    return reach.can_meet(npc) and npc.faction not in world.settings.npcs.hidden_factions
+
+
 def is_unlocked(reach: Reach, stage: Stage) -> bool:
     if reach.unlocked is not None:
         return stage.name in reach.unlocked

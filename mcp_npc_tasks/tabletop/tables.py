@@ -95,7 +95,6 @@ purchases = sa.Table(
 )
 
 
-CAMPAIGN = select(campaigns, "id")
 CAMPAIGNS = Statement(sa.select(campaigns))
 SAVE_CAMPAIGN = upsert(campaigns, "seed", "draws", "rolls", "scene")
 

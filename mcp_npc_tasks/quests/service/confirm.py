@@ -85,7 +85,7 @@ async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed
     player, terms = await calling_player(call), draft.current.terms
     # First, since a quest that expires now may close this one.
     meeting = await meet(call, player, giver_of(call.world, draft.npc))
-    if not await is_on_offer(call, player, draft):
+    if not await is_on_offer(call, player, draft, meeting.quests):
         raise Refusal(
             "state_conflict",
             call.tell("That offer no longer holds."),

@@ -38,6 +38,7 @@ from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.endings import as_offered
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
 from mcp_npc_tasks.quests.service.effects import suffer
+from mcp_npc_tasks.quests.service.following import stored_open_quests
 from mcp_npc_tasks.quests.service.meeting import (
     giver_of,
     meet,
@@ -166,7 +167,7 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
         if terms.source and terms.is_written:
             await player.facts.set(call.tx, "declined", terms.source.id, 1)
             loss = {"says": terms.source.declined or None}
-            if await is_on_offer(call, player, draft):
+            if await is_on_offer(call, player, draft, await stored_open_quests(call, player)):
                 loss |= await suffer(call, player, draft.reference, draft.npc, terms, "declined")
         else:
             await note_declined(call, player, draft.npc, terms)

@@ -13,7 +13,7 @@ from mcp_npc_tasks.quests.arguments import Subject
 from mcp_npc_tasks.quests.service.written import standing_with
 from mcp_npc_tasks.steps.goals import gates_ahead
 from mcp_npc_tasks.steps.items import sources_of
-from mcp_npc_tasks.steps.reach import Reach, explain_closed, is_unlocked
+from mcp_npc_tasks.steps.reach import Reach, explain_closed, is_unlocked, knows_of
 from mcp_npc_tasks.world.model import Item, Npc, Stage, Target, World
 from mcp_npc_tasks.world.names import Index, loose, nearest, parts
 from mcp_npc_tasks.world.ruleset.model import Place
@@ -126,9 +126,8 @@ class Lore:
         return (name for name in stages if is_unlocked(self.reach, self.world.stages[name]))
 
     def _met(self, npcs: Iterable[str]) -> Iterator[str]:
-        hidden = self.world.settings.npcs.hidden_factions
         everyone = (self.world.npcs[name] for name in npcs)
-        return (n.name for n in everyone if self.reach.can_meet(n) and n.faction not in hidden)
+        return (n.name for n in everyone if knows_of(self.world, self.reach, n))
 
     def _knows_item(self, item: Item) -> bool:
         """Whether it is held or to be had. One with no source may be a reward of its level."""

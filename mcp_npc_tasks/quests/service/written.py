@@ -13,7 +13,7 @@ from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.formats import Fields, draft_arguments, load_terms
 from mcp_npc_tasks.quests.pay.budget import Budget
-from mcp_npc_tasks.quests.records import Draft, Quest, Version, quest_from
+from mcp_npc_tasks.quests.records import Draft, Quest, Version
 from mcp_npc_tasks.quests.rules.endings import (
     endings_of,
     gold_in,
@@ -39,7 +39,7 @@ async def standing_with(
     affinity: int | None = None,
 ) -> Standing:
     """Where the player stands with an NPC. It reads only what these conditions test."""
-    tested = {clause.key: clause for own in conditions for clause in (*own.when, *own.unless)}
+    tested = {clause.key for own in conditions for clause in (*own.when, *own.unless)}
     needs_clock = (
         timed or "waited" in tested or call.world.changes_with_time
     ) and player.facts.ended
@@ -90,9 +90,8 @@ async def require_on_offer(
     raise refuse_violations([Violation("unknown_quest", "quest", message, fix)])
 
 
-async def is_on_offer(call: Call, player: Player, draft: Draft) -> bool:
+async def is_on_offer(call: Call, player: Player, draft: Draft, quests: Iterable[Quest]) -> bool:
     """Whether the written quest of a draft is still open: choices made since may have closed it."""
-    quests = map(quest_from, await call.tx.all(tables.OPEN_QUESTS, player=player.id))
     offers = await on_offer(call, player, draft.npc, quests)
     return any(quest.id == draft.current.terms.written_id for quest in offers)
 

@@ -1,7 +1,7 @@
 """A check that is played for something: a quest's step, or a point of an NPC's regard."""
 
 from mcp_npc_tasks.steps.deed import stages_with
-from mcp_npc_tasks.steps.reach import Reach, is_unlocked
+from mcp_npc_tasks.steps.reach import Reach, is_unlocked, knows_of
 from mcp_npc_tasks.tabletop.arguments import CheckArgument
 from mcp_npc_tasks.world.model import Npc, Stage, Target, World, per_world
 from mcp_npc_tasks.world.names import Index
@@ -31,8 +31,7 @@ def possible_stakes(world: World, reach: Reach) -> Index[Npc | Target]:
         for t in world.targets.values()
         if deed_at_stake(world, t) and open_stages_of(world, reach, t) != []
     )
-    hidden = world.settings.npcs.hidden_factions
-    npcs = (npc for npc in world.npcs.values() if npc.faction not in hidden)
+    npcs = (npc for npc in world.npcs.values() if knows_of(world, reach, npc))
     everyone: dict[str, Npc | Target] = {npc.name: npc for npc in npcs}
     everyone |= {target.name: target for target in targets}
     return Index(each for each in everyone.values() if reach.can_meet(each))
