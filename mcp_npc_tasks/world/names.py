@@ -23,6 +23,10 @@ _ARTICLES = {
     *("der", "die", "das", "den", "dem"),
     *("el", "la", "los", "las", "o", "os", "as"),
 }
+_COURTESIES = {"mister", "mrs", "ms", "miss", "mistress", "master", "madam", "sir"}
+_SHORT_FORMS = {"dr": "doctor", "doc": "doctor", "mr": "mister", "prof": "professor"}
+_SHORT_FORMS |= {"capt": "captain", "cap'n": "captain", "sgt": "sergeant", "lt": "lieutenant"}
+_ADDRESS = {*_COURTESIES, *_SHORT_FORMS.values(), "lord", "lady", "mother", "father", "the"}
 
 V = TypeVar("V")
 
@@ -46,6 +50,11 @@ def _bare(folded: str) -> str:
     words = re.sub(r'[_@"“”「」()*,.]', " ", folded).split()
     start = len(words) > 1 and words[0] in _ARTICLES
     return " ".join(word for word in words[start:] if word != "the")
+
+
+def _in_full(folded: str) -> set[str]:
+    """The words of a name, with "dr" as "doctor"."""
+    return {_SHORT_FORMS.get(word, word) for word in _bare(folded).split()}
 
 
 def nearest(name: str, among: Iterable[str], limit: int = 3) -> list[str]:
@@ -150,7 +159,32 @@ class Index(Mapping[str, T], Generic[T]):
             return exact
         key = fold(name)
         found = self.spellings.get(key) or self.ids.get(key) or self._loose.get(simplified(key))
-        return found or self._by_bare_name.get(_bare(simplified(key)))
+        return found or self._by_bare_name.get(_bare(simplified(key))) or self._addressed(key)
+
+    def _addressed(self, key: str) -> T | None:
+        """The one person whom "Dr. Quill", "Mr. Finch" or "the Captain" can mean.
+
+        It takes a form of address, since a foe called Smuggler is not Smuggler Joe.
+        """
+        words = _in_full(key)
+        if _ADDRESS.isdisjoint([*words, key.partition(" ")[0]]):
+            return None
+        meant = [
+            person
+            for person, own in self._people
+            if words & own and words - own <= (set() if own & _COURTESIES else _COURTESIES)
+        ]
+        return meant[0] if len(meant) == 1 else None
+
+    @cached_property
+    def _people(self) -> list[tuple[T, set[str]]]:
+        """Each with the words of their names, and the noun of each title."""
+        people = []
+        for x in self.values():
+            if hasattr(x, "titles"):
+                nouns = (title.partition(" of ")[0].rpartition(" ")[2] for title in x.titles)
+                people.append((x, _in_full(fold(" ".join((x.name, *x.aliases, *nouns))))))
+        return people
 
     @cached_property
     def _loose(self) -> Mapping[str, T]:
@@ -163,7 +197,9 @@ class Index(Mapping[str, T], Generic[T]):
         """For "the Apothecary", "captain_marrow" and "Quill the Apothecary"."""
         spellings = [*self._loose.items()]
         for key, x in self.spellings.items():
-            spellings += [(f"{key} {fold(title)}", x) for title in getattr(x, "titles", ())]
+            for title in map(fold, getattr(x, "titles", ())):
+                for gap in (" ", ""):  # Chinese has none: 铁匠老周
+                    spellings += [(key + gap + title, x), (title + gap + key, x)]
         return _unambiguous((_bare(key), x) for key, x in spellings)
 
     @cached_property

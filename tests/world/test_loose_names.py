@@ -86,7 +86,32 @@ def test_nothing_is_offered_where_nothing_is_near():
         ("Odo Finch (Chandler)", "Odo Finch"),
         ("the tide clerk.", "Erasmus Neap"),
         ("Queen of Wreckers", "Vesper Crake"),
+        *(
+            (typed, "Doctor Quill")
+            for typed in ("Dr. Quill", "dr quill", "Doc", "Apothecary Quill")
+        ),
+        *((typed, "Captain Marrow") for typed in ("the Captain", "Captain", "Capt. Ilse Marrow")),
+        ("Cap’n Marrow", "Captain Marrow"),
+        ("Mr. Finch", "Odo Finch"),
+        ("Master Brannoch", "Brannoch"),
+        ("the Landlady", "Mother Tansy"),
+        ("the clerk", "Erasmus Neap"),
     ],
 )
 def test_a_name_is_found_however_it_is_dressed(typed, meant):
     assert builtin().npcs.find(typed).name == meant
+
+
+def test_a_form_of_address_finds_one_person_or_nobody():
+    names = "Captain Ash", "Captain Birch", "Mr. Cole", "Warden Dunn", "Smuggler Joe"
+    npcs = Index([*map(Npc, names), Npc("老周", titles=("铁匠",))])
+    found = {
+        "Capt. Ash": names[0],
+        "the Warden": names[3],
+        "Miss Dunn": names[3],
+        "铁匠老周": "老周",
+    }
+    assert {typed: npcs.find(typed).name for typed in found} == found
+    for typed in ("the Captain", "Captain Dunn", "Dr. Ash", "Mrs. Cole", "Smuggler", "Sir", "the"):
+        assert npcs.find(typed) is None, typed
+    assert builtin().items.find("the Captain") is None
