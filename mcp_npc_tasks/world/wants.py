@@ -18,7 +18,7 @@ TRAITS = {
     "giver": ("shop", "bold"),
     "stage": ("near", "next", "cleared", "sparring", "own"),
     "target": ("foe", "near", "many", "strong", "disliked", "sparring"),
-    "item": ("sold", "held", "shown", "rival_sells"),
+    "item": ("sold", "many", "held", "shown", "rival_sells"),
     "npc": ("near", "shop", "liked", "disliked", "ally", "giver"),
 }
 # Each placeholder, with the roles that can fill it.

@@ -289,6 +289,7 @@ def _item(world: World, giver: Npc, reach: Reach, step: Step) -> Part:
     traits = {
         "own_ware": giver.name in keepers,
         "sold": keepers,
+        "many": item.max_count > 1,
         "shown": step.action == SHOW.action,
         "rival_sells": sellers and len(sellers) == len(keepers) and {*sellers} <= {*dislikes},
     }
