@@ -2,7 +2,7 @@
 
 from mcp_npc_tasks.calls.arguments import Arguments
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.progress import up_to_date
+from mcp_npc_tasks.calls.clock import up_to_date
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Doubt, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -42,6 +42,7 @@ def cursor_position(call: Call, prefix: str, cursor: str) -> int:
 
 
 async def calling_player(call: Call) -> Player:
+    """The caller as they stand now. They are read again only after they have changed."""
     player = await load_player(call.tx, call.world, call.options.start, call.caller.player)
     return await up_to_date(call, player) if call.world.changes_with_time else player
 

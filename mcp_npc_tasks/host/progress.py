@@ -35,7 +35,7 @@ from mcp_npc_tasks.quests.rules.terms import MAX_LINES
 from mcp_npc_tasks.quests.service.choosing import ask_which_ending, reward_chosen
 from mcp_npc_tasks.quests.service.closing import complete, named_quest
 from mcp_npc_tasks.quests.service.effects import lose
-from mcp_npc_tasks.quests.service.following import evidence_for, outlook_of
+from mcp_npc_tasks.quests.service.following import evidence_for, outlook_of, stored_open_quests
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.goals import newly_told
 from mcp_npc_tasks.store.declarations import per_player
@@ -171,11 +171,11 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
             call.tell("Leave completed out, and call turn_in_task."),
         )
     await _move_items(call, gained, lost, f"report:{sent.event_id}")
-    player = await note_host(call.tx, player, sent.game_minutes)
-    if sent.game_minutes not in (None, player.game_minutes):
+    minutes = await note_host(call.tx, player, sent.game_minutes)
+    if sent.game_minutes not in (None, minutes):
         reason = call.tell(
             "The clock stays at {game_minutes}. Only load_player takes it back.",
-            game_minutes=player.game_minutes,
+            game_minutes=minutes,
         )
         call.rejected.append(Rejection("game_minutes", "state_conflict", reason))
     await record_event(
@@ -191,7 +191,8 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         if did
         else {},
     )
-    await record(call, player, [*_one_clear_each(did), *cleared])
+    has_endings = any(q.terms.endings for q in await stored_open_quests(call.tx, player.id))
+    await record(call, [*_one_clear_each(did), *cleared])
     for index, task_id in enumerate(sent.completed):
         await _complete(call, EndedArgument(task_id=task_id), f"completed.{index}")
     for index, ended in enumerate(sent.ended):
@@ -201,9 +202,9 @@ async def _apply(call: Call, player: Player, sent: ProgressReport) -> Player:
         quest = await named_quest(call, player, task_id, *STATUSES, field=f"failed.{index}")
         if quest.status in ("active", "void"):
             await lose(call, player, quest, "failed")
-    player = await advance(call, await calling_player(call))
-    if world.has_written:  # all of this may have opened an ending
-        await record(call, player)
+    player = await advance(call)
+    if has_endings:  # all of this may have opened one
+        await record(call)
     return player
 
 

@@ -131,8 +131,9 @@ async def set_player_state(call: Call, sent: PlayerState) -> StateSet:
             **{k: v for k, v in said.items() if v is not None},
             fields=changed,
         )
-        after = await note_story(call, await note_host(call.tx, await calling_player(call)))
-        await record(call, after)
+        await note_host(call.tx, player)
+        after = await note_story(call, await calling_player(call))
+        await record(call)
     return StateSet(
         **said,
         story=newly_told(world, player.reach, after.reach),

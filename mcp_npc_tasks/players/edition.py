@@ -69,7 +69,7 @@ async def in_world(tx: Transaction, world: World) -> WorldTransaction:
     """The same transaction, unless another process has opened an edited world since."""
     if await read_about(tx, EDITION) != edition_of(world):
         raise WorldEditedError
-    return WorldTransaction(tx.connection, tx.writable, world)
+    return WorldTransaction(tx.connection, tx.writable, world, loaded=tx.loaded)
 
 
 @dataclass(frozen=True)

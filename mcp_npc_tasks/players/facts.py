@@ -1,14 +1,15 @@
 """What a player's choices have left behind: facts, the endings reached, and who is gone."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, get_args
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Row, Transaction
 from mcp_npc_tasks.store.declarations import Values, per_player
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import upsert
+from mcp_npc_tasks.store.statements import Statement, literal, matching, upsert
 
 Kind = Literal[
     "fact",  # a named whole number
@@ -41,30 +42,48 @@ facts = sa.Table(
     info=per_player(name=_named),
 )
 _SET = upsert(facts, "value")
+_COUNT = upsert(facts, "value", add=True)
+
+# A long game leaves many facts about wants, and only the making of an offer needs them.
+_of_wants = facts.c.kind.in_([literal(kind) for kind in get_args(Kind) if kind.startswith("want ")])
+_own = sa.select(facts.c.kind, facts.c.name, facts.c.detail, facts.c.value).where(
+    matching(facts, "player")
+)
+STANDING_FACTS = _own.where(~_of_wants)
+_WANT_FACTS = Statement(
+    sa.union_all(
+        _own.where(facts.c.kind == literal("want offered")),
+        *(
+            _own.where(facts.c.kind == literal(kind), matching(facts, "name"))
+            for kind in ("want met", "want declined")
+        ),
+    )
+)
 
 
-@dataclass(frozen=True, slots=True)
 class Facts:
     """One player's rows. `set` changes them here too, so the rest of the call sees the change."""
 
-    player: str
-    rows: dict[tuple[str, str, str], int]  # by kind, name and detail
+    def __init__(self, player: str, rows: Iterable[Row]) -> None:
+        self.player = player
+        self._kinds: defaultdict[str, dict[tuple[str, str], int]] = defaultdict(dict)
+        for row in rows:
+            self._kinds[row["kind"]][row["name"], row["detail"]] = row["value"]
 
     def of(self, kind: Kind) -> dict[str, int]:
         """Those of one kind that are not 0."""
-        return {name: n for (own, name, _), n in self.rows.items() if own == kind and n}
+        return {name: n for (name, _), n in self._kinds[kind].items() if n}
 
     def under(self, kind: Kind, name: str) -> dict[str, int]:
         """Those of one kind and name, by their detail."""
-        return {key[2]: n for key, n in self.rows.items() if key[:2] == (kind, name)}
+        return {detail: n for (own, detail), n in self._kinds[kind].items() if own == name}
 
     @property
     def ended(self) -> dict[str, dict[str, int]]:
         """By written quest and ending: the game minute at which it was last reached."""
         reached: dict[str, dict[str, int]] = {}
-        for (kind, quest, ending), minute in self.rows.items():
-            if kind == "ending":
-                reached.setdefault(quest, {})[ending] = minute
+        for (quest, ending), minute in self._kinds["ending"].items():
+            reached.setdefault(quest, {})[ending] = minute
         return reached
 
     @property
@@ -74,5 +93,14 @@ class Facts:
     async def set(
         self, tx: Transaction, kind: Kind, name: str, value: int, detail: str = ""
     ) -> None:
-        self.rows[kind, name, detail] = value
+        self._kinds[kind][name, detail] = value
         await tx.run(_SET, player=self.player, kind=kind, name=name, detail=detail, value=value)
+
+
+async def load_want_facts(tx: Transaction, player: str, npc: str) -> Facts:
+    """Which wants the player has been offered, and has met or declined for this NPC."""
+    return Facts(player, await tx.all(_WANT_FACTS, player=player, name=npc))
+
+
+async def count_offer(tx: Transaction, player: str, want: str) -> None:
+    await tx.run(_COUNT, player=player, kind="want offered", name=want, detail="", value=1)

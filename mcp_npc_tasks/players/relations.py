@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from mcp_npc_tasks.players import tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import Grants
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Transaction, read_once
 from mcp_npc_tasks.world.model import Npc
 from mcp_npc_tasks.world.settings import MAX_AFFINITY
 
@@ -23,6 +23,7 @@ class Relation:
     day: int = 0  # on which `today` was counted, if any of it was
 
 
+@read_once(tables.relations)
 async def load_relation(tx: Transaction, player: str, npc: Npc, now: int) -> Relation:
     row = await tx.first(tables.RELATION, player=player, npc=npc.name)
     if row is None:

@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, reduce
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
 
 from mcp_npc_tasks.players import ledger, tables
-from mcp_npc_tasks.players.facts import Facts, facts
+from mcp_npc_tasks.players.facts import STANDING_FACTS, Facts, facts
 from mcp_npc_tasks.players.rules import Start, player_account, saved_or_starting
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.steps.registry import kind_of
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Row, Transaction, read_once
 from mcp_npc_tasks.store.statements import Statement, literal, matching
 from mcp_npc_tasks.world.conditions import Standing
 from mcp_npc_tasks.world.model import World
@@ -26,7 +27,7 @@ _LONG_AGO = 2**64
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A player's state as it was loaded. Load it again after their goods have moved."""
+    """A player's state as it was loaded. Load it again after it has changed."""
 
     id: str
     reach: Reach
@@ -95,22 +96,20 @@ _PARTS = Statement(
         _part(_balances, "held", _balances.c.asset, value=_balances.c.amount).where(
             _balances.c.amount > 0
         ),
-        sa.select(facts.c.kind, facts.c.name, facts.c.detail, facts.c.value).where(
-            matching(facts, "player")
-        ),
+        STANDING_FACTS,
     )
 )
 
 
+@read_once(tables.players, _clears, _balances, facts)
 async def load_player(tx: Transaction, world: World, start: Start, player: str) -> Player:
-    parts: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
+    parts: defaultdict[str, list[Row]] = defaultdict(list)
     for part in await tx.all(_PARTS, player=player, account=player_account(player)):
-        parts[part["kind"]].append((part["name"], part["detail"], part["value"]))
+        parts[part["kind"]].append(part)
     row: defaultdict[str, Any] = defaultdict(lambda: None)
-    row |= {name: n if text is None else text for name, text, n in parts.pop("column", ())}
-    clears = {(stage, difficulty): mark for stage, difficulty, mark in parts.pop("clear", ())}
-    held = {name: count for name, _, count in sorted(parts.pop("held", ()))}
-    rest = {(kind, name, detail): n for kind in parts for name, detail, n in parts[kind]}
+    row |= {c["name"]: c["detail"] or c["value"] for c in parts.pop("column", ())}
+    clears = {(c["name"], c["detail"]): c["value"] for c in parts.pop("clear", ())}
+    held = dict(sorted((c["name"], c["value"]) for c in parts.pop("held", ())))
     reach = Reach(
         *saved_or_starting(world, start, row["chapter"], row["level"]),
         world.gates.intersection(stage for stage, _ in clears),
@@ -125,7 +124,7 @@ async def load_player(tx: Transaction, world: World, start: Start, player: str) 
         row["game_minutes"],
         row["earnings"],
         held,
-        Facts(player, rest),
+        Facts(player, chain.from_iterable(parts.values())),
     ).at(world)
 
 
@@ -159,15 +158,15 @@ def _deed_totals(size: int) -> Statement:
     return Statement(sa.union_all(*one_each))
 
 
-async def note_host(tx: Transaction, player: Player, game_minutes: int | None = None) -> Player:
-    """Notes that a game speaks for this player, and its clock, which never runs backwards."""
+async def note_host(tx: Transaction, player: Player, game_minutes: int | None = None) -> int | None:
+    """Notes that a game speaks for this player. Returns its clock, which never runs backwards."""
     minutes = max((m for m in (player.game_minutes, game_minutes) if m is not None), default=None)
     if not player.hosted or minutes != player.game_minutes:
         await tx.run(tables.SET_HOSTED, player=player.id, hosted=1, game_minutes=minutes)
-    return replace(player, hosted=True, game_minutes=minutes)
+    return minutes
 
 
-async def store_done(tx: Transaction, world: World, player: Player, done: Iterable[Step]) -> Player:
+async def store_done(tx: Transaction, player: Player, done: Iterable[Step]) -> None:
     """Stores clears and deeds, given in the world's exact names."""
     new = reduce(Evidence.after, done, Evidence(player.clears))
     for (action, target), total in new.deeds.items():
@@ -176,5 +175,3 @@ async def store_done(tx: Transaction, world: World, player: Player, done: Iterab
         await tx.run(
             tables.SET_CLEAR, player=player.id, stage=stage, difficulty=difficulty, mark=mark
         )
-    gates = world.gates.intersection(stage for stage, _ in new.clears)
-    return replace(player, reach=replace(player.reach, cleared=gates), clears=new.clears)

@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import anyio
 import sqlalchemy as sa
@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.store.statements import Statement, insert_many
 
+P = ParamSpec("P")
 T = TypeVar("T")
 LOCK_WAIT_SECONDS = 10.0
 _BATCHES = (50, 7, 1)  # rows to a statement: few sizes, since each is compiled
@@ -45,11 +46,18 @@ class Connection(Protocol):
 class Transaction:
     connection: Connection
     writable: bool
+    # What `read_once` has loaded: by the tables that it came from, and then by the request.
+    loaded: dict[frozenset[sa.Table], dict[object, Any]] = field(default_factory=dict, kw_only=True)
 
     async def all(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        if statement.writes:
-            self.require_write()
-        return await self.connection.fetch(statement, values)
+        if not statement.writes:
+            return await self.connection.fetch(statement, values)
+        self.require_write()
+        rows = await self.connection.fetch(statement, values)
+        for tables, results in self.loaded.items():
+            if statement.table is None or statement.table in tables:
+                results.clear()
+        return rows
 
     async def first(self, statement: Statement, /, **values: Any) -> Row | None:
         rows = await self.all(statement, **values)
@@ -69,10 +77,31 @@ class Transaction:
         """
         self.require_write()
         await self.connection.lock(name)
+        self.loaded.clear()  # whoever held it may have changed anything
 
     def require_write(self) -> None:
         if not self.writable:
             raise NeedsWriteError
+
+
+Loader = Callable[Concatenate[Transaction, P], Awaitable[T]]
+
+
+def read_once(*tables: sa.Table) -> Callable[[Loader[P, T]], Loader[P, T]]:
+    """Runs a loader once in a transaction, and again only after a write to one of its tables."""
+    sources = frozenset(tables)
+
+    def decorate(load: Loader[P, T]) -> Loader[P, T]:
+        async def loaded(tx: Transaction, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            results, request = tx.loaded.setdefault(sources, {}), (load, *args, *kwargs.items())
+            if request not in results:
+                results[request] = await load(tx, *args, **kwargs)
+            result: T = results[request]
+            return result
+
+        return loaded
+
+    return decorate
 
 
 async def insert_rows(tx: Transaction, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -27,6 +27,7 @@ class Statement:
         self._clause = clause
         self._compiled: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
         self.writes = not isinstance(clause, sa.Select | sa.CompoundSelect)
+        self.table: sa.Table | None = None  # the one that it changes, known once it has run
 
     def bind(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, list[Any]]:
         """The SQL and its arguments in order. Values that it has no parameter for are ignored."""
@@ -39,6 +40,7 @@ class Statement:
         clause = self._clause if isinstance(self._clause, ClauseElement) else self._clause(dialect)
         compiled = clause.compile(dialect=dialect)
         assert isinstance(compiled, SQLCompiler)
+        self.table = getattr(clause, "table", None)
         for parameter, name in compiled.bind_names.items():
             if parameter.expanding or parameter.literal_execute:
                 raise TypeError(

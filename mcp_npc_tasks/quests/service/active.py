@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.replies import QuestProgress
-from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import tell
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.records import Quest
-from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.effects import lose
 from mcp_npc_tasks.quests.service.following import (
     count_toward,
@@ -19,20 +17,19 @@ from mcp_npc_tasks.quests.service.following import (
     is_late,
     stored_open_quests,
 )
-from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.world.step import Step
 
 
-async def open_quests(call: Call, player: Player) -> list[Quest]:
+async def open_quests(call: Call, player: Player) -> Sequence[Quest]:
     """The player's active and void quests, newest first. Any whose time has run out expires."""
-    quests = await stored_open_quests(call, player)
+    quests = await stored_open_quests(call.tx, player.id)
     late = [quest for quest in quests if await is_late(call, player, quest)]
     for quest in late:
         await lose(call, player, quest, "expired")
         title = json.dumps(quest.terms.title, ensure_ascii=False)
         text = call.say("Time ran out for {title}.", title=title)
         await tell(call.tx, call.now, player_account(player.id), quest.reference, text)
-    return await stored_open_quests(call, player) if late else quests
+    return await stored_open_quests(call.tx, player.id)
 
 
 async def follow(
@@ -41,11 +38,6 @@ async def follow(
     """Counts clears and deeds that are about to be stored. Returns the quests that moved."""
     if not (quests := await open_quests(call, player)):
         return []
-    if any(_may_want_goods(quest.terms) for quest in quests):
-        player = replace(player, held=await ledger.holdings(call.tx, player_account(player.id)))
+    player = await calling_player(call)  # a quest that has just expired may have paid
     evidence = await evidence_for(call, player, quests)
     return (await count_toward(call, player, quests, evidence, done, at_once=at_once))[1]
-
-
-def _may_want_goods(terms: Terms) -> bool:
-    return bool(terms.endings or terms.steps_to(HAND_IN.action) or terms.steps_to(SHOW.action))

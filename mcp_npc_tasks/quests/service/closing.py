@@ -52,7 +52,7 @@ async def turn_in_task(call: Call, sent: TurnIn) -> Completed:
         chosen = reward_chosen(call, ending, sent.choice)
         journey = await _go_to_receiver(call, player, quest, ending.receiver)
         quest = await complete(call, player, quest, ending, chosen)
-        await record(call, await calling_player(call))
+        await record(call)
     outcome = json.loads(quest.outcome or "{}")
     settlement = _settlement(call, quest, [ItemLine(**line) for line in outcome.pop("chosen", ())])
     [reached] = endings_of(quest.terms)

@@ -10,6 +10,7 @@ from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.facts import count_offer
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import Cancel, NewDraft, Update
 from mcp_npc_tasks.quests.formats import (
@@ -48,9 +49,10 @@ from mcp_npc_tasks.quests.service.meeting import (
     require_shown,
     require_type,
     situation_of,
+    with_past,
 )
 from mcp_npc_tasks.quests.service.publishing import add_draft, add_version
-from mcp_npc_tasks.quests.service.wanting import note_declined, note_offered, with_reason
+from mcp_npc_tasks.quests.service.wanting import note_declined, with_reason
 from mcp_npc_tasks.quests.service.written import (
     first_version,
     haggled,
@@ -80,7 +82,8 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
             call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
         )
         version = with_reason(situation, version)
-        await note_offered(call, meeting.player, version.terms)
+        if want := version.terms.want_id:
+            await count_offer(call.tx, meeting.player.id, want)
     pair = {"player": call.caller.player, "npc": giver}
     replaced = await call.tx.first(tables.REPLACE_PENDING, **pair)
     draft = await add_draft(call, meeting.player, giver, situation.affinity, version)
@@ -117,7 +120,8 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
         return DraftUpdated(**dict(draft_view(world, draft, [unchanged])), next=after_offer(world))
     if not changes_left(world, draft):
         raise _bargaining_is_over(call, draft)
-    situation = situation_of(await meet(call, await calling_player(call), giver), draft)
+    meeting = await meet(call, await calling_player(call), giver)
+    situation = situation_of(meeting, draft)
 
     def as_arguments(terms: Terms) -> Fields:
         changes = update_arguments(world, current, terms, named)
@@ -132,11 +136,11 @@ async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:
     except Refusal as refusal:  # the card goes on showing the offer that stands
         refusal.details["pending_draft"] = draft_view(world, draft)
         raise
-    if not current.is_written:
-        # A raise leaves the reason as it was said. Other work needs a reason that is true of it.
-        kept = replace(version, terms=replace(version.terms, source=current.source))
-        is_same = _work_in(current) == _work_in(version.terms)
-        version = kept if is_same else with_reason(situation, version)
+    # A raise leaves the reason as it was said. Other work needs a reason that is true of it.
+    if current.is_written or _work_in(current) == _work_in(version.terms):
+        version = replace(version, terms=replace(version.terms, source=current.source))
+    else:
+        version = with_reason(situation_of(await with_past(call, meeting), draft), version)
     draft = await add_version(call, draft, version)
     await _record_version(call, draft)
     if current.is_written:
@@ -167,7 +171,7 @@ async def cancel_agent_task(call: Call, sent: Cancel) -> Cancelled:
         if terms.source and terms.is_written:
             await player.facts.set(call.tx, "declined", terms.source.id, 1)
             loss = {"says": terms.source.declined or None}
-            if await is_on_offer(call, player, draft, await stored_open_quests(call, player)):
+            if await is_on_offer(call, player, draft, await stored_open_quests(call.tx, player.id)):
                 loss |= await suffer(call, player, draft.reference, draft.npc, terms, "declined")
         else:
             await note_declined(call, player, draft.npc, terms)

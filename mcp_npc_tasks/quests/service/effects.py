@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.progress import advance, minute_now
+from mcp_npc_tasks.calls.clock import minute_now
+from mcp_npc_tasks.calls.progress import advance
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import COMPLETED, record_event
 from mcp_npc_tasks.players.relations import load_relation, shift_affinity
@@ -92,12 +92,12 @@ async def reach(
             call.tx, "ending", terms.written_id, await minute_now(call, player), ending.id
         )
     await _shift_affinities(call, player, ending.affinity, reference)
-    risen = await advance(call, await calling_player(call))
+    risen = await advance(call)
     news = milestones(player.reach, risen.reach)
     news["story"] = newly_told(world, player.reach, risen.reach)
     if ending.next:
         standing = replace(
-            risen.standing(), active=written_among(await stored_open_quests(call, player))
+            risen.standing(), active=written_among(await stored_open_quests(call.tx, player.id))
         )
         if following := world.written.begun_by(ending, standing):
             quest = await begin_written(call, risen, following)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, chain, zip_longest
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.progress import clock_of, game_minutes
+from mcp_npc_tasks.calls.clock import clock_of, game_minutes
 from mcp_npc_tasks.calls.replies import QuestProgress
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.service import Player, load_evidence
@@ -16,6 +16,7 @@ from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.rules.tracking import Tracking, as_asked, holds_object, tracked, way_to
 from mcp_npc_tasks.quests.service.written import endings_open_in
 from mcp_npc_tasks.quests.views import objective_view
+from mcp_npc_tasks.store.database import Transaction, read_once
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.world.step import Evidence, Step
 
@@ -29,9 +30,10 @@ async def quests_with_status(call: Call, status: str, limit: int = LARGEST_INTEG
     return [quest_from(row) for row in rows]
 
 
-async def stored_open_quests(call: Call, player: Player) -> list[Quest]:
+@read_once(tables.quests)
+async def stored_open_quests(tx: Transaction, player: str) -> Sequence[Quest]:
     """Newest first, and some may be late."""
-    return [*map(quest_from, await call.tx.all(tables.OPEN_QUESTS, player=player.id))]
+    return [*map(quest_from, await tx.all(tables.OPEN_QUESTS, player=player))]
 
 
 async def is_late(call: Call, player: Player, quest: Quest) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.clock import clock_of
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
 from mcp_npc_tasks.calls.pay import earnings_of, other_promises
-from mcp_npc_tasks.calls.progress import clock_of, walks
+from mcp_npc_tasks.calls.progress import walks
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -40,11 +41,9 @@ class Meeting:
     quests: Sequence[Quest]  # the player's open ones
 
 
-async def meet(
-    call: Call, player: Player, npc: Npc, quests: Sequence[Quest] | None = None
-) -> Meeting:
-    """`quests` are the player's open ones, if the caller has loaded them."""
-    quests = await open_quests(call, player) if quests is None else quests
+async def meet(call: Call, player: Player, npc: Npc) -> Meeting:
+    """Enough to judge terms. To choose a want, go on with `with_past`."""
+    quests = await open_quests(call, player)
     relation = await load_relation(call.tx, player.id, npc, call.now)
     priced = [quest for quest in quests if not quest.terms.is_written]
     active = [quest for quest in quests if quest.is_active]
@@ -63,11 +62,16 @@ async def meet(
         objects=frozenset(fold(q.terms.quest_object.name) for q in quests if q.terms.quest_object),
         clock=clock_of(call, player),
         walks=walks(call),
-        past=await past_with(call, player, npc, active, relation),
     )
     sulk = 60 * call.world.settings.bargaining.refusal_minutes
     refused = relation.refused_at is not None and call.now < relation.refused_at + sulk
     return Meeting(player, relation, situation, refused, quests)
+
+
+async def with_past(call: Call, meeting: Meeting) -> Meeting:
+    situation = meeting.situation
+    past = await past_with(call, meeting.player, situation.giver, meeting.quests, meeting.relation)
+    return replace(meeting, situation=replace(situation, past=past))
 
 
 async def _claims(call: Call, player: Player, quests: Sequence[Quest]) -> Claims:
@@ -101,7 +105,7 @@ async def judge_promise(call: Call, player: Player, promise: Promise) -> Violati
 
 async def meet_current_npc(call: Call) -> Meeting:
     player = await calling_player(call)
-    return await meet(call, player, npc_in_conversation(call, player))
+    return await with_past(call, await meet(call, player, npc_in_conversation(call, player)))
 
 
 def refuse_type(situation: Situation, reason: Violation, *others: Violation) -> Refusal:

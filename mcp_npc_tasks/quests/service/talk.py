@@ -44,7 +44,7 @@ from mcp_npc_tasks.quests.rules.terms import Terms, takes_in
 from mcp_npc_tasks.quests.rules.tracking import can_betray
 from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.following import count_toward, evidence_for, outlook_of
-from mcp_npc_tasks.quests.service.meeting import Meeting, meet, require_npc, situation_of
+from mcp_npc_tasks.quests.service.meeting import Meeting, meet, require_npc, situation_of, with_past
 from mcp_npc_tasks.quests.service.memory import notes_on, secrets_of
 from mcp_npc_tasks.quests.service.wanting import news_for
 from mcp_npc_tasks.quests.service.written import on_offer
@@ -86,7 +86,7 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
     quests, talk = await open_quests(call, player), Step(TALK.action, npc.name)
     evidence = await evidence_for(call, player, quests)
     quests, _ = await count_toward(call, player, quests, evidence, [talk])
-    await store_done(call.tx, world, player, [talk])
+    await store_done(call.tx, player, [talk])
     conversation = await _conversation(call, player, npc, sent.topic, quests, evidence.after(talk))
     return conversation.model_copy(update={"journey": journey})
 
@@ -101,7 +101,7 @@ async def conversation_with(call: Call, player: Player, npc: Npc, topic: str = "
 async def _conversation(
     call: Call, player: Player, npc: Npc, topic: str, quests: Sequence[Quest], evidence: Evidence
 ) -> Conversation:
-    world, meeting = call.world, await meet(call, player, npc, quests)
+    world, meeting = call.world, await with_past(call, await meet(call, player, npc))
     pending = drafts_from(await call.tx.all(tables.PENDING_DRAFT, player=player.id, npc=npc.name))
     ready, objects = await _ready_here(call, player, npc, quests, evidence)
     offers, declined = await on_offer(call, player, npc.name, quests), player.facts.of("declined")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.progress import minute_now
+from mcp_npc_tasks.calls.clock import minute_now
+from mcp_npc_tasks.players.facts import load_want_facts
 from mcp_npc_tasks.players.relations import Relation
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests import tables
@@ -28,19 +29,18 @@ async def past_with(
 ) -> Past:
     """It reads the clock only while a want may be resting, and else what conditions test."""
     world, wants = call.world, wants_of(call.world, npc)
-    closed = {quest.terms.want_id for quest in quests if quest.npc == npc.name}
-    if done := player.facts.under("want met", npc.name):
+    facts = await load_want_facts(call.tx, player.id, npc.name)
+    closed = {q.terms.want_id for q in quests if q.is_active and q.npc == npc.name}
+    if done := facts.under("want met", npc.name):
         now = await minute_now(call, player)
         closed |= {id for id in done.keys() & wants if 0 <= now - done[id] < wants[id].repeat}
     if tests := _conditions(world, npc):
-        standing = await standing_with(
-            call, player, npc.name, [*tests.values()], affinity=relation.affinity
-        )
+        standing = await standing_with(call, player, npc.name, [*tests.values()])
         closed |= {id for id, condition in tests.items() if not condition.holds(standing)}
     return Past(
-        player.facts.of("want offered"),
+        facts.of("want offered"),
         frozenset(id for id in closed & wants.keys() if wants[id].types),
-        frozenset(player.facts.under("want declined", npc.name).values()),
+        frozenset(facts.under("want declined", npc.name).values()),
         frozenset(stage for stage, _ in player.clears),
         relation.drafts_made,
     )
@@ -55,12 +55,6 @@ def _conditions(world: World, npc: Npc) -> Mapping[str, Condition]:
 def with_reason(situation: Situation, version: Version) -> Version:
     found = want_behind(situation, version.terms)
     return replace(version, terms=replace(version.terms, source=found[1] if found else None))
-
-
-async def note_offered(call: Call, player: Player, terms: Terms) -> None:
-    if id := terms.want_id:
-        times = player.facts.of("want offered").get(id, 0)
-        await player.facts.set(call.tx, "want offered", id, times + 1)
 
 
 async def note_declined(call: Call, player: Player, npc: str, terms: Terms) -> None:

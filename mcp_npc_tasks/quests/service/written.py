@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import floor
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.progress import minute_now
+from mcp_npc_tasks.calls.clock import minute_now
 from mcp_npc_tasks.calls.replies import Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.relations import load_relation
@@ -36,7 +36,6 @@ async def standing_with(
     conditions: Sequence[Condition],
     *,
     timed: bool = False,
-    affinity: int | None = None,
 ) -> Standing:
     """Where the player stands with an NPC. It reads only what these conditions test."""
     tested = {clause.key for own in conditions for clause in (*own.when, *own.unless)}
@@ -45,9 +44,8 @@ async def standing_with(
     ) and player.facts.ended
     standing = player.standing(await minute_now(call, player) if needs_clock else 0)
     if "affinity" in tested and (known := call.world.npcs.get(npc)):
-        if affinity is None:
-            affinity = (await load_relation(call.tx, player.id, known, call.now)).affinity
-        standing = replace(standing, affinity=affinity)
+        relation = await load_relation(call.tx, player.id, known, call.now)
+        standing = replace(standing, affinity=relation.affinity)
     if "quests" in tested:
         most = max(clause.figure for own in conditions for clause in own.clauses("quests"))
         limit = most + _TALK_QUESTS_PASSED

@@ -13,7 +13,7 @@ from mcp_npc_tasks.players.display_names import names_of
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.rules import saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
-from mcp_npc_tasks.store.database import Row
+from mcp_npc_tasks.store.database import Row, Transaction, read_once
 from mcp_npc_tasks.tabletop import tables
 from mcp_npc_tasks.tabletop.rules.dice import Dice
 from mcp_npc_tasks.tabletop.rules.roster import Roster, SheetChanges, player_sheet
@@ -72,20 +72,20 @@ async def lock_campaign(call: Call, id: str) -> None:
     await call.tx.lock(f"campaign:{id}")
 
 
-async def _stored(call: Call) -> Sequence[Row]:
-    player = call.caller.player
-    return await call.tx.all(tables.CAMPAIGN_OF_PLAYER, player=player, own=own_campaign(player))
+@read_once(tables.campaigns, tables.seats)
+async def _stored(tx: Transaction, player: str) -> Sequence[Row]:
+    return await tx.all(tables.CAMPAIGN_OF_PLAYER, player=player, own=own_campaign(player))
 
 
 async def open_campaign(call: Call) -> Campaign:
     """Loads the caller's campaign, or begins it. In a write, it stays locked."""
-    rules, rows = call.world.ruleset, await _stored(call)
+    rules, rows = call.world.ruleset, await _stored(call.tx, call.caller.player)
     assert rules is not None  # or the toolset would not be offered
     id = rows[0]["here"]
     # A player's own campaign is under the player's lock, which a write already holds.
     if call.tx.writable and id.startswith(SHARED):
         await lock_campaign(call, id)
-        rows = await _stored(call)
+        rows = await _stored(call.tx, call.caller.player)
     seats = {row["player"]: row["sheet"] for row in rows if row["player"]}
     names = await names_of(call.tx, seats) if id.startswith(SHARED) else {}
     players = {
@@ -102,7 +102,7 @@ async def open_campaign(call: Call) -> Campaign:
 async def game_minutes(call: Call) -> tuple[int, str]:
     """The clock of the caller's campaign, as it was last saved, and that campaign's id."""
     assert call.world.ruleset is not None
-    row = (await _stored(call))[0]
+    row = (await _stored(call.tx, call.caller.player))[0]
     start = call.world.ruleset.start
     return _scenes().validate_json(row["scene"]).minutes if row["id"] else start, row["here"]
 

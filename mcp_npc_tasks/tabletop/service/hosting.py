@@ -6,7 +6,6 @@ from typing import Any
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -48,9 +47,9 @@ async def seat_player(call: Call, sent: Seating) -> Seated:
         )
     if new != old:
         # Deadlines read the old table's clock, and run on from the new one's.
-        seated, _ = await record(call, await calling_player(call))
+        await record(call)
         await call.tx.run(tables.SET_SEAT, player=player, campaign=new)
-        await record(call, seated)
+        await record(call)
         await record_event(call.tx, call.now, "player_seated", player, table=name or None)
     return Seated(table=name or None, roster=sorted(roster), next=call.tell("Saved."))
 

@@ -195,7 +195,7 @@ async def settle_purchase(call: Call, sent: Settlement) -> Settled:
             journey = await go_and_meet(call, campaign, player, sellers[0].name)
         purchase = await _carry_out(call, purchase, state)
         await _forget_limit(call, campaign, purchase)
-        await record(call, player)
+        await record(call)
     terms = purchase.terms
     return Settled(
         **dict(purchase_view(call, purchase)),

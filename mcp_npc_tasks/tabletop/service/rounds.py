@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar, get_args
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.lookups import calling_player
 from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Doubt, Refusal, Rejection, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
@@ -64,7 +63,7 @@ async def dice_checks(call: Call, sent: DiceChecks) -> Round:
     # The checks were fixed above and nothing since can sway a die, so one save covers it all.
     checks = await roll_and_save(call, campaign, plans)
     if minutes:
-        await record(call, await calling_player(call))
+        await record(call)
     reply = Round(
         checks=checks or None,
         stake=await settle(call, stake, checks[stake.index]) if stake else None,

@@ -123,7 +123,7 @@ async def haggle_in_shop(call: Call, sent: Haggle) -> Haggled:
     [roll] = await roll_and_save(call, campaign, plans)
     campaign.scene = replace(campaign.scene, haggles={**campaign.scene.haggles, key: roll.success})
     await save_campaign(call, campaign)
-    await record(call, player)
+    await record(call)
     return Haggled(
         **dict(await shop_view(call, campaign, player, npc)),
         check=roll,
@@ -180,7 +180,7 @@ async def sell_items(call: Call, sent: Sale) -> Sold:
     await ledger.move(tx, purse, ledger.WORLD, goods, _SALE, call.now)
     await ledger.move(tx, ledger.WORLD, purse, [ItemLine(gold, offer.total)], _SALE, call.now)
     await record_event(tx, call.now, "items_sold", player.id, npc=npc, sold=goods, paid=offer.total)
-    await record(call, player)
+    await record(call)
     done = tell("It is sold, and the money is in the purse.")
     return offer.model_copy(update={"state": "sold", "journey": journey, "next": done})
 

@@ -88,9 +88,8 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     events = await spend_time(call, campaign, minutes)
     await save_campaign(call, campaign)
     # Last, so that quests see the loot, and a deadline that passed during the attempt.
-    after, moved = await record(call, player, done, at_once=True)
-    if roll.success:
-        after = await advance(call, await calling_player(call))
+    moved = await record(call, done, at_once=True)
+    after = await advance(call) if roll.success else player
     story = newly_told(world, player.reach, after.reach)
     return Attempted(
         stage_name=stage.name,

@@ -85,7 +85,7 @@ async def settle(call: Call, stake: Stake, roll: RollView) -> StakeView:
     await player.facts.set(call.tx, "staked", about.name, today(call, player) + 1)
     if isinstance(about, Target):
         deed = deed_at_stake(world, about) if roll.success else None
-        _, moved = await record(call, player, [deed] if deed else [])
+        moved = await record(call, [deed] if deed else [])
         return StakeView(name=about.name, won=roll.success, quests=moved or None)
     relation = await load_relation(call.tx, player.id, about, call.now)
     points = world.settings.stakes.affinity
