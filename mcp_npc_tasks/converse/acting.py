@@ -1,14 +1,13 @@
 """Doing what the player chose, through the tools that a model would use."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from mcp_npc_tasks.calls.composition import Json
 from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.rules.buttons import (
     Act,
-    Closing,
     Press,
     closings,
     label,
@@ -19,23 +18,18 @@ from mcp_npc_tasks.converse.rules.buttons import (
 from mcp_npc_tasks.converse.rules.meeting import Meeting, room_to_haggle
 from mcp_npc_tasks.converse.rules.outcome import (
     Outcome,
-    betrayed_line,
     changed_offer,
     not_done,
     outcome_of,
-    paying,
     reminding,
     standing_offer,
     still_to_do,
 )
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.quests import negotiating
-from mcp_npc_tasks.quests.rules.endings import BETRAYED, betrayal, lines_of
-from mcp_npc_tasks.quests.rules.terms import Terms
+from mcp_npc_tasks.quests.rules.endings import BETRAYED
 from mcp_npc_tasks.readers.lines import Moment, StockLine, default_line, stock_line
-from mcp_npc_tasks.steps.items import HAND_IN
-from mcp_npc_tasks.world.model import ItemLine, Npc, World
-from mcp_npc_tasks.world.step import Step
+from mcp_npc_tasks.world.model import Npc, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +168,8 @@ async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcom
     meant = [way for way in ways if way.fits(press)]
     # A choice between endings is never made for the player, even if only one is ready.
     if len(meant) == 1 and (press.seal or len(meeting.endings_here(meant[0].quest)) == 1):
-        return await _close(dealings, meant[0])
+        [way] = meant
+        return await _close(dealings, way.quest["task_id"], way.ending.get("ending"), way.number)
     if press.seal:
         message = say("That job cannot be turned in now.")
         return not_done(Moment.NOT_DONE, "state_conflict", message)
@@ -195,24 +190,13 @@ async def _turn_in(dealings: Dealings, meeting: Meeting, press: Press) -> Outcom
     return not_done(Moment.DONE, "needs_clarification", question)
 
 
-async def _close(dealings: Dealings, way: Closing) -> Outcome:
-    world, quest = dealings.world, way.quest
-    named = {"ending": way.ending.get("ending"), "choice": str(way.number or "")}
-    ended = {"task_id": quest["task_id"]} | {key: own for key, own in named.items() if own}
-    if world.keeps_journal:
-        return _result(dealings, await dealings.send("turn_in_task", ended), Moment.NOT_DONE)
-    goods = [
-        {"item_name": each["name"], "count": each["need"]}
-        for each in way.objectives
-        if each["kind"] == HAND_IN.action
-    ]
-    rewards = [*way.ending["rewards"], *way.taken]
-    hand_in = ended | {"title": quest["title"], "items": goods, "rewards": rewards}
-    written = world.written.quests.get(quest.get("quest", ""))
-    ending = written and written.endings.get(way.ending["ending"])
-    return Outcome(
-        Moment.DONE, paying(world, rewards), hand_in=hand_in, line=ending.says if ending else ""
-    )
+async def _close(dealings: Dealings, task_id: str, ending: str | None, reward: int = 0) -> Outcome:
+    """Turns the quest in or, where the game keeps the journal, names what the game is to report."""
+    named = {"task_id": task_id, "ending": ending, "choice": str(reward or "")}
+    ended = {key: own for key, own in named.items() if own}
+    if not dealings.world.keeps_journal:
+        return Outcome(Moment.DONE, hand_in=ended)
+    return _result(dealings, await dealings.send("turn_in_task", ended), Moment.NOT_DONE)
 
 
 async def _act_on_quest(dealings: Dealings, meeting: Meeting, press: Press) -> Outcome:
@@ -222,19 +206,8 @@ async def _act_on_quest(dealings: Dealings, meeting: Meeting, press: Press) -> O
         message = world.say("I don't know which job you mean.")
         return not_done(Moment.NOT_DONE, "state_conflict", message)
     [quest] = meant
-    named = {"task_id": quest["task_id"]}
     if press.act is Act.REMIND:
         return reminding(world, quest)
-    if press.act is Act.GIVE_UP:
-        return _result(dealings, await dealings.send("abandon_task", named))
-    named["ending"] = BETRAYED
-    if world.keeps_journal:
-        return _result(dealings, await dealings.send("turn_in_task", named))
-    goods = (each for each in quest["objectives"] if each["kind"] == HAND_IN.action)
-    steps = tuple(Step(each["kind"], each["name"], each["need"]) for each in goods)
-    terms = Terms("", rewards=tuple(ItemLine(**line) for line in quest["rewards"]), steps=steps)
-    ending = betrayal(world, terms, quest["giver"], meeting.npc.name, quest["ready"])
-    rewards = [asdict(line) for line in lines_of(ending.rewards)]
-    about = {"npc": meeting.npc.name, "title": quest["title"], "items": [], "rewards": rewards}
-    line = betrayed_line(world, quest["giver"])
-    return Outcome(Moment.DONE, paying(world, rewards), hand_in=named | about, line=line)
+    if press.act is Act.BETRAY:
+        return await _close(dealings, quest["task_id"], BETRAYED)
+    return _result(dealings, await dealings.send("abandon_task", {"task_id": quest["task_id"]}))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated, Literal, Protocol
 from zlib import crc32
@@ -21,17 +21,23 @@ from mcp_npc_tasks.converse.dealings import Dealings
 from mcp_npc_tasks.converse.ordering import Shown, in_order, shown_offers
 from mcp_npc_tasks.converse.rules.buttons import Act, Choice, Press, choices, label, read_press
 from mcp_npc_tasks.converse.rules.meeting import Exchange, Meeting
-from mcp_npc_tasks.converse.rules.outcome import Outcome, as_event, chatting, joined, outcome_of
+from mcp_npc_tasks.converse.rules.outcome import (
+    Outcome,
+    as_event,
+    betrayed_line,
+    chatting,
+    joined,
+    outcome_of,
+    paying,
+)
 from mcp_npc_tasks.converse.rules.telling import Telling, telling
+from mcp_npc_tasks.quests.rules.endings import BETRAYED, as_ended
+from mcp_npc_tasks.quests.service.choosing import ending_chosen, reward_chosen
+from mcp_npc_tasks.quests.service.closing import named_quest
+from mcp_npc_tasks.quests.service.following import evidence_for, outlook_of
 from mcp_npc_tasks.quests.service.talk import conversation_with
 from mcp_npc_tasks.quests.service.written import standing_with
-from mcp_npc_tasks.readers.lines import (
-    EVERYONE,
-    Moment,
-    Occasion,
-    read_lines,
-    stock_line,
-)
+from mcp_npc_tasks.readers.lines import EVERYONE, Moment, Occasion, read_lines, stock_line
 from mcp_npc_tasks.store.database import StorageError
 from mcp_npc_tasks.world.model import MAX_NAME_LENGTH, Npc, World
 
@@ -118,6 +124,8 @@ async def converse(voice: Voice | None, composition: Composition, said: Said) ->
         try:
             meeting = replace(await dealings.meet(), seen=_seen(said, start, on_arrival))
             outcome, line = await _take_turn(voice, dealings, meeting, start, press, text)
+            if outcome.hand_in:
+                outcome = await composition.read(partial(_as_promised, outcome.hand_in))
             if dealings.happened or outcome.refused:
                 meeting = await dealings.look(await composition.read(partial(_talk, start.npc)))
             told = await composition.read(partial(_telling, meeting, outcome))
@@ -181,6 +189,20 @@ async def _talk(npc: Npc, call: Call) -> Json:
     """What talk_to_npc would reply now. One turn is one talk, so it is not called again."""
     reply = await conversation_with(call, await calling_player(call), npc)
     return reply.model_dump(mode="json", exclude_none=True)
+
+
+async def _as_promised(ended: Json, call: Call) -> Outcome:
+    """What the game is to take and pay: the stored terms, as turn_in_task would settle them."""
+    player = await calling_player(call)
+    quest = await named_quest(call, player, ended["task_id"])
+    outlook = await outlook_of(call, player, quest, await evidence_for(call, player, [quest]))
+    ending = ending_chosen(call, player, quest, outlook, ended.get("ending", ""))
+    terms, line = as_ended(quest.terms, ending), ending.says
+    if ending.id == BETRAYED and not terms.is_written:
+        ended, line = ended | {"npc": ending.receiver}, betrayed_line(call.world, quest.npc)
+    rewards = [*map(asdict, terms.rewards + reward_chosen(call, ending, ended.get("choice", "")))]
+    goods = {"title": terms.title, "items": [*map(asdict, terms.handed_in)], "rewards": rewards}
+    return Outcome(Moment.DONE, paying(call.world, rewards), hand_in=ended | goods, line=line)
 
 
 async def _take_turn(

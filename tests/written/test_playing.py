@@ -228,6 +228,19 @@ async def test_a_game_that_keeps_the_journal_reports_the_ending_and_the_reward(s
         )
 
 
+async def test_a_game_that_keeps_the_journal_hears_the_ending_as_promised(sqlite_db, tmp_path):
+    world = edited(tmp_path, "world.toml", 'id = "shapes"', 'id = "shapes"\njournal = "game"')
+    async with village(sqlite_db, world) as game:
+        await take(game, "Mara", "ring")
+        await report(game, "1", did=did("search", "Weir"))
+    quests = world.folder / "quests.toml"
+    quests.write_text(quests.read_text("utf-8").replace("By the weir. Of", "Where? Of"), "utf-8")
+    async with village(sqlite_db, load_world(world.folder)) as game:
+        answer = await game.acting(npc="Tobb").ok("converse", choice="turn_in")
+        assert answer["speech"].startswith("By the weir. Of course it was.")
+        assert answer["hand_in"]["rewards"] == lines(gold=80)
+
+
 async def test_an_object_is_one_thing_and_giving_it_away_is_a_betrayal(db):
     async with village(db) as game:
         reeve, rook = game.acting(npc="Reeve"), game.acting(npc="Rook")
