@@ -10,9 +10,10 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from mcp_npc_tasks.apps.dashboard import app, negotiations
+from mcp_npc_tasks.apps.dashboard import app, negotiations, search
 from mcp_npc_tasks.engine import call_log
 from mcp_npc_tasks.language import Language
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.tabletop.tables import CAMPAIGNS
 from mcp_npc_tasks.world.load import load_world
 from tests.dashboard import crowd, markup
@@ -153,6 +154,26 @@ async def test_a_quest_that_a_load_brings_back_is_found(sqlite_db):
         assert not cards(await get(http, "/search", q="lost"), "quest")
         await game.host.ok("load_player", save=saved)
         assert list(cards(await get(http, "/search", q="lost"), "quest")) == ["quest-1"]
+
+
+async def test_a_search_does_not_look_through_confirmed_drafts_again(sqlite_db, monkeypatch):
+    world, starts, fetch_all = harrow(), [], Transaction.all
+
+    async def watched(tx, statement, **values):
+        if statement is search._SOURCES["drafts"].later:
+            starts.append(values["after"])
+        return await fetch_all(tx, statement, **values)
+
+    monkeypatch.setattr(Transaction, "all", watched)
+    monkeypatch.setattr(search, "_OVERLAP", 1)
+    async with play(sqlite_db, world, npc="Captain") as game, browsing(world, sqlite_db) as http:
+        for number in range(4):
+            await publish_as(game.acting(player=f"p{number}"), "Other", step("use", "Well"))
+        await get(http, "/search", q="other")
+        starts.clear()
+        await game.ok("draft_agent_task", **tale(step("use", "Well"), title="Late"))
+        assert cards(await get(http, "/search", q="late"), "negotiation")
+        assert min(starts) == 3
 
 
 async def test_calls_are_sorted_into_negotiations_and_bare_talk_is_none(db, monkeypatch):

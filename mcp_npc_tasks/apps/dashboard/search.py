@@ -45,6 +45,7 @@ _REWRITES = Statement(
 
 @dataclass(frozen=True)
 class _Source:
+    last_id: Statement
     later: Statement  # a batch of rows past an id
     later_of_player: Statement | None  # for rows that a load brings back
     texts: Callable[[Row], tuple[Iterable[str], str]]  # its words, and the quest that it follows
@@ -55,7 +56,8 @@ def _source(
 ) -> _Source:
     later = rows.where(table.c.id > _after).order_by(table.c.id).limit(_BATCH)
     own = Statement(later.where(matching(table, "player"))) if "player" in table.c else None
-    return _Source(Statement(later), own, texts)
+    last_id = sa.select(sa.func.max(table.c.id).label("id"))
+    return _Source(Statement(last_id), Statement(later), own, texts)
 
 
 def _of_terms(terms: Terms) -> list[str]:
@@ -137,7 +139,11 @@ class Search:
                 elif source.later_of_player:
                     for player in rewritten:
                         await self._add(tx, name, source.later_of_player, 0, player)
+                # The table's last id and not the last one indexed, or each search would look
+                # again through all the confirmed drafts since.
+                last_id = (await tx.one(source.last_id))["id"] or 0
                 await self._add(tx, name, source.later, self._last_ids[name] - _OVERLAP)
+                self._last_ids[name] = last_id
             self._last_event = await tx.first(_LAST_EVENT)
 
     async def _add(
@@ -157,8 +163,6 @@ class Search:
                     ((id, _words(" ".join(own)), _words(follows)) for id, own, follows in texts),
                 )
             after = rows[-1]["id"]
-            if player is None:
-                self._last_ids[name] = after
 
     def _matching(self, name: str, expression: str, upto: int, limit: int) -> list[int]:
         query = f"SELECT rowid FROM {name}(?) WHERE rowid <= ? ORDER BY rowid DESC LIMIT ?"
