@@ -265,7 +265,16 @@ const games = {
     resolve();
     await settle();
     assert((await has(".screen")) && !(await has(".slow")));
-    console.log("giving up asks first, unsent text stays with its NPC, Back stays in the game, and a slow server shows");
+    // One that never answers. The page's time limit runs thirty times as fast.
+    await page.route("**/mcp", () => {});
+    await page.evaluate(() => {
+      const timeout = AbortSignal.timeout.bind(AbortSignal);
+      AbortSignal.timeout = (milliseconds) => timeout(milliseconds / 30);
+    });
+    await page.click(npc(0));
+    await page.waitForSelector("body:not([aria-busy]) .problem");
+    assert.match(await player.text(".problem"), /does not answer/);
+    console.log("giving up asks first, unsent text stays with its NPC, Back stays in the game, a slow server shows, and a hung one times out");
   },
 
   async drama() {

@@ -9,8 +9,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from mcp_npc_tasks import open_engine
-from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app
-from mcp_npc_tasks.apps.play.tabletop import with_table
+from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app, with_table
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.world.load import load_world
@@ -24,7 +23,7 @@ PAGE = ROOT / "mcp_npc_tasks/apps/play/page"
 @asynccontextmanager
 async def browsing(tmp_path, world):
     async with open_engine(world, tmp_path / "game.sqlite", toolsets=TOOLSETS) as engine:
-        transport = httpx2.ASGITransport(await play_app(engine, "player", has_model=False))
+        transport = httpx2.ASGITransport(await play_app(engine, "player"))
         async with httpx2.AsyncClient(transport=transport, base_url="http://localhost") as http:
             yield http
 
@@ -85,7 +84,7 @@ async def test_a_database_with_tokens_is_not_opened_to_everyone(tmp_path):
     async with open_engine(builtin(), tmp_path / "game.sqlite", toolsets=TOOLSETS) as engine:
         await engine.database.write(lambda tx: tokens.create(tx, "ann", ["player"], 0))
         with pytest.raises(UserError, match="has tokens"):
-            await play_app(engine, "player", has_model=False)
+            await play_app(engine, "player")
 
 
 async def test_a_world_with_no_table_gets_a_place_for_each_area(tmp_path):

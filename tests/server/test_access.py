@@ -72,7 +72,7 @@ async def test_without_tokens_nothing_is_served_through_a_proxy(sqlite_db):
 
 async def test_play_serves_its_one_player_in_the_players_role(db):
     async with open_engine(builtin(), db, toolsets=TOOLSETS, background=False) as engine:
-        transport = httpx2.ASGITransport(await play_app(engine, "ann", has_model=False))
+        transport = httpx2.ASGITransport(await play_app(engine, "ann"))
         async with httpx2.AsyncClient(transport=transport, base_url="http://localhost") as client:
             assert await status_of(client, "get_journal", npc="Pip") == "ok"
             assert await status_of(client, "get_journal", player="bo") == "forbidden"

@@ -1,5 +1,6 @@
 """The game's page and its files, beside the server's own /mcp."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -12,6 +13,7 @@ from mcp_npc_tasks.engine.identity import Credentials, Trust, named_caller
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.locale.sources import in_page
 from mcp_npc_tasks.players.rules import xp_for_next_level
+from mcp_npc_tasks.readers.ruleset.reader import read_ruleset
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.build import build_server
 from mcp_npc_tasks.server.gate import request_credentials
@@ -26,7 +28,15 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 _HEADERS = page_headers("form-action 'none'", "require-trusted-types-for 'script'")
 
 
-async def play_app(engine: Engine, player: str, *, has_model: bool) -> Starlette:
+def with_table(world: World) -> World:
+    """The world as it is or, with no table.toml, with the plain table, so that it can be played."""
+    if world.ruleset or not world.keeps_journal:
+        return world
+    return replace(world, ruleset=read_ruleset(world, or_plain=True))
+
+
+async def play_app(engine: Engine, player: str, model_seconds: float = 0) -> Starlette:
+    """`model_seconds` is how long the model may take over a turn, or 0 where there is none."""
     if await engine.database.read(tokens.are_in_use):
         raise UserError(
             "This database has tokens, and play would let any program on this machine past them. "
@@ -36,14 +46,14 @@ async def play_app(engine: Engine, player: str, *, has_model: bool) -> Starlette
     server = build_server(engine, request_credentials(credentials))
     options = HttpOptions(HOST, port=0, workers=1, rate_limit=0)
     app = http_app(server, engine, options, needs_token=False)
-    app.routes.append(_route("/", _page(engine.world, has_model), "text/html"))
+    app.routes.append(_route("/", _page(engine.world, model_seconds), "text/html"))
     for file in _FILES.iterdir():
         if media_type := _MEDIA_TYPES.get(file.suffix):
             app.routes.append(_route(f"/{file.name}", file.read_text("utf-8"), media_type))
     return app
 
 
-def _page(world: World, has_model: bool) -> str:
+def _page(world: World, model_seconds: float) -> str:
     """The page, with what a game knows of itself before its first call."""
     facts = {
         "id": world.id,
@@ -57,7 +67,7 @@ def _page(world: World, has_model: bool) -> str:
         "steps": step_headings(world),
         "level_ends": [xp_for_next_level(world, n) for n in range(world.chapters[-1].max_level)],
         "locale": str(world.language.locale).replace("_", "-"),
-        "has_model": has_model,
+        "model_seconds": model_seconds,
     }
     pages = Environment(autoescape=True, undefined=StrictUndefined)
     template = pages.from_string((_FILES / "index.html").read_text("utf-8"))

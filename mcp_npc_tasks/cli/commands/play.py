@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import anyio
 import typer
 
-from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app
-from mcp_npc_tasks.apps.play.tabletop import with_table
+from mcp_npc_tasks.apps.play.app import TOOLSETS, play_app, with_table
 from mcp_npc_tasks.cli.options import (
     DbOption,
     LangOption,
@@ -62,5 +61,6 @@ async def _serve(
             typer.launch(address)
 
     async with open_engine(world, db, toolsets=TOOLSETS, **voice) as engine:
-        app = await play_app(engine, player, has_model=bool(voice.get("model_url")))
+        model_seconds = voice["model_timeout"] if voice.get("model_url") else 0
+        app = await play_app(engine, player, model_seconds)
         await serve_pages(app, port, announce)

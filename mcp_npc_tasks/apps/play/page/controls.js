@@ -24,8 +24,9 @@ export async function act(action) {
     try {
       await step();
     } catch (error) {
-      if (!(error instanceof Refused)) console.error(error);
       problem ??= error instanceof Refused ? error.message : words.offline;
+      if (error.name === "TimeoutError") break; // reading the state would only wait as long again
+      if (!(error instanceof Refused)) console.error(error);
     }
   }
   clearTimeout(slow);

@@ -1,7 +1,7 @@
 // The game: what is known, and what the player can do. Every rule and figure is the server's,
 // so this only calls, keeps the replies, and reads the state again.
 import { call, listTools, Refused } from "./client.js";
-import { chapterTitle, goods, words } from "./words.js";
+import { chapterTitle, goods, words, world } from "./words.js";
 
 const MINUTES_A_DAY = 24 * 60; // the most that one call lets pass
 
@@ -110,7 +110,7 @@ export async function meet(npc) {
 /** Says `text`, or presses the `choice` whose label that is. */
 export async function say(text, choice) {
   const { npc, offer, history } = state.talk;
-  const answer = await call("converse", { text, choice, seal: offer?.seal }, npc);
+  const answer = await call("converse", { text, choice, seal: offer?.seal }, npc, world.model_seconds);
   state.talk = { ...answer, history: [...history, { text, speech: answer.speech }] };
   answer.happened.forEach(noteEvents);
 }

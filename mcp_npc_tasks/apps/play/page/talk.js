@@ -120,10 +120,10 @@ function typing(npc) {
       await game.say(text);
       if (unsent.get(npc) === text) unsent.delete(npc);
       const { voice, happened, refused } = state.talk;
-      if (world.has_model && voice === "stock" && !happened.length && !refused) state.news.push(words.stockAnswer);
+      if (world.model_seconds && voice === "stock" && !happened.length && !refused) state.news.push(words.stockAnswer);
     });
   }
-  const hint = !world.has_model && el("p.hint", words.needsModel);
+  const hint = !world.model_seconds && el("p.hint", words.needsModel);
   return el("form.typing", { onsubmit }, input, el("button", { "data-key": "send" }, words.send), hint);
 }
 
