@@ -14,7 +14,7 @@ from mcp_npc_tasks.quests.formats import load_terms
 from mcp_npc_tasks.quests.records import TRACKING
 from mcp_npc_tasks.quests.rules.terms import QUEST
 from mcp_npc_tasks.quests.tables import quests
-from mcp_npc_tasks.steps.missing import impossible_targets
+from mcp_npc_tasks.steps.registry import impossible_targets
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.statements import Statement, literal, matching, update
 from mcp_npc_tasks.world.model import World

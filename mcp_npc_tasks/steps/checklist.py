@@ -13,11 +13,8 @@ from mcp_npc_tasks.world.step import Step, step_from
 
 def resolve_line(world: World, written: Mapping[str, Any]) -> Step | str | Violation:
     """Reads a checklist line, from guild.toml or from a call, into the world's names."""
-    text, stage, item = (
-        (written.get("text") or "").strip(),
-        written.get("stage_name"),
-        written.get("item_name"),
-    )
+    text = (written.get("text") or "").strip()
+    stage, item = written.get("stage_name"), written.get("item_name")
     action, target = written.get("action"), written.get("target")
     if action and not (action := verbs(world).find(action)):
         return unknown_name(world.language, "action", verbs(world).labels, "", written["action"])

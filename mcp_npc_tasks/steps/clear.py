@@ -14,12 +14,12 @@ from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Stage, World, per_world
 from mcp_npc_tasks.world.names import Index
 from mcp_npc_tasks.world.settings import TaskType
-from mcp_npc_tasks.world.step import Evidence, Step, Steps, phrase
+from mcp_npc_tasks.world.step import Evidence, Step, Steps
 
 
 class Clear(StepKind):
     noun = "stage"
-    is_work = True
+    is_once = is_work = True
 
     def among(self, world: World) -> Index[Stage]:
         return world.stages
@@ -33,9 +33,6 @@ class Clear(StepKind):
             return step
         easiest = min(stage.levels, key=world.difficulties.rank, default=None)
         return replace(step, target=stage.name, difficulty=step.difficulty or easiest)
-
-    def merged(self, first: Step, again: Step) -> Step:
-        return first if first.count != 1 else again
 
     def faults(self, world: World, step: Step) -> Iterator[Violation]:
         yield from super().faults(world, step)
@@ -57,13 +54,10 @@ class Clear(StepKind):
 
     def have(self, world: World, step: Step, evidence: Evidence, since: int) -> int:
         hard_enough = world.difficulties.ids[world.difficulties.rank(step.difficulty) :]
-        return (
-            any(evidence.clears.get((step.target, level), 0) > since for level in hard_enough) * 1
-        )
+        return int(any(evidence.clears.get((step.target, own), 0) > since for own in hard_enough))
 
     def words(self, world: World, step: Step) -> str:
-        words = world.say(phrase(self.action), target=step.target)
-        level = difficulty_label(world, step)
+        words, level = super().words(world, step), difficulty_label(world, step)
         graded = world.say("{text} ({difficulty})", text=words, difficulty=level)
         return graded if has_a_choice(world, step) else words
 

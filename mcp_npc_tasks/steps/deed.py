@@ -96,9 +96,7 @@ class Deed(StepKind):
         yield from count_violations(world, target.name, step.count, world.most_deeds(target))
 
     def warning(self, ask: Asking, step: Step, others: Steps) -> str | None:
-        if not ask.only_at_the_table or _per_clear(ask.world, ask.reach, self.action).get(
-            step.target
-        ):
+        if not ask.only_at_the_table or self.attempts_needed(ask, replace(step, count=1)):
             return None
         return ask.world.tell(
             "No open stage has {target}, so only a game can report this step.", target=step.target

@@ -65,16 +65,13 @@ class Bring(StepKind):
     def pool(self, ask: Asking, others: Steps) -> Pool:
         """Never what the giver sells."""
         legal = wanted_items(ask.world, ask.task_type, ask.reach.chapter)
-        if ask.rules.loot_only:
-            names: Iterable[str] = _loot(ask.world, others)
-        elif (
-            found := _wanted_within_reach(ask.world, ask.task_type, ask.reach).without(
+        if not ask.rules.loot_only:
+            found = _wanted_within_reach(ask.world, ask.task_type, ask.reach).without(
                 ask.giver.shop
             )
-        ).names:
-            return found
-        else:
-            names = ask.held
+            if found.names:
+                return found
+        names = _loot(ask.world, others) if ask.rules.loot_only else ask.held
         return legal.only(name for name in names if name not in ask.giver.shop)
 
     def tolerates(self, ask: Asking, step: Step, others: Steps) -> bool:
@@ -260,10 +257,9 @@ def _add_crafted(world: World, found: dict[str, bool]) -> None:
 
 
 def _is_obtainable(ask: Asking, step: Step, others: Steps) -> bool:
-    is_found = step.target in _sources(ask.world, ask.reach) or step.target in _loot(
-        ask.world, others
-    )
-    return is_found or ask.held.get(step.target, 0) > 0
+    name, world = step.target, ask.world
+    is_found = name in _sources(world, ask.reach) or name in _loot(world, others)
+    return is_found or ask.held.get(name, 0) > 0
 
 
 def _lines(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
@@ -271,9 +267,8 @@ def _lines(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
 
 
 def _suits(rules: TaskType, item: Item) -> bool:
-    is_listed = rules.item_kinds is None or not {item.kind, item.own_kind}.isdisjoint(
-        rules.item_kinds
-    )
+    kinds = rules.item_kinds
+    is_listed = kinds is None or item.kind in kinds or item.own_kind in kinds
     is_wanted = is_listed or (rules.or_crafted and item.crafted)
     return is_wanted and item.kind not in rules.except_kinds and not item.is_currency
 

@@ -13,7 +13,7 @@ from mcp_npc_tasks.world.keywords import Pool
 from mcp_npc_tasks.world.model import ItemLine, Npc, World
 from mcp_npc_tasks.world.names import Index, fold, unknown_name
 from mcp_npc_tasks.world.settings import TaskType
-from mcp_npc_tasks.world.step import Evidence, Step, Steps
+from mcp_npc_tasks.world.step import Evidence, Step, Steps, phrase
 
 _CHOICES_NAMED = 5
 
@@ -73,6 +73,7 @@ class StepKind(ABC):
 
     action: str
     noun: ClassVar[str]  # what its target is
+    is_once: ClassVar[bool] = False  # whether it takes no count
     is_tallied: ClassVar[bool] = False  # whether it is counted in `Evidence.deeds`
     is_work: ClassVar[bool] = False  # otherwise a purse and a chat are all that it takes
 
@@ -93,6 +94,8 @@ class StepKind(ABC):
 
     def merged(self, first: Step, again: Step) -> Step:
         """One step for two with the same target and difficulty."""
+        if self.is_once:
+            return first if first.count != 1 else again  # a count is kept, to be refused
         return replace(first, count=first.count + again.count)
 
     def faults(self, world: World, step: Step) -> Iterator[Violation]:
@@ -108,9 +111,9 @@ class StepKind(ABC):
         """How much of it the player has done."""
         return self.start(step, evidence) - since
 
-    @abstractmethod
     def words(self, world: World, step: Step) -> str:
         """The step as a phrase, such as: hand in Rope ×2."""
+        return world.say(phrase(self.action), target=step.target)
 
     @abstractmethod
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
@@ -160,9 +163,9 @@ class StepKind(ABC):
         """Why this quest cannot have all these steps of this kind together."""
         return iter(())
 
-    @abstractmethod
     def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
         """A fair step for a target from the pool."""
+        return Step(self.action, target)
 
     def mended(self, ask: Asking, step: Step) -> Step:
         """The nearest step that passes, for a target that may be asked for."""

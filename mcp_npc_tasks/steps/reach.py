@@ -77,5 +77,5 @@ def unlocked_stages(world: World, reach: Reach) -> Index[Stage]:
 @per_world
 def playable_stages(world: World, reach: Reach) -> list[Stage]:
     """The stages that this player can play now, on some difficulty."""
-    stages = unlocked_stages(world, reach).values()
+    stages = (stage for stage in world.stages.values() if is_unlocked(reach, stage))
     return [s for s in stages if any(level <= reach.level for level in s.levels.values())]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from mcp_npc_tasks.steps.clear import CLEAR
+from mcp_npc_tasks.steps.clear import CLEAR, difficulty_label
 from mcp_npc_tasks.steps.deed import Deed
 from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.steps.kind import StepKind
@@ -59,11 +59,8 @@ def started(
     """Begins every step that may now count: all of them, or in order each after the last is met."""
     starts = tuple(starts)
     while len(starts) < len(steps):
-        if (
-            in_order
-            and starts
-            and not progress_of(world, steps, starts, evidence)[len(starts) - 1].met
-        ):
+        last = len(starts) - 1
+        if in_order and starts and not progress_of(world, steps, starts, evidence)[last].met:
             break
         step = steps[len(starts)]
         starts += (kind_of(step.action).start(step, evidence),)
@@ -92,6 +89,23 @@ def consumed(steps: Iterable[Step]) -> tuple[ItemLine, ...]:
 def goods_value(world: World, steps: Iterable[Step]) -> int:
     """What all the goods that these steps ask for cost, kept or not."""
     return sum(kind_of(step.action).goods_value(world, step) for step in steps)
+
+
+def impossible_targets(world: World, steps: Iterable[Step]) -> list[str]:
+    """The targets of those steps that nobody can do. A count that was once allowed stays so."""
+    stuck = (
+        _lacking(world, step, fault.field)
+        for step in steps
+        for fault in kind_of(step.action).faults(world, step)
+        if fault.field != "count"
+    )
+    return list(dict.fromkeys(stuck))
+
+
+def _lacking(world: World, step: Step, field: str) -> str:
+    """The target, and its difficulty or action where only that is gone."""
+    part = {"difficulty": difficulty_label(world, step), "action": step.action}.get(field)
+    return f"{step.target} ({part})" if part else step.target
 
 
 def step_headings(world: World) -> dict[str, str]:

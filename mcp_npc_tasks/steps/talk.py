@@ -1,6 +1,6 @@
 """Talking to an NPC."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from mcp_npc_tasks.errors import Violation
@@ -9,21 +9,15 @@ from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.keywords import KeywordIndex, Pool
 from mcp_npc_tasks.world.model import Npc, World, per_world
 from mcp_npc_tasks.world.names import Index
-from mcp_npc_tasks.world.step import Step, Steps, phrase
+from mcp_npc_tasks.world.step import Step, Steps
 
 
 class Talk(StepKind):
     noun = "npc"
-    is_tallied = True
+    is_once = is_tallied = True
 
     def among(self, world: World) -> Index[Npc]:
         return world.npcs
-
-    def merged(self, first: Step, again: Step) -> Step:
-        return first if first.count != 1 else again
-
-    def words(self, world: World, step: Step) -> str:
-        return world.say(phrase(self.action), target=step.target)
 
     def unmet(self, world: World, step: Step, have: int) -> tuple[str, str]:
         name = step.target
@@ -47,9 +41,6 @@ class Talk(StepKind):
                 message = world.tell("{npc} cannot be reached now.", npc=npc.name)
             fix = choose_from(world, pool.ranked((), ask.seed))
             yield Violation("npc_not_available", "target", message, fix)
-
-    def suggest(self, ask: Asking, target: str, others: Steps, keywords: Sequence[str]) -> Step:
-        return Step(self.action, target)
 
     def candidate(self, ask: Asking, target: str) -> Candidate:
         return Candidate(self.action, target, area=ask.world.npcs[target].area)

@@ -17,6 +17,7 @@ _RUN = re.compile(rf"([{IDEOGRAPHS}]+)|([^\W_{IDEOGRAPHS}]+)")
 _ENTRIES_PER_TERM = 16
 _MOST_TERMS = 24
 _NAME_WEIGHT = 3
+_WORTH_SHARING = 200  # names; the many small pools would push the large ones out of the cache
 
 
 def _terms(text: str) -> Iterator[str]:
@@ -70,10 +71,12 @@ class KeywordIndex:
         return sum(len(term) * (_NAME_WEIGHT if term in names else term in about) for term in terms)
 
 
-@lru_cache(maxsize=256)
-def _shared(names: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
-    """Many pools hold the same names, and in a large world each copy takes megabytes."""
-    return names, frozenset(dict.fromkeys(names))
+def _listed_and_set(names: tuple[str, ...]) -> tuple[tuple[str, ...], Set[str]]:
+    return names, dict.fromkeys(names).keys()  # a set would take several times the memory
+
+
+# Many pools hold the same names, and in a large world each copy takes megabytes.
+_shared = lru_cache(maxsize=256)(_listed_and_set)
 
 
 class _Rest(Set[str]):
@@ -102,8 +105,9 @@ class Pool:
         *preferred: Callable[[str], bool],
     ) -> None:
         self._index, self._preferred = index, preferred
-        self.names: Set[str]
-        self._listed, self.names = _shared(tuple(names))
+        listed = tuple(names)
+        build = _shared if len(listed) > _WORTH_SHARING else _listed_and_set
+        self._listed, self.names = build(listed)
         self._leading: Sequence[str] = ()
 
     def led_by(self, names: Iterable[str]) -> "Pool":

@@ -4,7 +4,7 @@ from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.task import FINAL, Task, awaits_work
 from mcp_npc_tasks.board.service.records import stored_from
 from mcp_npc_tasks.players.naming import Rename, renamed_row
-from mcp_npc_tasks.steps.missing import impossible_targets
+from mcp_npc_tasks.steps.registry import impossible_targets
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.model import World
 
