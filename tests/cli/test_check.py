@@ -92,3 +92,10 @@ def test_it_names_the_items_that_have_no_source(tmp_path):
 def test_the_servers_database_variable_is_not_for_check(tmp_path, monkeypatch):
     monkeypatch.setenv("NPC_TASKS_DB", str(tmp_path / "not yet.sqlite"))
     assert run_cli("check", BUILTIN).returncode == 0
+
+
+def test_naming_world_toml_checks_all_that_naming_its_folder_does(tmp_path):
+    files = {"items_csv": "name,price\nRope,100\n", "lines_toml": '[Nobody]\ngreet = "Hello."'}
+    code, report = check(tmp_path, world_toml="", **files)
+    assert code == 1 and "lines.toml: Nobody" in report
+    assert check(tmp_path / "world.toml") == (code, report)

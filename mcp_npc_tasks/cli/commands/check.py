@@ -18,7 +18,6 @@ from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.pay.effort import easiest_quest, errand_fee
 from mcp_npc_tasks.readers.lines import read_lines
 from mcp_npc_tasks.readers.pack.budget import budget_faults
-from mcp_npc_tasks.readers.pack.reader import inspect_pack, is_pack
 from mcp_npc_tasks.readers.ruleset.reader import without_table
 from mcp_npc_tasks.saves.edits import foresee
 from mcp_npc_tasks.saves.written_edits import written_edits
@@ -26,7 +25,7 @@ from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.faults import Fault, WorldError
-from mcp_npc_tasks.world.load import load_world, with_guilds_and_ruleset
+from mcp_npc_tasks.world.load import inspect_world
 from mcp_npc_tasks.world.model import Chapter, World
 
 _NAMES_SHOWN = 50
@@ -47,7 +46,7 @@ def command(
     ] = None,
 ) -> None:
     """List a world's faults, or else the task types that each NPC can offer in each chapter."""
-    world, faults = _inspect(path.expanduser())
+    world, faults = _inspect(path)
     proof = Proof()
     if world and not faults:
         proof = prove(world)
@@ -95,19 +94,16 @@ async def _foresee(world: World, db: str) -> list[str]:
 
 
 def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:
+    """Beyond what keeps a world from loading: its lines, and a budget that does not suit it."""
     try:
-        if not is_pack(path):
-            world = load_world(path)
-            return world, [*budget_faults(world)]
-        world, faults = inspect_pack(path)
+        world, faults = inspect_world(path)
     except WorldError as error:
         return None, error.faults
-    world, more_faults = with_guilds_and_ruleset(world)
     try:
         read_lines(world)
     except WorldError as error:
-        more_faults += error.faults
-    return world, [*faults, *more_faults, *budget_faults(world)]
+        faults += error.faults
+    return world, [*faults, *budget_faults(world)]
 
 
 def _list(noun: str, faults: Sequence[Fault]) -> None:

@@ -30,14 +30,6 @@ def is_pack(folder: Path) -> bool:
     return bool(find_file(folder, FILE) or files_of(ITEMS, files))
 
 
-def read_pack(folder: Path, language: Language | None = None) -> World:
-    """Read a pack, or raise WorldError with every fault. `language` is that of replies."""
-    world, faults = inspect_pack(folder, language)
-    if faults:
-        raise WorldError(faults)
-    return world
-
-
 def inspect_pack(folder: Path, language: Language | None = None) -> tuple[World, list[Fault]]:
     """As much of the world as can be read, and its faults. With any, it is not fit to play.
 

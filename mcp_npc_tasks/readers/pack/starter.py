@@ -5,11 +5,10 @@ import secrets
 from pathlib import Path
 
 from mcp_npc_tasks.errors import UserError
+from mcp_npc_tasks.readers.pack import TEMPLATE
 from mcp_npc_tasks.readers.pack.columns import TABLES
 from mcp_npc_tasks.readers.pack.files import files_of
 from mcp_npc_tasks.readers.pack.manifest import FILE, id_from, name_from
-
-TEMPLATE = Path(__file__).parents[2] / "world" / "template"
 
 
 def write_starter(folder: Path) -> list[str]:

@@ -3,8 +3,8 @@ import json
 import openpyxl
 import pytest
 
-from mcp_npc_tasks.readers.pack.reader import read_pack
 from mcp_npc_tasks.world.faults import WorldError
+from mcp_npc_tasks.world.load import load_world
 
 
 class Pack:
@@ -45,7 +45,7 @@ class Pack:
 
     def read(self, **files):
         self.write(**files)
-        return read_pack(self.folder)
+        return load_world(self.folder)
 
     def prices(self, **files):
         items = self.read(**files).items.values()

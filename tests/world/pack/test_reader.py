@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.readers.pack.budget import budget_faults
 from mcp_npc_tasks.readers.pack.columns import TABLES
-from mcp_npc_tasks.readers.pack.reader import inspect_pack, read_pack
+from mcp_npc_tasks.readers.pack.reader import inspect_pack
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Difficulty, Kind, Role
+from mcp_npc_tasks.world.load import load_world
 from tests.support import builtin, play, publish
 
 
@@ -62,7 +63,7 @@ def test_chinese_headings_and_values(pack):
     assert (npc.role, npc.shop) == (Role.MERCHANT, ("柳叶刀", "磨刀石"))
     assert npc.task_types == ("deliver_message", "clear_stage")
     assert world.items["柳叶刀"].crafted and world.items.find("GOLD").name == "金币"
-    english = read_pack(pack.folder, Language.EN)
+    english = load_world(pack.folder, Language.EN)
     assert (english.language, english.content_language) == (Language.EN, "zh-CN")
 
 
@@ -82,7 +83,6 @@ def test_renames_and_switches(pack):
         """,
         items_csv="name,price,kind\nCoat,5 caps,apparel\nPills,9,chems\n",
         stages_csv="name,difficulties\nVault,survival\n",
-        guild_toml="not read here",
     )
     assert [world.items.find(name).name for name in ("gold", "金币", "K点")] == [
         "Caps",

@@ -2,13 +2,12 @@
 
 import pytest
 
-from mcp_npc_tasks.readers.pack import BUILTIN
+from mcp_npc_tasks.readers.pack import BUILTIN, TEMPLATE
 from mcp_npc_tasks.readers.pack.budget import budget_faults
 from mcp_npc_tasks.readers.pack.columns import TABLES
 from mcp_npc_tasks.readers.pack.manifest import Manifest
-from mcp_npc_tasks.readers.pack.reader import read_pack
-from mcp_npc_tasks.readers.pack.starter import TEMPLATE
 from mcp_npc_tasks.world.kinds import Kind, Role
+from mcp_npc_tasks.world.load import load_world
 from tests.support import ROOT
 
 SHIPPED = pytest.mark.parametrize(
@@ -18,7 +17,7 @@ SHIPPED = pytest.mark.parametrize(
 
 @SHIPPED
 def test_it_is_clean_and_every_item_can_be_had(folder):
-    world = read_pack(folder)
+    world = load_world(folder)
     assert [*world.warnings, *budget_faults(world)] == []
     sold = {name for npc in world.npcs.values() for name in npc.shop}
     found = {line.item_name for stage in world.stages.values() for line in stage.loot}
@@ -26,7 +25,7 @@ def test_it_is_clean_and_every_item_can_be_had(folder):
 
 
 def test_the_built_in_world_fills_an_evening():
-    world = read_pack(BUILTIN)
+    world = load_world(BUILTIN)
     assert len(world.items) >= 80 and len(world.stages) >= 24 and len(world.npcs) >= 8
     assert {stage.chapter for stage in world.stages.values()} == {1, 2, 3, 4, 5}
     assert {item.kind for item in world.items.values()} == set(Kind)
@@ -37,7 +36,7 @@ def test_the_built_in_world_fills_an_evening():
 
 @SHIPPED
 def test_each_chapter_has_a_stage_at_the_level_where_it_opens(folder):
-    world = read_pack(folder)
+    world = load_world(folder)
     for chapter in world.chapters:
         first = [s for s in world.stages.values() if s.chapter == chapter.number and not s.after]
         assert min(min(stage.levels.values()) for stage in first) <= chapter.min_level
