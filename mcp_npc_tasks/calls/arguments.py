@@ -70,8 +70,13 @@ def shown_if(feature: str | None, *, or_ignored: bool = False) -> Any:
 
 
 def needed_with(*keys: str) -> Any:
-    """Required, except in a world with written quests: there, only when one of `keys` is sent."""
+    """Required when one of `keys` is sent."""
     return _marker("needed-with", list(keys))
+
+
+def required_unless(feature: str) -> Any:
+    """Required in a world where this attribute is not set."""
+    return _marker("required-unless", feature)
 
 
 def refusing(advice: Mapping[str, Told]) -> Any:

@@ -118,7 +118,8 @@ def _in_words_of(world: World, node: Schema) -> Schema:
     if "properties" in node:
         properties = worded["properties"].items()
         worded["properties"] = {k: child for k, child in properties if not child.get("x-ignored")}
-        if not world.has_written and (needed := [k for k, v in properties if "x-needed-with" in v]):
+        unless = ((key, child.get("x-required-unless")) for key, child in properties)
+        if needed := [key for key, feature in unless if feature and not getattr(world, feature)]:
             worded["required"] = [*node.get("required", ()), *needed]
     if "x-vocabulary" in node:
         vocabulary, listed, accepted = _vocabulary(world, node["x-vocabulary"])

@@ -20,6 +20,7 @@ from mcp_npc_tasks.calls.arguments import (
     needed_with,
     one_of,
     refusing,
+    required_unless,
     shown_if,
     synonyms,
 )
@@ -42,9 +43,10 @@ DraftVersion = Annotated[int, Field(ge=0)]
 Seal = Annotated[Reference, about("Of the terms the player saw.")]
 WITH_STEPS = shown_if("takes_steps")
 WITH_WRITTEN = shown_if("has_written")
-# A written quest brings its own terms and words.
+# A want brings its own terms, and a written quest its words too.
 _OWN_TERMS = needed_with("task_type", "rewards")
 _OWN_WORDS = needed_with("description", "get_dialogue", "finish_dialogue")
+_UNLESS_WRITTEN = required_unless("has_written")
 # A draft and its changes take the same synonyms.
 _AS_STAGES = synonyms("requirements", "stages")
 _AS_HANDED_IN = synonyms("submit_items")
@@ -102,7 +104,7 @@ class Prepare(Arguments):
 
 
 class NewDraft(Arguments):
-    quest: Annotated[Name, about("From can_offer. Send it alone."), WITH_WRITTEN] = ""
+    quest: Annotated[Name, about("From wants or can_offer. Send it alone.")] = ""
     task_type: Annotated[TaskTypeArgument, _OWN_TERMS] = ""
     title: Annotated[Title, _OWN_TERMS] = ""
     rewards: Annotated[Lines, ask("What does the quest pay?"), _OWN_TERMS] = ()
@@ -173,12 +175,16 @@ SpokenLines = Annotated[Sequence[SpokenLine], Field(max_length=50)]
 
 class Confirm(Arguments):
     draft_id: DraftId
-    title: Annotated[Title, about("The quest's."), _OWN_WORDS] = ""
+    title: Annotated[Title, about("The quest's."), _OWN_WORDS, _UNLESS_WRITTEN] = ""
     description: Annotated[
-        str, Field(max_length=1500), ask("How is the quest described?"), _OWN_WORDS
+        str, Field(max_length=1500), ask("How is the quest described?"), _OWN_WORDS, _UNLESS_WRITTEN
     ] = ""
-    get_dialogue: Annotated[SpokenLines, ask("What is said as it begins?"), _OWN_WORDS] = ()
-    finish_dialogue: Annotated[SpokenLines, ask("What is said at its end?"), _OWN_WORDS] = ()
+    get_dialogue: Annotated[
+        SpokenLines, ask("What is said as it begins?"), _OWN_WORDS, _UNLESS_WRITTEN
+    ] = ()
+    finish_dialogue: Annotated[
+        SpokenLines, ask("What is said at its end?"), _OWN_WORDS, _UNLESS_WRITTEN
+    ] = ()
     ui_hint: UiHint = None
     version: DraftVersion = 0
     seal: Seal = ""

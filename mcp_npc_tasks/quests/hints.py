@@ -16,8 +16,8 @@ from mcp_npc_tasks.world.model import World
 
 INSTRUCTIONS = Told(
     "You play NPCs; this server holds every fact and decides every rule. Start with talk_to_npc. "
-    "When the player wants work, call prepare_task_context and draft_agent_task in one turn, then "
-    "say the terms aloud: the player sees no tool call. On haggling, update_task_draft; on a no, "
+    "When the player wants work, draft a quest as that reply's next says, then say the terms "
+    "aloud: the player sees no tool call. On haggling, update_task_draft; on a no, "
     "cancel_agent_task; only on a clear yes, confirm_agent_task. Never announce a quest before "
     "the status is confirmed, and never invent an item, stage or reward. After a refusal, follow "
     "its next line. read_skill has the guides task-publishing and task-bargaining."
@@ -26,9 +26,8 @@ INSTRUCTIONS = Told(
 
 def after_offer(world: World) -> str:
     return world.tell(
-        "Say any reason and these terms in character; they are not a quest yet. Then, as the "
-        "player answers: confirm_agent_task or cancel_agent_task with this seal, or "
-        "update_task_draft."
+        "Say any reason and the terms in character; it is no quest yet. On the player's answer: "
+        "confirm_agent_task or cancel_agent_task with this seal, or update_task_draft."
     )
 
 

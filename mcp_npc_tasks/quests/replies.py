@@ -115,6 +115,7 @@ class QuestEntry(View):
 
 
 class NextWant(View):
+    quest: str  # the want's id, by which it is drafted
     task_type: str
     title: str
 

@@ -36,7 +36,7 @@ async def test_the_npc_is_chosen_once_and_remembered_per_player(db):
         "next": "",
         "npc": "Smith",
         "persona": "Gruff. Fair.",
-        "wants": {"task_type": "gather", "title": "Short of Iron Ore"},
+        "wants": {"quest": "mending", "task_type": "gather", "title": "Short of Iron Ore"},
         "role": "merchant",
         "title": "Blacksmith",
         "emotions": ["calm", "angry"],

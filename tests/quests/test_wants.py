@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 import pytest
 
+from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.offers.available import next_type, pick_objectives, suggested_types
 from mcp_npc_tasks.quests.offers.casting import want_behind, wants_of
 from mcp_npc_tasks.quests.offers.checks import violations
@@ -20,6 +21,7 @@ from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.written import Written
 from tests.support import ROOT, Clock, builtin, codes, handshake, lines, play
+from tests.village import village
 from tests.world.pack.srd import srd_world
 
 TABLES = {
@@ -215,6 +217,7 @@ async def test_a_want_that_is_met_rests_and_is_spoken_of(db, tmp_path):
         ]
         clock.advance(days=1)
         assert (await ann.ok("talk_to_npc"))["wants"] == {
+            "quest": "iron",
             "task_type": "gather",
             "title": "Short of Ore",
         }
@@ -332,3 +335,29 @@ async def test_a_line_has_variants_conditions_and_placeholders(sqlite_db, tmp_pa
 def test_a_fault_in_wants_toml_is_named(tmp_path, old, new, cause):
     with pytest.raises(WorldError, match=cause):
         pack(tmp_path, wants_toml=OWN.replace(old, new))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+async def test_every_want_that_an_npc_names_can_be_drafted_by_that_name(sqlite_db, language):
+    world = load_world(None, Language(language))
+    async with play(sqlite_db, world) as game:
+        for npc in [entry["name"] for entry in (await game.ok("talk_to_npc"))["npcs"]] * 3:
+            wanted = (await game.ok("talk_to_npc", npc=npc))["wants"]
+            draft = await game.ok("draft_agent_task", quest=wanted["quest"])
+            terms = draft["terms"]
+            assert (draft["want"], terms["task_type"], terms["title"]) == (*wanted.values(),)
+            assert draft["reason"] and terms["rewards"]
+
+
+async def test_a_want_is_drafted_on_the_servers_terms_and_only_while_it_is_the_next(db):
+    async with play(db, village()) as game:
+        first = (await game.ok("talk_to_npc", npc="Smith"))["wants"]["quest"]
+        greedy = {"task_type": "gather", "title": "Riches", "rewards": lines({"gold": 10**6})}
+        draft = await game.ok("draft_agent_task", quest=first, **greedy)
+        assert draft["reward_value"] <= draft["reward_budget"]["final_max"]
+        assert [each["path"] for each in draft["rejected"]] == [*greedy]
+        assert (await game.ok("confirm_agent_task", **handshake(draft)))["task_id"] == "quest-1"
+
+        second = (await game.ok("talk_to_npc", npc="Smith"))["wants"]["quest"]
+        stale = await game.refused("validation_failed", "draft_agent_task", quest=first)
+        assert stale["next"] == f"Use one of: {second}."

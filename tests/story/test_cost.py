@@ -19,7 +19,8 @@ async def test_a_new_game_and_a_plain_quest_stay_cheap(sqlite_db, language):
     assert sum(cost.to_begin.values()) <= tokens.MOST_TO_BEGIN
     assert cost.schemas["quests"] <= 10_000
     assert cost.schemas.total() <= tokens.MOST_SCHEMAS
-    assert cost.calls[-1] == "turn_in_task"
+    assert cost.calls[-1][0] == "turn_in_task"
+    assert sum(size for _, size in cost.calls) <= tokens.MOST_REPLIES
     assert len(cost.calls) <= tokens.MOST_CALLS
 
 

@@ -1,7 +1,7 @@
 """Which quests this NPC can offer this player, and with which steps."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -215,14 +215,24 @@ def pick_objectives(situation: Situation, task_type: str, keywords: Sequence[str
         )
     )
     every = chain(_drafts(situation, task_type, wants, keywords), _any_drafts(situation, task_type))
-    payable = _payable(situation, every)
-    if (first := next(payable, None)) is None or keywords:
-        return first
+    if keywords:
+        return next(_payable(situation, every), None)
 
-    fresh = (x for x in chain([first], payable) if mark(x) not in situation.past.declined)
-    second = next(fresh, first)
-    tried = chain([second], islice(fresh, 2 * _OPTIONS_TRIED))
-    return next((terms for terms in tried if situation.pay(terms).is_full), second)
+    def is_new(terms: Terms) -> bool:
+        return mark(terms) not in situation.past.declined
+
+    # Work that was done lately, or is in hand, pays less.
+    fresh = _drafts(situation, task_type, wants, (), situation.claims.targets)
+    tried = islice(_payable(situation, filter(is_new, fresh)), _CASTINGS_TRIED)
+    return _first_that(lambda terms: situation.pay(terms).is_full, tried) or _first_that(
+        is_new, _payable(situation, every)
+    )
+
+
+def _first_that(is_best: Callable[[Terms], bool], drafts: Iterator[Terms]) -> Terms | None:
+    """The first that is best, or else the first."""
+    first = next(drafts, None)
+    return first and next(filter(is_best, chain([first], drafts)), first)
 
 
 def shop_price(world: World, terms: Terms) -> int:
@@ -256,13 +266,17 @@ def _plainest(world: World, giver: Npc, reach: Reach, hosted: bool, task_type: s
 
 
 def _drafts(
-    situation: Situation, task_type: str, wants: Iterable[Want], keywords: Sequence[str]
+    situation: Situation,
+    task_type: str,
+    wants: Iterable[Want],
+    keywords: Sequence[str],
+    but: Set[str] = frozenset(),
 ) -> Iterator[Terms]:
     """A few legal terms with no rewards, for each want in turn."""
     ask = situation.asking(task_type)
     for want in wants:
         tried = _CASTINGS_TRIED if want.types else _OPTIONS_TRIED
-        for terms in islice(castings(situation, task_type, want, keywords), tried):
+        for terms in islice(castings(situation, task_type, want, keywords, but), tried):
             if not (terms.quest_object and _is_in_use(ask, terms.quest_object.name)):
                 yield with_quest_object(ask, terms)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import filterfalse, islice
 from zlib import crc32
 
 from mcp_npc_tasks.quests.offers.situation import Situation
@@ -79,9 +79,13 @@ def is_about(want: Want, keywords: Sequence[str]) -> bool:
 
 
 def castings(
-    situation: Situation, task_type: str, want: Want, keywords: Sequence[str] = ()
+    situation: Situation,
+    task_type: str,
+    want: Want,
+    keywords: Sequence[str] = (),
+    but: Set[str] = frozenset(),
 ) -> Iterator[Terms]:
-    """Legal terms with no rewards that this want fits, best first."""
+    """Legal terms with no rewards that this want fits, best first, with no target in `but`."""
     world, giver, ask = situation.world, situation.giver.name, situation.asking(task_type)
     allowed = actions_of(world, task_type)
     has_receiver = ask.rules.other_npc or not ask.rules.actions
@@ -104,7 +108,8 @@ def castings(
         pools = {action: kind_of(action).pool(ask, steps) for action in turned}
         for action in sorted(pools, key=lambda action: not pools[action].matching(keywords)):
             pool = pools[action].only(role.names) if role and role.names else pools[action]
-            for name in islice(pool.ranked(keywords, ask.seed), _AUDITIONS):
+            auditions = islice(pool.ranked(keywords, ask.seed), _AUDITIONS)
+            for name in filterfalse(but.__contains__, auditions):
                 is_fair = noun == "npc" or not want.types or pool.is_fair(name)
                 if is_fair and _cast(situation, want, noun, Step(action, name)) is not None:
                     # A harder difficulty is for a stage that the player has been through.

@@ -32,6 +32,12 @@ class Claims:
     earnings: Earnings = field(default_factory=Earnings)  # with open errands counted as paid
     promised: tuple[Terms, ...] = ()
 
+    @property
+    def targets(self) -> set[str]:
+        """Of all that was lately paid for, or is promised."""
+        steps = (step for terms in self.promised for step in terms.steps)
+        return {step.target for step in steps} | {r.target for r in self.earnings.repeats}
+
 
 @dataclass(frozen=True, slots=True)
 class Part:

@@ -8,6 +8,7 @@ from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, require_sent
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import Refusal, Rejection, refuse_violations
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import tables as player_tables
 from mcp_npc_tasks.players.events import record_event
 from mcp_npc_tasks.players.facts import count_offer
@@ -27,12 +28,14 @@ from mcp_npc_tasks.quests.formats import (
 from mcp_npc_tasks.quests.hints import after_offer, offer_warnings, pay_basis
 from mcp_npc_tasks.quests.offers.available import (
     limit_reached,
+    suggested_types,
     type_out_of_allowance,
     type_violation,
 )
 from mcp_npc_tasks.quests.offers.checks import violations
 from mcp_npc_tasks.quests.offers.repair import repair
 from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.offers.suggesting import next_want, reward_options, suggestion
 from mcp_npc_tasks.quests.pay.budget import FirstOffer
 from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
@@ -41,6 +44,7 @@ from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_valu
 from mcp_npc_tasks.quests.service.effects import suffer
 from mcp_npc_tasks.quests.service.following import stored_open_quests
 from mcp_npc_tasks.quests.service.meeting import (
+    Meeting,
     giver_of,
     meet,
     meet_current_npc,
@@ -57,27 +61,35 @@ from mcp_npc_tasks.quests.service.written import (
     first_version,
     haggled,
     is_on_offer,
+    on_offer,
     reject_unused,
-    require_on_offer,
 )
 from mcp_npc_tasks.quests.views import changes_left, draft_view
+from mcp_npc_tasks.world.kinds import REGULAR_REWARDS
+from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.written import WrittenQuest
 
 
 async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
     asked = sent.model_dump(exclude_unset=True)
+    written = None
     if sent.quest:
-        written = await require_on_offer(call, meeting.player, giver, meeting.quests, sent.quest)
-        version = await first_version(call, meeting.player, written)
-        if full := limit_reached(situation, version.terms.task_type):
-            raise refuse_violations([full])
-        reject_unused(
-            call, (key for key in asked if asked[key] and key not in ("quest", "ui_hint"))
-        )
+        reject_unused(call, (k for k in asked if asked[k] and k not in ("quest", "ui_hint")))
+        named = await _named(call, meeting, sent.quest)
+        if isinstance(named, WrittenQuest):
+            written = named
+        else:
+            asked = to_fields(named)
     else:
         require_sent(call, sent)
         _reject_overruled(call, asked)
+    if written:
+        version = await first_version(call, meeting.player, written)
+        if full := limit_reached(situation, version.terms.task_type):
+            raise refuse_violations([full])
+    else:
         version = await _checked(
             call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
         )
@@ -89,20 +101,40 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     draft = await add_draft(call, meeting.player, giver, situation.affinity, version)
     await _record_version(call, draft)
     await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
-    warnings = [] if sent.quest else offer_warnings(situation, version)
+    warnings = [] if written else offer_warnings(situation, version)
     if replaced:
         old = reference(DRAFT, replaced["id"])
         warnings.append(call.tell("This replaces {old}.", old=old))
     if meeting.recently_refused:
         warnings.append(call.tell("The player has just refused an offer."))
-    if sent.quest:
+    if written:
         next_step = call.tell(
             "Speak reason word for word, then the terms. After a clear yes, call "
             "confirm_agent_task with only the draft_id."
         )
         return DraftCreated(**dict(draft_view(world, draft, warnings)), next=next_step)
-    view = draft_view(world, draft, warnings, pay_basis(situation, version.terms))
+    basis = None if sent.quest else pay_basis(situation, version.terms)
+    view = draft_view(world, draft, warnings, basis)
     return DraftCreated(**dict(view), next=after_offer(world))
+
+
+async def _named(call: Call, meeting: Meeting, name: str) -> WrittenQuest | Terms:
+    """A written quest on offer, or the terms of the NPC's next want. Any other is unknown."""
+    situation, giver = meeting.situation, meeting.situation.giver.name
+    offers = await on_offer(call, meeting.player, giver, meeting.quests)
+    if named := [quest for quest in offers if fold(name) in (fold(quest.id), fold(quest.title))]:
+        return named[0]
+    ids = [quest.id for quest in offers]
+    if wanted := next_want(situation, suggested_types(situation)):
+        if fold(name) in (fold(wanted.want_id), fold(wanted.title)):
+            options = reward_options(situation, wanted, REGULAR_REWARDS)
+            return suggestion(situation, wanted, options, extras=True)
+        ids.append(wanted.want_id)
+    message = call.tell("{npc} cannot offer the quest {id!r} now.", npc=giver, id=name)
+    fix = call.tell("Use one of: {ids}.", ids=", ".join(ids))
+    if not ids:
+        fix = call.tell("Call prepare_task_context for other work.")
+    raise refuse_violations([Violation("unknown_quest", "quest", message, fix)])
 
 
 async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:

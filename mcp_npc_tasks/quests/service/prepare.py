@@ -16,10 +16,10 @@ from mcp_npc_tasks.quests.offers.available import (
     type_out_of_allowance,
     type_violation,
 )
-from mcp_npc_tasks.quests.offers.casting import is_about, want_behind
-from mcp_npc_tasks.quests.offers.proposal import propose, with_extras
-from mcp_npc_tasks.quests.offers.rewards import most_given, reward_names
+from mcp_npc_tasks.quests.offers.casting import is_about, wants_of
+from mcp_npc_tasks.quests.offers.rewards import most_given
 from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.offers.suggesting import reward_options, suggestion
 from mcp_npc_tasks.quests.replies import (
     ItemCandidate,
     NpcCandidate,
@@ -29,7 +29,6 @@ from mcp_npc_tasks.quests.replies import (
 )
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.service.meeting import meet_current_npc, refuse_type
-from mcp_npc_tasks.quests.words.labels import with_true_labels
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.items import HAND_IN, SHOW
 from mcp_npc_tasks.steps.kind import Asking, Candidate, StepKind
@@ -44,7 +43,6 @@ _MAX_BYTES = 3700
 _CANDIDATES = 4
 _ABOUT = 120  # characters of a description
 _REWARD_CANDIDATES = 12
-_PER_REWARD_TYPE = 4
 
 
 async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
@@ -57,17 +55,10 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         raise refuse_type(situation, type_out_of_allowance(situation, task_type))
     asked = [*sent.reward_types.regular, *sent.reward_types.optional] or [*REGULAR_REWARDS]
     kinds = list(dict.fromkeys(Kind.MATERIAL if k == Kind.INGREDIENT else k for k in asked))
-    choices = {
-        kind: reward_names(situation, objectives, kind, sent.reward_keywords, _PER_REWARD_TYPE)
-        for kind in kinds
-    }
-    draft = propose(situation, objectives, choices)
-    if objectives.title or objectives.quest_object:
-        draft = with_true_labels(world, draft)
-    want, source = want_behind(situation, draft) or (None, None)
-    # Only `converse` gets these unasked: a program that sends the draft on may not expect them.
-    if want and STOCK_WORDS in call.caller.roles:
-        draft = with_extras(situation, want, draft)
+    choices = reward_options(situation, objectives, kinds, sent.reward_keywords)
+    # A program that sends the draft on may not expect a deadline or a choice.
+    draft = suggestion(situation, objectives, choices, extras=STOCK_WORDS in call.caller.roles)
+    want = wants_of(world, situation.giver).get(draft.want_id)
     candidates: dict[str, list[Any]] = {
         "reward_item_candidates": _reward_candidates(situation, draft, choices),
         **_step_candidates(situation.asking(task_type), keywords),
@@ -77,7 +68,7 @@ async def prepare_task_context(call: Call, sent: Prepare) -> TaskContext:
         "pay_basis": pay_basis(situation, draft),
         "rule_hint": rule_hint(situation, draft),
         "suggested_draft": draft_arguments(world, situation.giver.name, draft),
-        "reason": source and source.reason,
+        "reason": draft.source and draft.source.reason,
         "warnings": [
             *_unmatched(
                 situation.asking(task_type), () if want and is_about(want, keywords) else keywords

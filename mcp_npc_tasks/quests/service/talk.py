@@ -20,14 +20,11 @@ from mcp_npc_tasks.players.service import Player, store_done
 from mcp_npc_tasks.quests import tables
 from mcp_npc_tasks.quests.arguments import AffinityChange, Talk
 from mcp_npc_tasks.quests.offers.available import (
-    next_type,
-    pick_objectives,
     suggested_types,
     why_impossible,
 )
-from mcp_npc_tasks.quests.offers.proposal import working_title
 from mcp_npc_tasks.quests.offers.rewards import shop_reward_types
-from mcp_npc_tasks.quests.offers.situation import Situation
+from mcp_npc_tasks.quests.offers.suggesting import next_want
 from mcp_npc_tasks.quests.pay.limits import left
 from mcp_npc_tasks.quests.records import Draft, Quest, drafts_from, quest_from
 from mcp_npc_tasks.quests.replies import (
@@ -108,6 +105,8 @@ async def _conversation(
     recent = await call.tx.all(
         tables.QUESTS_WITH_NPC, player=player.id, npc=npc.name, limit=_QUESTS_REMEMBERED
     )
+    types = suggested_types(meeting.situation)
+    wanted = next_want(meeting.situation, types)
     if ready and world.keeps_journal:
         next_step = call.tell(
             "When the player reports back, call turn_in_task for each of ready_to_turn_in."
@@ -120,10 +119,13 @@ async def _conversation(
         next_step = call.tell(
             "Speak as this NPC. To offer one of can_offer, call draft_agent_task with its quest."
         )
-    else:
+    elif wanted:
         next_step = call.tell(
-            "Speak as this NPC. If a quest fits, call prepare_task_context, then draft_agent_task."
+            "Speak as this NPC. If work fits: draft_agent_task with wants.quest, or else "
+            "prepare_task_context."
         )
+    else:
+        next_step = call.tell("Speak as this NPC.")
     for task_id, name in objects.items() if world.keeps_journal else ():
         next_step += call.tell(
             " Only if the player gives you {name}, call turn_in_task for {task_id} with ending "
@@ -142,7 +144,7 @@ async def _conversation(
     if secrets:
         next_step += call.tell(" Confide any of secrets not yet told.")
     shop_types = shop_reward_types(world, npc.shop, player.reach.chapter)
-    types, person = suggested_types(meeting.situation), world.wants.person(npc.name)
+    person = world.wants.person(npc.name)
     return Conversation(
         npc=npc.name,
         persona=npc.persona,
@@ -150,7 +152,7 @@ async def _conversation(
         likes=person.likes or None,
         dislikes=person.dislikes or None,
         heard=await news_for(call, player, npc) or None,
-        wants=_next_want(meeting.situation, types),
+        wants=wanted and _want_view(world, wanted),
         no_work=None if types or offers else _no_work(call, meeting),
         role=npc.role,
         title=npc.title,
@@ -177,12 +179,9 @@ async def _conversation(
     )
 
 
-def _next_want(situation: Situation, types: Sequence[str]) -> NextWant | None:
-    world = situation.world
-    if not (terms := types and pick_objectives(situation, next_type(situation, types), ())):
-        return None
+def _want_view(world: World, terms: Terms) -> NextWant:
     label = world.task_types.label(terms.task_type)
-    return NextWant(task_type=label, title=terms.title or working_title(world, terms))
+    return NextWant(quest=terms.want_id, task_type=label, title=terms.title)
 
 
 def _no_work(call: Call, meeting: Meeting) -> str | None:

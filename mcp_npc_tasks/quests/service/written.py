@@ -23,7 +23,6 @@ from mcp_npc_tasks.quests.rules.endings import (
 )
 from mcp_npc_tasks.quests.rules.terms import Terms, reward_value
 from mcp_npc_tasks.world.conditions import Condition, Standing
-from mcp_npc_tasks.world.names import fold
 from mcp_npc_tasks.world.written import QuestEnding, WrittenQuest
 
 _TALK_QUESTS_PASSED = 200  # in looking back for quests that took work
@@ -73,21 +72,6 @@ def written_among(quests: Iterable[Quest]) -> frozenset[str]:
     return frozenset(quest.terms.written_id for quest in quests if quest.terms.is_written)
 
 
-async def require_on_offer(
-    call: Call, player: Player, npc: str, quests: Iterable[Quest], id: str
-) -> WrittenQuest:
-    """A quest that is not open is refused like one that does not exist."""
-    offers = await on_offer(call, player, npc, quests)
-    if named := [quest for quest in offers if fold(id) in (fold(quest.id), fold(quest.title))]:
-        return named[0]
-    ids = ", ".join(quest.id for quest in offers)
-    message = call.tell("{npc} cannot offer the quest {id!r} now.", npc=npc, id=id)
-    fix = call.tell("Use one of: {ids}.", ids=ids)
-    if not offers:
-        fix = call.tell("Call prepare_task_context for other work.")
-    raise refuse_violations([Violation("unknown_quest", "quest", message, fix)])
-
-
 async def is_on_offer(call: Call, player: Player, draft: Draft, quests: Iterable[Quest]) -> bool:
     """Whether the written quest of a draft is still open: choices made since may have closed it."""
     offers = await on_offer(call, player, draft.npc, quests)
@@ -95,7 +79,7 @@ async def is_on_offer(call: Call, player: Player, draft: Draft, quests: Iterable
 
 
 def reject_unused(call: Call, arguments: Iterable[str]) -> None:
-    reason = call.tell("A written quest has its own.")
+    reason = call.tell("That quest has its own.")
     call.rejected.extend(Rejection(key, "validation_failed", reason) for key in arguments)
 
 
