@@ -1,7 +1,7 @@
 """Confirmed quests, written out for a game: in Crazy Flash Night's own files, or as JSON."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from mcp_npc_tasks.quests.words.dialogue import Dialogue
 from mcp_npc_tasks.readers.cfn.agent_files import AgentFiles
 from mcp_npc_tasks.readers.cfn.folder import DataFolder, find_data_folder
 from mcp_npc_tasks.readers.cfn.publish import publishing
-from mcp_npc_tasks.readers.cfn.records import Clear, GameQuest, Lot, Placement, Speech
+from mcp_npc_tasks.readers.cfn.records import Clear, GameQuest, Placement, Speech
 from mcp_npc_tasks.readers.json_file import write_json
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.items import SHOW
@@ -167,16 +167,12 @@ def _game_quest(key: str, quest: Quest) -> GameQuest:
         clears=[
             Clear(s.target, Difficulty(str(s.difficulty))) for s in terms.steps_to(CLEAR.action)
         ],
-        submit=_lots(terms.handed_in),
-        contain=[Lot(step.target, step.count) for step in terms.steps_to(SHOW.action)],
-        rewards=_lots(terms.rewards),
+        submit=terms.handed_in,
+        contain=[ItemLine(step.target, step.count) for step in terms.steps_to(SHOW.action)],
+        rewards=terms.rewards,
         get_dialogue=_speeches(script.get_dialogue),
         finish_dialogue=_speeches(script.finish_dialogue),
     )
-
-
-def _lots(lines: Iterable[ItemLine]) -> list[Lot]:
-    return [Lot(line.item_name, line.count) for line in lines]
 
 
 def _speeches(dialogue: Dialogue) -> list[Speech]:

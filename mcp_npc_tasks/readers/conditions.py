@@ -19,9 +19,9 @@ MAX_COUNT = 10**12
 MAX_MINUTES = 10**7
 
 
-def words(longest: int) -> Any:
+def words(longest: int, shortest: int = 1) -> Any:
     return StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=longest, pattern="^[^\0]*$"
+        strip_whitespace=True, min_length=shortest, max_length=longest, pattern="^[^\0]*$"
     )
 
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import StringConstraints
-
-from mcp_npc_tasks.readers.conditions import Conditional, ConditionReader
+from mcp_npc_tasks.readers.conditions import Conditional, ConditionReader, words
 from mcp_npc_tasks.readers.text_file import find_file
 from mcp_npc_tasks.readers.toml_file import TomlFile, shipped_toml
 from mcp_npc_tasks.world.conditions import Condition, Standing
@@ -19,7 +17,7 @@ FILE = "lines.toml"
 EVERYONE = "everyone"
 MAX_VARIANTS = 50
 PLACEHOLDERS = ("npc", "title", "area", "chapter", "level")
-Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern="^[^\0]*$")]
+Words = Annotated[str, words(300, shortest=0)]
 
 
 class Moment(StrEnum):

@@ -58,11 +58,9 @@ class TopicEntry(Conditional):
 class Document(TomlTable):
     chapters: dict[str, ChapterEntry] = Field(default_factory=dict)
     ending: EndingEntry | None = None
-    endings: Annotated[dict[Name, EndingEntry], Field(max_length=MAX_ENDINGS)] = Field(
-        default_factory=dict
-    )
+    endings: dict[Name, EndingEntry] = Field(default_factory=dict, max_length=MAX_ENDINGS)
     secrets: list[SecretEntry] = Field(default_factory=list)
-    topics: Annotated[list[TopicEntry], Field(max_length=MAX_TOPICS)] = Field(default_factory=list)
+    topics: list[TopicEntry] = Field(default_factory=list, max_length=MAX_TOPICS)
 
 
 def read_story(world: World, written: Written | None) -> Story | None:

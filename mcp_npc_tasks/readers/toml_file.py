@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from mcp_npc_tasks.readers.bounded import parse_bounded
@@ -19,12 +19,23 @@ BELONGS_AT_THE_TOP = "this key belongs at the top of the file; move it above the
 # tomllib's memory grows with the square of a key's parts. Below this, a process is not worth it.
 _HARMLESS_DOTS = 2_000
 
+D = TypeVar("D")
 M = TypeVar("M", bound=BaseModel)
 Keys = Mapping[str, Any]
 
 
 class TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def as_a(self, kind: type[D], **resolved: object) -> D:
+        """A dataclass made of this table's keys of the same names, and of what is `resolved`."""
+        wanted = kind.__annotations__
+        return kind(**{key: value for key, value in self if key in wanted} | resolved)
+
+
+def short_for(key: str) -> BeforeValidator:
+    """Lets a text stand for a table that has only this key."""
+    return BeforeValidator(lambda given: {key: given} if isinstance(given, str) else given)
 
 
 def shipped_toml(package: str, name: str = "defaults.toml") -> dict[str, Any]:

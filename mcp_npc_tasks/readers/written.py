@@ -22,7 +22,7 @@ from mcp_npc_tasks.readers.conditions import (
     words,
 )
 from mcp_npc_tasks.readers.text_file import find_file
-from mcp_npc_tasks.readers.toml_file import TomlFile, TomlTable
+from mcp_npc_tasks.readers.toml_file import TomlFile, TomlTable, short_for
 from mcp_npc_tasks.steps.registry import kind_of, resolved_steps, verbs
 from mcp_npc_tasks.world.conditions import ALWAYS, UNCHOSEN
 from mcp_npc_tasks.world.faults import quoted
@@ -43,6 +43,7 @@ FILE = "quests.toml"
 MAX_QUESTS = 5_000
 MAX_ENDINGS = 16  # of one quest
 MAX_CHOICES = 4
+_Change = Annotated[int, Field(ge=-MAX_AFFINITY, le=MAX_AFFINITY)]
 
 
 class StepEntry(TomlTable):
@@ -65,14 +66,9 @@ class EndingEntry(Conditional):
     says: Passage = ""
     cost: Goods = Field(default_factory=dict)
     rewards: Goods = Field(default_factory=dict)
-    reward_choices: Annotated[list[Goods], Field(max_length=MAX_CHOICES)] = Field(
-        default_factory=list
-    )
+    reward_choices: list[Goods] = Field(default_factory=list, max_length=MAX_CHOICES)
     facts: Facts = Field(default_factory=dict)
-    affinity: Annotated[
-        dict[Name, Annotated[int, Field(ge=-MAX_AFFINITY, le=MAX_AFFINITY)]],
-        Field(max_length=MAX_NAMES),
-    ] = Field(default_factory=dict)
+    affinity: dict[Name, _Change] = Field(default_factory=dict, max_length=MAX_NAMES)
     signal: Annotated[str, words(200)] = ""
     next: Name = ""
 
@@ -89,16 +85,11 @@ class QuestEntry(EndingEntry):
     reminder: Passage = ""
     declined: Passage = ""
     in_order: bool = False
-    quest_object: Annotated[
-        ObjectEntry | None,
-        BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given),
-    ] = None
+    quest_object: Annotated[ObjectEntry | None, short_for("name")] = None
     deadline_minutes: Minutes = 0
     repeat: Minutes | None = None
     haggle: Annotated[float, Field(ge=0, le=10, strict=True)] = 0
-    endings: Annotated[dict[str, EndingEntry], Field(max_length=MAX_ENDINGS)] = Field(
-        default_factory=dict
-    )
+    endings: dict[str, EndingEntry] = Field(default_factory=dict, max_length=MAX_ENDINGS)
 
 
 class PresenceEntry(Conditional):
@@ -200,23 +191,19 @@ def _quest(reader: ConditionReader, id: str, entry: QuestEntry, endings: _Ending
     giver = file.name("NPC", reader.world.npcs, f"{path}.giver", entry.giver) or entry.giver
     steps = _steps(reader, entry.steps, f"{path}.steps", entry.in_order)
     has_choice = sum(key not in UNCHOSEN for key in endings) > 1
-    return WrittenQuest(
+    return entry.as_a(
+        WrittenQuest,
         id=id,
         giver=giver,
         title=" ".join(entry.title.split()),
-        offer=entry.offer,
         endings={
             key: _ending(reader, key, own, own_path, giver, has_choice)
             for key, (own_path, own) in endings.items()
         },
-        reminder=entry.reminder,
-        declined=entry.declined,
         steps=steps,
         in_order=entry.in_order and len(steps) > 1,
         quest_object=_quest_object(reader, entry, steps, f"{path}.quest_object"),
-        deadline_minutes=entry.deadline_minutes,
         condition=reader.read(entry, path),
-        repeat=entry.repeat,
         haggle=Fraction(str(entry.haggle)),
     )
 
@@ -235,19 +222,17 @@ def _ending(
             cause = f"{name} is earned and never spent; ask for it with when = {{ holds = ... }}"
             file.fault(f"{path}.cost", cause)
     choices = (reader.goods(own, f"{path}.reward_choices") for own in entry.reward_choices)
-    return QuestEnding(
+    return entry.as_a(
+        QuestEnding,
         id=id,
         receiver=file.name("NPC", world.npcs, f"{path}.receiver", entry.receiver) or giver,
         label=entry.label or (id.replace("_", " ") if has_choice else ""),
-        says=entry.says,
         steps=_steps(reader, entry.steps, f"{path}.steps"),
         condition=reader.read(entry, path),
         cost=cost,
         rewards=reader.goods(entry.rewards, f"{path}.rewards"),
         reward_choices=tuple(filter(None, choices)),
-        facts=entry.facts,
         affinity=file.values("NPC", world.npcs, f"{path}.affinity", entry.affinity),
-        signal=entry.signal,
         next=(reader.quest(entry.next, f"{path}.next") or "") if entry.next else "",
     )
 

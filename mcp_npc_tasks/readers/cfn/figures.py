@@ -7,15 +7,13 @@ from pydantic import Field, model_validator
 
 from mcp_npc_tasks.readers.cfn.folder import DataFolder
 from mcp_npc_tasks.readers.cfn.tasks import AGENT_IDS
+from mcp_npc_tasks.readers.pack.manifest import Level
 from mcp_npc_tasks.readers.toml_file import TomlFile, shipped_toml
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.kinds import Kind, Role
-from mcp_npc_tasks.world.model import MAX_LEVEL
 from mcp_npc_tasks.world.settings import Count, Positive, Section, Settings, overlay
 
 OVERRIDES = "npc-tasks.toml"
-
-Level = Annotated[int, Field(ge=1, le=MAX_LEVEL)]
 
 
 class ChapterFigures(Section):

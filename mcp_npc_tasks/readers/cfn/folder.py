@@ -5,7 +5,7 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +20,7 @@ from mcp_npc_tasks.world.model import MAX_NAME_LENGTH
 MAX_FILE_BYTES = 64 * 2**20
 _NAMES_SHOWN = 5
 
+T = TypeVar("T")
 Shape = TypeVar("Shape", dict[str, Any], list[Any])
 _WHOLE = re.compile(r"(-?[0-9]{1,18})(?:\.0*)?")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -122,6 +123,15 @@ class DataFolder:
                     raise WorldError([Fault(listing, name, "lies outside the data folder")])
                 files.append(file + suffix)
         return list(dict.fromkeys(files))
+
+    def each_listed(
+        self, directory: str, tag: str, parse: Callable[[str], T], suffix: str = ""
+    ) -> Iterator[tuple[str, T]]:
+        """The listed files that can be parsed, of a kind that the world can do without."""
+        with self.dispensable():
+            for file in self.listed(directory, tag, suffix):
+                with self.dispensable():
+                    yield file, parse(file)
 
 
 def unreadable(file: str, cause: str) -> WorldError:

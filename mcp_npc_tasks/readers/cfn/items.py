@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from mcp_npc_tasks.readers.cfn.figures import Figures
@@ -19,7 +20,7 @@ from mcp_npc_tasks.readers.cfn.folder import (
 from mcp_npc_tasks.readers.cfn.tasks import Task, most_used
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Fault, WorldError
-from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, Kind
+from mcp_npc_tasks.world.kinds import EQUIPMENT, Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_PRICE, Item
 from mcp_npc_tasks.world.names import Index, fold
 
@@ -27,88 +28,63 @@ _BY_TYPE = {"武器": Kind.WEAPON, "防具": Kind.ARMOR}
 _BY_USE = {"药剂": Kind.MEDICINE, "弹夹": Kind.AMMO, "材料": Kind.MATERIAL, "情报": Kind.INTEL}
 
 
-class _ItemElement(NamedTuple):
-    """What an item's own element says."""
-
-    name: str
-    display_name: str
-    kind: Kind
-    price: int
-    level: int
-    holding_cap: int | None
-    tags: tuple[str, ...]
-    description: str
-
-
 def read_items(folder: DataFolder, figures: Figures, tasks: Iterable[Task]) -> Index[Item]:
-    grades = _mod_grades(folder)
-    found: dict[str, _ItemElement] = {}
-    for each in _entries(folder, figures, grades):
+    found: dict[str, Item] = {}
+    for each in _listed_items(folder, figures):
         found.setdefault(each.name, each)  # of two with one name, the game keeps the first
     _require_currencies(found, figures)
     used = most_used(tasks, {name for name in found if found[name].kind in EQUIPMENT})
-    recipes = _recipes(folder, {name for name in found if found[name].kind in CURRENCIES})
-    k_shelves = {
-        string(row.get("item")): string(row.get("type")) for row in _rows(folder, "kshop", "kshop")
-    }
-    shown_as = Counter(fold(entry.display_name) for entry in found.values())
+    recipes = _recipes(folder, {name for name in found if found[name].is_currency})
+    shown_as = Counter(fold(item.aliases[0]) for item in found.values())
 
-    def item(entry: _ItemElement) -> Item:
-        max_count = figures.max_count.of(entry.kind, used[entry.name])
-        aliases = [entry.display_name] if shown_as[fold(entry.display_name)] == 1 else []
-        if entry.kind in CURRENCIES:
-            aliases.append(entry.kind.value)
-        return Item(
-            name=entry.name,
-            kind=entry.kind,
-            price=entry.price,
-            max_count=min(max_count, entry.holding_cap or max_count),
-            level=entry.level,
-            crafted=entry.name in recipes,
-            recipes=tuple(recipes.get(entry.name, ())),
-            tags=" ".join(dict.fromkeys(filter(None, (*entry.tags, k_shelves.get(entry.name))))),
-            description=entry.description,
-            aliases=tuple(a for a in aliases if a != entry.name and not name_fault(a)),
+    def completed(item: Item) -> Item:
+        aliases = [alias for alias in item.aliases if shown_as[fold(alias)] == 1]
+        if item.is_currency:
+            aliases.append(item.kind.value)
+        most = figures.max_count.of(item.kind, used[item.name])
+        return replace(
+            item,
+            max_count=min(most, item.max_count or most),
+            crafted=item.name in recipes,
+            recipes=tuple(recipes.get(item.name, ())),
+            aliases=tuple(a for a in aliases if a != item.name and not name_fault(a)),
         )
 
-    return Index(map(item, found.values()))
+    return Index(map(completed, found.values()))
 
 
-def _entries(
-    folder: DataFolder, figures: Figures, grades: Mapping[str, str]
-) -> Iterator[_ItemElement]:
+def _listed_items(folder: DataFolder, figures: Figures) -> Iterator[Item]:
+    grades, k_shop = _mod_grades(folder), _rows(folder, "kshop", "kshop")
+    shelves = {string(row.get("item")): string(row.get("type")) for row in k_shop}
     for file in folder.listed("items", "items"):
         for number, element in enumerate(folder.xml(file).iterfind("item"), start=1):
             try:
-                yield _entry(element, file, figures, grades)
+                yield _item(element, file, figures, grades, shelves)
             except ValueError as fault:
                 folder.warn(file, child(element, "name") or f"item {number}", f"{fault}; skipped")
 
 
-def _entry(
-    element: Element, file: str, figures: Figures, grades: Mapping[str, str]
-) -> _ItemElement:
+def _item(
+    element: Element, file: str, figures: Figures, grades: dict[str, str], shelves: dict[str, str]
+) -> Item:
+    """As its own element has it: the alias is its display name, and a count of 0 is no limit."""
     name, type_, use = (child(element, tag) for tag in ("name", "type", "use"))
     if fault := name_fault(name):
         raise ValueError(fault)
     kind = figures.kinds.get(name) or _kind(type_, use, file, is_mod=name in grades)
     price = 1 if kind in (Kind.GOLD, Kind.XP) else figures.prices.get(name)
-    return _ItemElement(
+    tags = [type_, use, chinese.KINDS[kind] if kind is not Kind.OTHER else ""]
+    tags += [element.get("weapontype", "").strip(), child(element, "data/clipname")]
+    tags += [grades.get(name, ""), shelves.get(name, "")]
+    return Item(
         name=name,
-        display_name=child(element, "displayname"),
         kind=kind,
         price=_number(element, "price", MAX_PRICE) if price is None else price,
         level=_number(element, "data/level", MAX_LEVEL) if kind in EQUIPMENT else 0,
-        holding_cap=_number(element, "maxvalue", MAX_PRICE) if kind is Kind.INTEL else None,
-        tags=(
-            type_,
-            use,
-            chinese.KINDS[kind] if kind is not Kind.OTHER else "",
-            element.get("weapontype", "").strip(),
-            child(element, "data/clipname"),
-            grades.get(name, ""),
-        ),
+        max_count=_number(element, "maxvalue", MAX_PRICE) if kind is Kind.INTEL else 0,
+        tags=" ".join(dict.fromkeys(filter(None, tags))),
         description=prose(child(element, "description")),
+        aliases=(child(element, "displayname"),),
     )
 
 
@@ -131,7 +107,7 @@ def _number(element: Element, path: str, highest: int) -> int:
     return number
 
 
-def _require_currencies(found: Mapping[str, _ItemElement], figures: Figures) -> None:
+def _require_currencies(found: Mapping[str, Item], figures: Figures) -> None:
     missing = [
         Fault("items/list.xml", name, "is in no listed item file, and rewards are paid in it")
         for name, kind in figures.kinds.items()
@@ -162,14 +138,12 @@ def _recipes(folder: DataFolder, currencies: set[str]) -> dict[str, list[tuple[s
     return recipes
 
 
-def _rows(folder: DataFolder, directory: str, tag: str, suffix: str = "") -> list[dict[str, Any]]:
-    rows = []
-    with folder.dispensable():
-        for file in folder.listed(directory, tag, suffix):
-            with folder.dispensable():
-                for number, row in enumerate(folder.json(file, list), start=1):
-                    if isinstance(row, dict):
-                        rows.append(row)
-                    else:
-                        folder.warn(file, f"entry {number}", "is not an object; skipped")
-    return rows
+def _rows(
+    folder: DataFolder, directory: str, tag: str, suffix: str = ""
+) -> Iterator[dict[str, Any]]:
+    for file, rows in folder.each_listed(directory, tag, lambda f: folder.json(f, list), suffix):
+        for number, row in enumerate(rows, start=1):
+            if isinstance(row, dict):
+                yield row
+            else:
+                folder.warn(file, f"entry {number}", "is not an object; skipped")

@@ -119,22 +119,16 @@ def _persona(
 def read_shops(folder: DataFolder, items: Index[Item]) -> dict[str, tuple[str, ...]]:
     """Each shop's wares by its owner's folded name, from one file for all or a file for each."""
     shops: defaultdict[str, list[str]] = defaultdict(list)
-    with folder.dispensable():
-        for file in folder.listed("shops", "shops"):
-            with folder.dispensable():
-                unknown: set[str] = set()
-                for owner, catalog in _catalogs(folder.json(file, dict)).items():
-                    wares = _wares(folder, file, owner, catalog)
-                    shops[fold(owner)] += (name for name in wares if name in items)
-                    unknown.update(name for name in wares if name not in items)
-                folder.warn_unknown(file, "wares", unknown)
+    for file, document in folder.each_listed("shops", "shops", lambda f: folder.json(f, dict)):
+        if "shopId" in document:
+            document = {string(document["shopId"]): document.get("catalog")}
+        unknown: set[str] = set()
+        for owner, catalog in document.items():
+            wares = _wares(folder, file, owner, catalog)
+            shops[fold(owner)] += (name for name in wares if name in items)
+            unknown.update(name for name in wares if name not in items)
+        folder.warn_unknown(file, "wares", unknown)
     return {owner: tuple(dict.fromkeys(wares)) for owner, wares in shops.items()}
-
-
-def _catalogs(document: Mapping[str, Any]) -> Mapping[str, object]:
-    if "shopId" in document:
-        return {string(document["shopId"]): document.get("catalog")}
-    return document
 
 
 def _wares(folder: DataFolder, file: str, owner: str, catalog: object) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.kinds import EQUIPMENT, Difficulty
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.names import fold
 
 # The game passes over this key. It tells our record from another that has taken the same id.
@@ -23,11 +23,6 @@ _NUMERALS = (
     *((1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC")),
     *((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I")),
 )
-
-
-class Lot(NamedTuple):
-    item_name: str
-    number: int
 
 
 class Clear(NamedTuple):
@@ -50,9 +45,9 @@ class GameQuest:
     get_npc: str
     finish_npc: str
     clears: Sequence[Clear] = ()
-    submit: Sequence[Lot] = ()
-    contain: Sequence[Lot] = ()
-    rewards: Sequence[Lot] = ()
+    submit: Sequence[ItemLine] = ()
+    contain: Sequence[ItemLine] = ()
+    rewards: Sequence[ItemLine] = ()
     get_dialogue: Sequence[Speech] = ()
     finish_dialogue: Sequence[Speech] = ()
 
@@ -70,7 +65,7 @@ def lost_names(quest: GameQuest, world: World) -> list[str]:
     lost = [
         *(name for name in (quest.get_npc, quest.finish_npc) if name not in world.npcs),
         *(name for name, _ in quest.clears if name not in world.stages),
-        *(name for name, _ in lots if name not in world.items),
+        *(lot.item_name for lot in lots if lot.item_name not in world.items),
     ]
     return list(dict.fromkeys(lost))
 
@@ -122,22 +117,22 @@ def _text_keys(game_id: int) -> list[str]:
     return [f"$AGENT_{part}_{game_id}" for part in ("TITLE", "DESCRIPTION", "GET", "FINISH")]
 
 
-def _is_equipment(lot: Lot, world: World) -> bool:
+def _is_equipment(lot: ItemLine, world: World) -> bool:
     """After one #, equipment's number is an enhancement level and not a count."""
     return world.items[lot.item_name].kind in EQUIPMENT
 
 
-def _demanded(lot: Lot, world: World) -> str:
-    separator = "##" if lot.number > 1 and _is_equipment(lot, world) else "#"
-    return f"{lot.item_name}{separator}{lot.number}"
+def _demanded(lot: ItemLine, world: World) -> str:
+    separator = "##" if lot.count > 1 and _is_equipment(lot, world) else "#"
+    return f"{lot.item_name}{separator}{lot.count}"
 
 
-def _given(lots: Iterable[Lot], world: World) -> Iterator[str]:
+def _given(lots: Iterable[ItemLine], world: World) -> Iterator[str]:
     for lot in lots:
         if _is_equipment(lot, world):
-            yield from [f"{lot.item_name}#1"] * lot.number
+            yield from [f"{lot.item_name}#1"] * lot.count
         else:
-            yield f"{lot.item_name}#{lot.number}"
+            yield f"{lot.item_name}#{lot.count}"
 
 
 def _line(speech: Speech, world: World, player_emotions: Collection[str]) -> dict[str, str]:

@@ -30,26 +30,20 @@ def read_voices(folder: DataFolder, voice: Voice) -> dict[str, list[str]]:
 
 def _small_talk(folder: DataFolder) -> Iterator[Exchange]:
     """What NPCs say when spoken to, without what they keep for later in the story."""
-    for file in _files(folder, "dialogues", "items"):
-        with folder.dispensable():
-            for scene in folder.xml(file).iterfind("Dialogues/Dialogue"):
+    if folder.has("dialogues/list.xml"):
+        for _, root in folder.each_listed("dialogues", "items", folder.xml):
+            for scene in root.iterfind("Dialogues/Dialogue"):
                 if not whole(child(scene, "TaskRequirement")):
                     lines = scene.iterfind("SubDialogue")
                     yield [(child(line, "Name"), child(line, "Text")) for line in lines]
 
 
 def _task_scenes(folder: DataFolder) -> Iterator[Exchange]:
-    for file in _files(folder, "task/text", "text"):
-        if file == AGENT_TEXT:  # a model's words, not the game's
-            continue
-        with folder.dispensable():
-            for text in folder.json(file, dict).values():
+    def texts_in(file: str) -> dict[str, object]:
+        return {} if file == AGENT_TEXT else folder.json(file, dict)  # that has a model's words
+
+    if folder.has("task/text/list.xml"):
+        for _, texts in folder.each_listed("task/text", "text", texts_in):
+            for text in texts.values():
                 lines = (line for line in entries(text) if isinstance(line, dict))
                 yield [(string(line.get("name")), string(line.get("text"))) for line in lines]
-
-
-def _files(folder: DataFolder, directory: str, tag: str) -> list[str]:
-    if folder.has(f"{directory}/list.xml"):
-        with folder.dispensable():
-            return folder.listed(directory, tag)
-    return []

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, Field
 
 from mcp_npc_tasks.errors import Violation
+from mcp_npc_tasks.readers.conditions import Name, words
+from mcp_npc_tasks.readers.pack.manifest import Level
 from mcp_npc_tasks.readers.text_file import find_file
-from mcp_npc_tasks.readers.toml_file import TomlFile, TomlTable, shipped_toml
+from mcp_npc_tasks.readers.toml_file import TomlFile, TomlTable, shipped_toml, short_for
 from mcp_npc_tasks.steps.checklist import handing_in_fault, resolve_line
 from mcp_npc_tasks.world import guild as model
 from mcp_npc_tasks.world.guild import DAY, HOUR, Guild, Guilds, Job, Ladder, Posting, Rarity
-from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH, World
+from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.names import Index, fold
 from mcp_npc_tasks.world.step import Step
 
@@ -21,19 +23,12 @@ FILE = "guild.toml"
 E = TypeVar("E", bound=TomlTable)
 
 
-def _text(longest: int, shortest: int = 1) -> StringConstraints:
-    return StringConstraints(
-        strip_whitespace=True, min_length=shortest, max_length=longest, pattern="^[^\0]*$"
-    )
-
-
 def _switch(value: object) -> object:
     if value is True:
         raise ValueError("write a number, or false to switch it off")
     return None if value is False else value
 
 
-Name = Annotated[str, _text(MAX_NAME_LENGTH)]
 Gold = Annotated[int, Field(ge=0, le=model.MAX_REWARD)]
 Hours = Annotated[float, Field(ge=0.01, le=model.MAX_SPAN // model.HOUR)]
 Days = Annotated[float, Field(ge=0.01, le=model.MAX_SPAN // model.DAY)]
@@ -52,7 +47,7 @@ class RarityEntry(TomlTable):
     name: Name
     aliases: tuple[Name, ...] = ()
     from_reward: Gold = 0
-    from_level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
+    from_level: Level = 1
 
 
 class GuildEntry(TomlTable):
@@ -69,7 +64,7 @@ class GuildEntry(TomlTable):
 
 
 class LineEntry(TomlTable):
-    text: Annotated[str, _text(model.MAX_LINE)] | None = None
+    text: Annotated[str, words(model.MAX_LINE)] | None = None
     stage: Name | None = None
     difficulty: Name | None = None
     item: Name | None = None
@@ -78,25 +73,21 @@ class LineEntry(TomlTable):
     count: Annotated[Gold, Field(ge=1)] | None = None
 
 
-def _text_alone(line: object) -> object:
-    return {"text": line} if isinstance(line, str) else line
-
-
 class PostingEntry(TomlTable):
     npc: Name
     guild: Name | None = None
     template: Annotated[model.Template, BeforeValidator(lambda word: fold(str(word)))]
-    title: Annotated[str, _text(model.MAX_TITLE)]
-    brief: Annotated[str, _text(model.MAX_BRIEF, shortest=0)] = ""
+    title: Annotated[str, words(model.MAX_TITLE)]
+    brief: Annotated[str, words(model.MAX_BRIEF, shortest=0)] = ""
     checklist: Annotated[
-        list[Annotated[LineEntry, BeforeValidator(_text_alone)]],
+        list[Annotated[LineEntry, short_for("text")]],
         Field(min_length=1, max_length=model.MAX_LINES),
     ]
     reward: Annotated[Gold, Field(ge=1)]
     deadline_hours: Hours
     repeat_after_hours: Annotated[Rest | None, BeforeValidator(_switch)]
     id: Name | None = None
-    aliases: tuple[Annotated[str, _text(model.MAX_TITLE)], ...] = ()
+    aliases: tuple[Annotated[str, words(model.MAX_TITLE)], ...] = ()
 
 
 def read_guilds(world: World) -> Guilds | None:
@@ -135,19 +126,15 @@ class _Reader:
         return Guilds(guilds, purses, postings)
 
     def _ladder(self, tables: Tables) -> Ladder:
-        rarities: list[Rarity] = []
+        fault, rarities = self.file.fault, list[Rarity]()
         for where, entry in self._each(RarityEntry, "rarity", tables, "rarities"):
             if where == "rarities.1" and (entry.from_reward > 1 or entry.from_level > 1):
-                self.file.fault(
-                    where, "the first rarity is for every reward and level; drop from_*"
-                )
+                fault(where, "the first rarity is for every reward and level; drop from_*")
             elif rarities and entry.from_reward <= rarities[-1].from_reward:
-                self.file.fault(
-                    f"{where}.from_reward", "make it higher than that of the one before"
-                )
+                fault(f"{where}.from_reward", "make it higher than that of the one before")
             elif rarities and entry.from_level < rarities[-1].from_level:
-                self.file.fault(f"{where}.from_level", "it is lower than that of the one before")
-            rarities.append(Rarity(entry.name, entry.from_reward, entry.from_level, entry.aliases))
+                fault(f"{where}.from_level", "it is lower than that of the one before")
+            rarities.append(entry.as_a(Rarity))
         return Ladder(rarities)
 
     def _guilds(self, tables: Tables, ladder: Ladder) -> Iterator[Guild]:
@@ -159,20 +146,16 @@ class _Reader:
             if entry.lead and entry.lead_player:
                 self.file.fault(where, "a guild has one lead; keep lead or lead_player")
             days = entry.dispute_timeout_days
-            yield Guild(
-                name=entry.name,
+            yield entry.as_a(
+                Guild,
                 ladder=ladder,
                 lead_npc=self.file.name("NPC", self.world.npcs, f"{where}.lead", entry.lead),
-                lead_player=entry.lead_player,
-                approval=entry.approval,
                 checkpoint_interval=round(entry.checkpoint_hours * HOUR),
                 review_windows={
                     "piecework": round(entry.review_hours * HOUR),
                     "contest": round(entry.contest_review_hours * HOUR),
                 },
-                rework_timeout=entry.rework_timeout,
                 dispute_timeout=None if days is None else round(days * DAY),
-                aliases=entry.aliases,
             )
 
     def _posting(

@@ -7,7 +7,7 @@ from mcp_npc_tasks.readers.pack import cells
 from mcp_npc_tasks.readers.pack.cells import MAX_COUNT, Numbers
 from mcp_npc_tasks.readers.pack.choices import Choices, ItemKind
 from mcp_npc_tasks.readers.pack.manifest import FILE, Currency, Manifest
-from mcp_npc_tasks.readers.pack.rows import Aliases, TableRow, named
+from mcp_npc_tasks.readers.pack.rows import TableRow, named
 from mcp_npc_tasks.world import chinese
 from mcp_npc_tasks.world.faults import Report, quoted
 from mcp_npc_tasks.world.kinds import CURRENCIES, EQUIPMENT, REGULAR_REWARDS, Kind
@@ -61,15 +61,13 @@ def read_items(
     numbers: Numbers,
 ) -> Index[Item]:
     reserved = {fold(s): c for c in currencies.values() for s in (c.name, *c.aliases)}
-    entries = named(rows)
-    aliases = Aliases(entries)
-    aliases.owners = {spelling: c.name for spelling, c in reserved.items()} | aliases.owners
+    entries = named(rows, {spelling: own.name for spelling, own in reserved.items()})
     currencies, listed = dict(currencies), dict[Kind, TableRow]()
     goods = []
     for name, row in entries.items():
         namesake = reserved.get(fold(name))
         kind, own = row.one("kind", kinds) or ItemKind(namesake.kind if namesake else Kind.MATERIAL)
-        item = _item(name, kind, own, row, numbers, aliases.of(name, row))
+        item = _item(name, kind, own, row, numbers)
         if row.listing and item.is_currency:
             item = _as_a_game_lists_it(item, row, is_first=kind not in listed)
             kind = item.kind
@@ -101,9 +99,7 @@ def _as_a_game_lists_it(item: Item, row: TableRow, is_first: bool) -> Item:
     return replace(item, kind=Kind.OTHER)
 
 
-def _item(
-    name: str, kind: Kind, own_kind: str, row: TableRow, numbers: Numbers, aliases: tuple[str, ...]
-) -> Item:
+def _item(name: str, kind: Kind, own_kind: str, row: TableRow, numbers: Numbers) -> Item:
     if cells.says_nothing(row.cells.get("price")):
         way_out = (
             "put defaults = { price = 0 } beside the file's path in world.toml"
@@ -121,7 +117,7 @@ def _item(
         crafted=row.get("crafted", cells.flag, False),
         tags=" ".join(row.get("tags", cells.names, ())),
         description=row.get("description", cells.prose, ""),
-        aliases=aliases,
+        aliases=row.aliases,
         id=row.id,
         own_kind=own_kind,
     )

@@ -13,7 +13,7 @@ from mcp_npc_tasks.readers.pack.columns import IGNORE, TABLES, squash
 from mcp_npc_tasks.readers.pack.formulas import values_in
 from mcp_npc_tasks.readers.pack.selection import Conditions
 from mcp_npc_tasks.readers.text_file import DEFAULT_ENCODING, find_file
-from mcp_npc_tasks.readers.toml_file import TomlFile
+from mcp_npc_tasks.readers.toml_file import TomlFile, short_for
 from mcp_npc_tasks.world.faults import Unreadable, WorldError, quoted
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import MAX_LEVEL, MAX_NAME_LENGTH
@@ -91,10 +91,6 @@ def _conditions(written: object) -> object:
     return flat
 
 
-def _path_alone(lookup: object) -> object:
-    return {"path": lookup} if isinstance(lookup, str) else lookup
-
-
 class Entries(Section):
     """Those entries of some files that meet the conditions."""
 
@@ -116,7 +112,7 @@ class Source(Entries):
     table: Literal["items", "stages", "npcs", "targets"]
     columns: Columns = Field(default_factory=dict)
     defaults: Mapping[Column, Any] = {}
-    lookups: Mapping[str, Annotated[Lookup, BeforeValidator(_path_alone)]] = {}
+    lookups: Mapping[str, Annotated[Lookup, short_for("path")]] = {}
 
     @model_validator(mode="after")
     def _fits_its_table(self) -> Self:
@@ -135,10 +131,6 @@ def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
     if not 0 < len(set(map(squash, names))) == len(names) <= MAX_DIFFICULTIES:
         raise Unreadable(f"list 1 to {MAX_DIFFICULTIES} different names; put the easiest first")
     return names
-
-
-def _name_alone(currency: object) -> object:
-    return {"name": currency} if isinstance(currency, str) else currency
 
 
 class ChapterEntry(Section):
@@ -160,7 +152,7 @@ class Manifest(Section):
     files: list[Source] = Field(default_factory=list)
     difficulties: Annotated[Names, AfterValidator(_distinct)] = ()
     kinds: Mapping[Name, Annotated[str | OwnKind, PlainValidator(_word_alone)]] = {}
-    currencies: Mapping[Name, Annotated[Currency, BeforeValidator(_name_alone)]] = {}
+    currencies: Mapping[Name, Annotated[Currency, short_for("name")]] = {}
     chapters: list[ChapterEntry] = Field(default_factory=list, max_length=MAX_CHAPTERS)
 
 

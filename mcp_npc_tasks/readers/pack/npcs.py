@@ -7,7 +7,7 @@ from mcp_npc_tasks.readers.pack import cells, choices
 from mcp_npc_tasks.readers.pack.cells import Numbers
 from mcp_npc_tasks.readers.pack.choices import Choices
 from mcp_npc_tasks.readers.pack.manifest import Manifest
-from mcp_npc_tasks.readers.pack.rows import Aliases, TableRow, named
+from mcp_npc_tasks.readers.pack.rows import TableRow, named
 from mcp_npc_tasks.readers.pack.stages import chapter_number
 from mcp_npc_tasks.world.kinds import Role
 from mcp_npc_tasks.world.model import PLAYER_SPEAKER, Item, Npc
@@ -25,10 +25,8 @@ def read_npcs(
     numbers: Numbers,
 ) -> list[Npc]:
     roles, task_types = choices.roles(), choices.task_types(settings)
-    entries = named(rows)
-    aliases = Aliases(entries)
     npcs = []
-    for name, row in entries.items():
+    for name, row in named(rows).items():
         if name.upper() == PLAYER_SPEAKER:
             row.fault("name", "$PC stands for the player in dialogue; choose another name")
         npcs.append(
@@ -43,7 +41,7 @@ def read_npcs(
                 shop=row.several("shop", items),
                 spar_stage=row.one("spar_stage", stages),
                 task_types=row.several("task_types", task_types),
-                aliases=aliases.of(name, row),
+                aliases=row.aliases,
                 id=row.id,
                 area=row.get("area", cells.name, ""),
                 chapter=chapter_number(row, manifest, numbers, last_chapter),

@@ -44,6 +44,7 @@ class TableRow:
     report: Report
     forgiven: Collection[str] = ()  # columns in which a faulty cell is only passed over
     id: str = ""
+    aliases: tuple[str, ...] = ()
     listing: Listing | None = None
 
     def fault(self, column: str, cause: str) -> None:
@@ -171,8 +172,10 @@ def without_slots(rows: Iterable[TableRow], listed: bool) -> list[TableRow]:
     return kept
 
 
-def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
-    """The rows by name, each with its id. Rows that share a name are told apart by their ids."""
+def named(rows: Iterable[TableRow], reserved: Mapping[str, str] = {}) -> dict[str, TableRow]:
+    """The rows by name, each with its id and aliases. Namesakes are told apart by their ids.
+
+    `reserved` has the folded spellings that already mean something else."""
     written = []
     for row in rows:
         try:
@@ -196,6 +199,7 @@ def named(rows: Iterable[TableRow]) -> dict[str, TableRow]:
             row.reject("name", f"with its id it is past {MAX_NAME_LENGTH} characters; shorten one")
         else:
             entries[name] = row
+    _read_aliases(entries, reserved)
     return entries
 
 
@@ -216,18 +220,12 @@ def _read_ids(rows: list[TableRow]) -> None:
             row.id = ""
 
 
-class Aliases:
+def _read_aliases(entries: Mapping[str, TableRow], reserved: Mapping[str, str]) -> None:
     """Hands out aliases, so that each spelling in a table means one entry."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self.owners = {fold(name): name for name in names}
-
-    def of(self, name: str, row: TableRow) -> tuple[str, ...]:
-        kept = []
+    owners = {**reserved, **{fold(name): name for name in entries}}
+    for name, row in entries.items():
         for alias in row.get("aliases", cells.names, tuple[str, ...]()):
-            owner = self.owners.setdefault(fold(alias), name)
-            if owner == name:
-                kept.append(alias)
+            if (owner := owners.setdefault(fold(alias), name)) == name:
+                row.aliases += (alias,)
             else:
                 row.reject("aliases", f"{quoted(alias)} already means {quoted(owner)}; remove one")
-        return tuple(kept)

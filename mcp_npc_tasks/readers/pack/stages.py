@@ -1,15 +1,17 @@
 """The stages table, its chapters, and whether a player can reach them all."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from itertools import starmap
 
 from mcp_npc_tasks.readers.pack import cells, choices
 from mcp_npc_tasks.readers.pack.cells import MAX_COUNT, Numbers
 from mcp_npc_tasks.readers.pack.choices import Choices
 from mcp_npc_tasks.readers.pack.manifest import FILE, MAX_CHAPTERS, ChapterEntry, Manifest
-from mcp_npc_tasks.readers.pack.rows import Aliases, TableRow, named
+from mcp_npc_tasks.readers.pack.rows import TableRow, named
 from mcp_npc_tasks.world.faults import Report, Unreadable, quoted
 from mcp_npc_tasks.world.model import MAX_LEVEL, Chapter, ItemLine, Stage
 from mcp_npc_tasks.world.names import Index, fold
@@ -34,10 +36,9 @@ def read_stages(
 ) -> tuple[Index[Stage], tuple[Chapter, ...]]:
     """Read stages and chapters together, since they refer to each other."""
     entries = named(rows or ())
-    aliases = Aliases(entries)
-    aliases_of = {name: aliases.of(name, row) for name, row in entries.items()}
-    ids = {fold(row.id): name for name, row in entries.items() if row.id}
-    known = choices.entries("stage", None if rows is None else ids | aliases.owners)
+    spellings = {fold(row.id): name for name, row in entries.items() if row.id}
+    spellings |= {fold(own): name for name, row in entries.items() for own in (name, *row.aliases)}
+    known = choices.entries("stage", None if rows is None else spellings)
     chapter_of = {name: chapter_number(row, manifest, numbers) for name, row in entries.items()}
     chapters = _read_chapters(manifest, max([last_chapter, *chapter_of.values()]), known, report)
     difficulties = choices.difficulties(renames, manifest.difficulties)
@@ -54,7 +55,7 @@ def read_stages(
                 loot=tuple(starmap(ItemLine, _counted(row, "loot", items).items())),
                 after=row.several("after", known),
                 description=row.get("description", cells.prose, ""),
-                aliases=aliases_of[name],
+                aliases=row.aliases,
                 id=row.id,
                 targets=_counted(row, "targets", targets),
                 worth=row.get("worth", numbers.price, None),
@@ -174,22 +175,13 @@ def _report_unreachable(
 
 def _never_opened(needs: Mapping[Gate, Sequence[Gate]]) -> dict[Gate, Gate]:
     """Each gate that stays shut, with one shut gate that it needs."""
-    unmet = {gate: len(needed) for gate, needed in needs.items()}
-    opens = defaultdict[Gate, list[Gate]](list)
-    for gate, needed in needs.items():
-        for need in needed:
-            opens[need].append(gate)
-    ready: list[Gate] = [1]
-    while ready:
-        for gate in opens[ready.pop()]:
-            unmet[gate] -= 1
-            if not unmet[gate]:
-                ready.append(gate)
-    return {
-        gate: next(need for need in needed if unmet[need])
-        for gate, needed in needs.items()
-        if unmet[gate]
-    }
+    gates, shut = TopologicalSorter(needs), set(needs)
+    with suppress(CycleError):  # it still hands out every gate that no cycle holds up
+        gates.prepare()
+    while opened := gates.get_ready():
+        gates.done(*opened)
+        shut.difference_update(opened)
+    return {g: next(need for need in needs[g] if need in shut) for g in needs if g in shut}
 
 
 def _loops(waits_for: Mapping[Gate, Gate]) -> dict[Gate, list[Gate]]:

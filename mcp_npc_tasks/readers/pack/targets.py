@@ -7,7 +7,7 @@ from mcp_npc_tasks.readers.pack import cells
 from mcp_npc_tasks.readers.pack.cells import MAX_COUNT, Numbers
 from mcp_npc_tasks.readers.pack.columns import squash
 from mcp_npc_tasks.readers.pack.manifest import Manifest
-from mcp_npc_tasks.readers.pack.rows import Aliases, TableRow, named
+from mcp_npc_tasks.readers.pack.rows import TableRow, named
 from mcp_npc_tasks.readers.pack.stages import chapter_number
 from mcp_npc_tasks.world.faults import Unreadable, quoted
 from mcp_npc_tasks.world.model import MAX_LEVEL, Target
@@ -19,11 +19,9 @@ _USUAL_COUNT = 20
 
 
 def read_targets(rows: Iterable[TableRow], manifest: Manifest, numbers: Numbers) -> Index[Target]:
-    entries = named(rows)
-    aliases = Aliases(entries)
     targets = []
     used: set[str] = set()
-    for name, row in entries.items():
+    for name, row in named(rows).items():
         if cells.says_nothing(row.cells.get("action")):
             row.fault("action", f"{quoted(name)} has none; write a word such as defeat or visit")
         actions = row.get("action", _actions, tuple[str, ...]())
@@ -41,7 +39,7 @@ def read_targets(rows: Iterable[TableRow], manifest: Manifest, numbers: Numbers)
                 chapter=chapter_number(row, manifest, numbers),
                 max_count=1 if row.get("unique", cells.flag, False) else most,
                 description=row.get("description", cells.prose, ""),
-                aliases=aliases.of(name, row),
+                aliases=row.aliases,
                 id=row.id,
                 is_peaceful=row.get("peaceful", cells.flag, False),
             )

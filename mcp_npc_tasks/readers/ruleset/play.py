@@ -23,9 +23,8 @@ def read_attempts(
         for stage, a in entry.attributes.items()
     ]
     usual = file.name("attribute", attributes, "attempts.attribute", entry.attribute)
-    defaults = shipped_toml(__package__)["attempts"] | {
-        "loot": dict.fromkeys(Difficulty, Fraction(1))
-    }
+    defaults = shipped_toml(__package__)["attempts"]
+    defaults["loot"] = dict.fromkeys(Difficulty, Fraction(1))
 
     def by_difficulty(key: str) -> dict[str, Any]:
         """A difficulty with no figure takes the default for its rank."""
@@ -36,17 +35,11 @@ def read_attempts(
                 figures[id] = figure
         return figures
 
-    return Attempts(
-        usual or next(iter(attributes), ""),
-        {stage: attribute for stage, attribute in tested if stage and attribute},
-        by_difficulty("dc"),
-        by_difficulty("levels"),
-        by_difficulty("loot"),
-        entry.per_chapter,
-        entry.minutes,
-        entry.travel_minutes,
-        entry.failure_minutes,
-        entry.failure_gold,
+    return entry.as_a(
+        Attempts,
+        attribute=usual or next(iter(attributes), ""),
+        attributes={stage: attribute for stage, attribute in tested if stage and attribute},
+        **{key: by_difficulty(key) for key in ("dc", "levels", "loot")},
     )
 
 
@@ -62,13 +55,11 @@ def read_bonuses(world: World, document: Document, skills: Index[Trait], file: T
     for name in consumables:
         if not world.items[name].spendable:
             file.fault("bonuses.consumables", f"{quoted(name)} is never spent; take it off")
-    return Bonuses(
-        entry.max_approach,
-        {stage: fitting for stage, fitting in approaches if stage},
-        entry.levels_per_point,
-        entry.max_level,
-        file.values("item", world.items, "bonuses.gear", entry.gear),
-        consumables,
+    return entry.as_a(
+        Bonuses,
+        approaches={stage: fitting for stage, fitting in approaches if stage},
+        gear=file.values("item", world.items, "bonuses.gear", entry.gear),
+        consumables=consumables,
     )
 
 
@@ -89,14 +80,9 @@ def read_shops(
         for item in world.items.values()
         if entry.sell_share and _has_a_market(world, item) and item_kind(item) not in refused
     )
-    return Shops(
-        entry.sell_share,
-        frozenset(bought),
-        entry.friend_affinity,
-        entry.friend_discount,
-        entry.haggle_discount,
-        tested or "",
-        file.name("skill", skills, "shops.haggle_skill", entry.haggle_skill),
+    skill = file.name("skill", skills, "shops.haggle_skill", entry.haggle_skill)
+    return entry.as_a(
+        Shops, buys=frozenset(bought), haggle_attribute=tested or "", haggle_skill=skill
     )
 
 

@@ -4,12 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mcp_npc_tasks.readers.ruleset.document import (
-    Document,
-    EffectEntry,
-    EventEntry,
-    SheetEntry,
-)
+from mcp_npc_tasks.readers.ruleset.document import Document, EffectEntry, EventEntry, SheetEntry
 from mcp_npc_tasks.readers.ruleset.play import read_attempts, read_bonuses, read_shops, read_wares
 from mcp_npc_tasks.readers.text_file import find_file
 from mcp_npc_tasks.readers.toml_file import BELONGS_AT_THE_TOP, TomlFile, shipped_toml
@@ -110,11 +105,11 @@ def _ruleset(world: World, document: Document, file: TomlFile) -> Ruleset:
     starting_sheet, companions, npcs = sheets.starting_sheet(), sheets.companions(), sheets.npcs()
     characters = [*companions, *npcs.values()]
     file.distinct((f"{s.side}s.{s.id}", {s.id, s.name}) for s in characters)
-    unplaced = (Sheet("npc", n.name, n.name, aliases=n.aliases) for n in world.npcs.values())
+    cast = Index([*_bare_sheets(world), *characters])
     return Ruleset(
         dice_system=document.dice_system,
         d20=_d20(document, attributes, file),
-        d100=_d100(document, attributes, skills, stats, file),
+        d100=_d100(sheets),
         attempts=read_attempts(world, document, attributes, file),
         bonuses=read_bonuses(world, document, skills, file),
         shops=read_shops(world, document, attributes, skills, file),
@@ -131,8 +126,12 @@ def _ruleset(world: World, document: Document, file: TomlFile) -> Ruleset:
         stage_places=where.stage_places,
         for_sale=read_wares(world),
         start=document.start.minutes,
-        events=_read_events(document.events, where, Index([*unplaced, *characters]), file),
+        events=_read_events(document.events, where, cast, file),
     )
+
+
+def _bare_sheets(world: World) -> Iterator[Sheet]:
+    return (Sheet("npc", npc.name, npc.name, aliases=npc.aliases) for npc in world.npcs.values())
 
 
 def _d20(document: Document, attributes: Index[Trait], file: TomlFile) -> D20Rules:
@@ -141,31 +140,17 @@ def _d20(document: Document, attributes: Index[Trait], file: TomlFile) -> D20Rul
     # A world with attributes of its own need not have the default one.
     if "d20" not in file.unread and "defence_attribute" in file.keys.get("d20", {}):
         file.find("attribute", attributes, "d20.defence_attribute", entry.defence_attribute)
-    return D20Rules(
-        entry.dc_table,
-        entry.max_check_dc,
-        {str(kind): counts for kind, counts in entry.naturals.items()},
-        entry.skill_mode,
-        entry.help,
-        defence.name if defence else None,
-    )
+    return entry.as_a(D20Rules, defence_attribute=defence.name if defence else None)
 
 
-def _d100(
-    document: Document,
-    attributes: Index[Trait],
-    skills: Index[Trait],
-    stats: Index[Trait],
-    file: TomlFile,
-) -> D100Rules:
-    entry = document.d100
+def _d100(sheets: "_SheetReader") -> D100Rules:
+    file, entry = sheets.file, sheets.document.d100
     idea = entry.idea_attribute if entry.idea_roll else None
-    return D100Rules(
-        entry.attribute_scale,
-        file.values("skill", skills, "d100.untrained", entry.untrained),
-        entry.difficulty_levels,
-        file.names("stat", stats, "d100.stat_checks", entry.stat_checks),
-        file.name("attribute", attributes, "d100.idea_attribute", idea),
+    return entry.as_a(
+        D100Rules,
+        untrained=file.values("skill", sheets.skills, "d100.untrained", entry.untrained),
+        stat_checks=file.names("stat", sheets.stats, "d100.stat_checks", entry.stat_checks),
+        idea_attribute=file.name("attribute", sheets.attributes, "d100.idea_attribute", idea),
     )
 
 
@@ -203,9 +188,6 @@ def _read_geography(world: World, document: Document, file: TomlFile) -> _Geogra
         path = f"places.{name}.stages"
         stages = file.names("stage", world.stages, path, entry.stages)
         minutes = usual if entry.minutes is None else entry.minutes
-        place = Place(
-            name, entry.description, entry.closed, stages, entry.aliases, entry.chapter, minutes
-        )
         if document.travel is None and "travel" not in file.unread:
             for key in sorted(entry.model_fields_set & {"chapter", "minutes"}):
                 file.fault(f"places.{name}.{key}", "this needs travel; add a [travel] section")
@@ -216,7 +198,8 @@ def _read_geography(world: World, document: Document, file: TomlFile) -> _Geogra
                 file.fault(path, f"{quoted(stage)} is at {quoted(other)} too; keep it in one place")
         spellings = (s for stage in stages for s in (stage, *world.stages[stage].aliases))
         borrowed = (spelling for spelling in spellings if fold(spelling) not in own_aliases)
-        listed.append(replace(place, aliases=(*place.aliases, *borrowed)))
+        aliases = (*entry.aliases, *borrowed)
+        listed.append(entry.as_a(Place, name=name, stages=stages, aliases=aliases, minutes=minutes))
     places = Index(listed)
     links: dict[Link, bool] = {}
     for key, cut in (("links", False), ("cut_links", True)):
@@ -295,7 +278,7 @@ class _SheetReader:
     def npcs(self) -> Index[Sheet]:
         """Those with a sheet, and those that a place lists."""
         declared = Index(self._declared_npcs())
-        everyone = Index([*(self._bare(name) for name in self.world.npcs), *declared.values()])
+        everyone = Index([*_bare_sheets(self.world), *declared.values()])
         sheets = dict(declared)
         for place, entry in self.document.places.items():
             path = f"places.{place}.npcs"
@@ -319,9 +302,6 @@ class _SheetReader:
             seen.add(sheet.name)
             yield sheet
 
-    def _bare(self, name: str) -> Sheet:
-        return Sheet("npc", name, name, aliases=self.world.npcs[name].aliases)
-
     def _sheet(self, side: Side, id: str, path: str, entry: SheetEntry) -> Sheet:
         file = self.file
         values = file.values("attribute", self.attributes, f"{path}.attributes", entry.attributes)
@@ -329,16 +309,14 @@ class _SheetReader:
         readable = not file.unread & {"attributes", "dice_system", path}
         if rolls and readable and (lacking := [a for a in self.attributes if a not in values]):
             file.fault(f"{path}.attributes", f"give a value for {', '.join(lacking)}")
-        return Sheet(
-            side,
-            id,
-            entry.name or id,
-            entry.level,
-            values,
-            file.values("skill", self.skills, f"{path}.skills", entry.skills),
-            file.values("stat", self.stats, f"{path}.stats", entry.stats),
-            entry.armour,
-            file.name("place", self.places, f"{path}.place", entry.place),
-            entry.description,
-            (id, *entry.aliases) if id else (),
+        return entry.as_a(
+            Sheet,
+            side=side,
+            id=id,
+            name=entry.name or id,
+            attributes=values,
+            skills=file.values("skill", self.skills, f"{path}.skills", entry.skills),
+            stats=file.values("stat", self.stats, f"{path}.stats", entry.stats),
+            place=file.name("place", self.places, f"{path}.place", entry.place),
+            aliases=(id, *entry.aliases) if id else (),
         )

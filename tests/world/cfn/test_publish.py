@@ -15,13 +15,13 @@ from mcp_npc_tasks.readers.cfn.reader import read_cfn
 from mcp_npc_tasks.readers.cfn.records import (
     Clear,
     GameQuest,
-    Lot,
     Placement,
     Speech,
     inert,
     unique_title,
 )
 from mcp_npc_tasks.world.kinds import Difficulty
+from mcp_npc_tasks.world.model import ItemLine
 from mcp_npc_tasks.world.names import fold
 from tests.world.cfn.game import Game, snapshot
 from tests.world.cfn.miniature import GIVER, build, listing, write
@@ -35,7 +35,7 @@ def folder(tmp_path):
 
 
 def quest(key="a", title="送缆绳", **terms):
-    plain = GameQuest(key, title, "去一趟。", GIVER, "小虾米", rewards=[Lot("金币", 9000)])
+    plain = GameQuest(key, title, "去一趟。", GIVER, "小虾米", rewards=[ItemLine("金币", 9000)])
     return replace(plain, **terms)
 
 
@@ -55,7 +55,7 @@ def test_a_quest_becomes_a_record_four_texts_and_a_version(folder):
         folder,
         quest(
             clears=[Clear("鱼市仓库", Difficulty.ADVENTURE)],
-            submit=[Lot("咸鱼干", 4)],
+            submit=[ItemLine("咸鱼干", 4)],
             get_dialogue=[
                 Speech(GIVER, "护航队长", "微笑", "来得正好。"),
                 Speech("$PC", "$PC_TITLE", "大笑", "说吧。"),
@@ -102,9 +102,9 @@ def test_equipment_is_counted_in_pieces_not_enhancement_levels(folder):
     export(
         folder,
         quest(
-            submit=[Lot("剖鱼刀", 2), Lot("缆绳", 2)],
-            contain=[Lot("鱼叉枪", 1)],
-            rewards=[Lot("油布雨衣", 2), Lot("防锈涂层", 2)],
+            submit=[ItemLine("剖鱼刀", 2), ItemLine("缆绳", 2)],
+            contain=[ItemLine("鱼叉枪", 1)],
+            rewards=[ItemLine("油布雨衣", 2), ItemLine("防锈涂层", 2)],
         ),
     )
     [task] = Game(folder).published
@@ -275,7 +275,7 @@ def test_a_damaged_file_stops_the_export_untouched(folder, file, content, cause)
 
 
 def test_a_quest_that_names_what_the_game_has_lost_is_left_out(folder):
-    publication = export(folder, quest("a", rewards=[Lot("旧船票", 1)]), quest("b"))
+    publication = export(folder, quest("a", rewards=[ItemLine("旧船票", 1)]), quest("b"))
     assert (publication.left_out, publication.added) == (
         {"a": "the game no longer has 旧船票"},
         ["b"],
