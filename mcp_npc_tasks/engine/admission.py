@@ -1,18 +1,14 @@
 """The gate in front of every tool: checks arguments by its schema, and casts what loses nothing."""
 
 import json
-import math
-import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
-from pydantic_core import from_json
 from rapidfuzz import fuzz, process
 
 from mcp_npc_tasks.calls.replies import Doubt, Rejection
+from mcp_npc_tasks.engine.casts import UNSTORABLE, CastError, cast
 from mcp_npc_tasks.engine.schemas import Schema
 from mcp_npc_tasks.language import Language, Told
 from mcp_npc_tasks.world.names import fold
@@ -21,11 +17,6 @@ MAX_BYTES = 256 * 1024
 MAX_DEPTH = 16
 _MOST_REPORTED = 20
 _UNUSABLE = object()
-# For an integer with no bounds of its own. Sums of a million such values still fit in 64 bits.
-MAX_INTEGER = 10**12
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,30})(?:\.0*)?")
-# Neither database stores NUL, and no encoding carries half a surrogate pair.
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass
@@ -86,9 +77,9 @@ def _value(admission: Admission, value: Any, schema: Schema, path: str) -> Any:
     try:
         if admission.originals and isinstance(value, str) and not schema.get("x-free-text"):
             value = admission.originals.get(fold(value), value)
-        value = cast(value, schema, admission.language)
+        value = cast(value, schema)
     except CastError as error:
-        return _invalid(admission, schema, path, str(error))
+        return _invalid(admission, schema, path, error.complaint, **error.values)
     if schema["type"] == "object":
         return _object(admission, value, schema, f"{path}.")
     if schema["type"] == "array":
@@ -149,12 +140,12 @@ def _in_declared_places(
             _ask_if_different(admission, meant, schema, path)
 
     for key, child in properties.items():
-        if "x-synonyms" in child:
+        if "x-synonyms" in child and not given.keys() <= properties.keys():
             gather(given, key, child, prefix + key)
         if "x-keys-beside" in child:
             absent = given.get(key) is None or _means_absent(given[key], child)
             try:
-                inner = {} if absent else dict(cast(given[key], child, admission.language))
+                inner = {} if absent else dict(cast(given[key], child))
             except CastError:
                 continue  # reported when the object itself is admitted
             for inner_key, schema in child["properties"].items():
@@ -171,27 +162,23 @@ def _ask_if_different(
     first, *others = (_value(Admission(admission.language), v, schema, "") for v in values.values())
     if any(other != first for other in others):
         keys = ", ".join(list(values)[:_MOST_REPORTED])
-        complaint = admission.language.tell(
-            "was given different values (as {keys}); send only {path}", keys=keys, path=path
-        )
-        _invalid(admission, schema, path, complaint)
+        complaint = Told("{path} was given different values (as {keys}); send only {path}.")
+        _invalid(admission, schema, path, complaint, keys=keys)
 
 
 def _array(admission: Admission, given: list[Any], schema: Schema, path: str) -> Any:
     longest, items = schema["maxItems"], schema["items"]
-    too_long = len(given) > longest and admission.language.tell(
-        "has {count} entries; the limit is {longest}", count=len(given), longest=longest
-    )
+    too_long = Told("{path} has {count} entries; the limit is {longest}.")
     if not schema.get("x-independent"):
-        if too_long:
-            return _invalid(admission, schema, path, too_long)
+        if len(given) > longest:
+            return _invalid(admission, schema, path, too_long, count=len(given), longest=longest)
         return [_value(admission, entry, items, f"{path}.{i}") for i, entry in enumerate(given)]
     entries = {
         index: _independent(admission, entry, items, f"{path}.{index}")
         for index, entry in enumerate(given[:longest])
     }
-    if too_long:
-        reason = _sentence(admission, path, too_long)
+    if len(given) > longest:
+        reason = admission.language.tell(too_long, path=path, count=len(given), longest=longest)
         admission.rejected.append(Rejection(f"{path}.{longest}", "needs_clarification", reason))
     admission.positions[path] = [i for i, entry in entries.items() if entry is not _UNUSABLE]
     return [entries[index] for index in admission.positions[path]]
@@ -203,8 +190,8 @@ def _independent(admission: Admission, value: Any, schema: Schema, path: str) ->
     if not (own := admission.doubts[earlier:]):
         return value
     del admission.doubts[earlier:]
-    missing = admission.language.tell("is missing")
-    reasons = (doubt.reason or _sentence(admission, doubt.key, missing) for doubt in own)
+    tell = admission.language.tell
+    reasons = (doubt.reason or tell("{path} is missing.", path=doubt.key) for doubt in own)
     admission.rejected.append(Rejection(path, "needs_clarification", " ".join(reasons)))
     return _UNUSABLE
 
@@ -238,108 +225,14 @@ def _missing(
     admission.doubts.append(Doubt(prefix + key, question))
 
 
-def _invalid(admission: Admission, schema: Schema, path: str, complaint: str) -> object:
-    reason = _sentence(admission, path, complaint)
+def _invalid(
+    admission: Admission, schema: Schema, path: str, complaint: Told, **values: object
+) -> object:
+    reason = admission.language.tell(complaint, path=path, **values)
     admission.doubts.append(Doubt(path, _question(admission, schema, path), reason))
     return _UNUSABLE
-
-
-def _sentence(admission: Admission, path: str, complaint: str) -> str:
-    return admission.language.tell("{path} {complaint}.", path=path, complaint=complaint)
 
 
 def _question(admission: Admission, schema: Schema, path: str) -> str:
     question = schema.get("x-ask", Told("What should {path} be?"))
     return admission.language.tell(question, path=path)
-
-
-class CastError(Exception):
-    """A value does not fit its type. The text finishes a sentence that begins with its key."""
-
-
-def cast(value: Any, schema: Schema, language: Language) -> Any:
-    """Casts one value to its declared type, leaving the contents of an object or array."""
-    match schema["type"]:
-        case "string":
-            return _string(value, schema, language)
-        case "integer":
-            return _integer(value, schema, language)
-        case "boolean":
-            return _boolean(value, language)
-        case "array":
-            return _container(value, list, language.tell("must be a list"))
-        case "object":
-            return _container(value, dict, language.tell("must be an object"))
-    raise TypeError(f"Admission has no cast to {schema['type']}.")
-
-
-def _string(value: Any, schema: Schema, language: Language) -> str:
-    if type(value) is int and abs(value) < 10**30:
-        value = str(value)
-    elif type(value) is float and math.isfinite(value):
-        value = format(Decimal(repr(value)).normalize(), "f")
-    if not isinstance(value, str):
-        raise CastError(language.tell("must be text"))
-    if "enum" in schema:
-        return _choice(value, schema, language)
-    if len(value) > (longest := schema["maxLength"]):
-        raise CastError(
-            language.tell(
-                "has {count} characters; the limit is {longest}", count=len(value), longest=longest
-            )
-        )
-    if UNSTORABLE.search(value):
-        raise CastError(language.tell("contains NUL or a broken character"))
-    if "pattern" not in schema:
-        return value
-    if not re.fullmatch(pattern := schema["pattern"], value.strip()):
-        raise CastError(language.tell("must match {pattern}", pattern=pattern))
-    return value.strip()
-
-
-def _choice(value: str, schema: Schema, language: Language) -> str:
-    if "x-vocabulary" in schema:
-        found: str | None = schema["x-vocabulary"].find(value)
-        found = found if found in schema["x-accepted"] else None
-    else:
-        spelling = fold(value)
-        found = next((choice for choice in schema["enum"] if fold(choice) == spelling), None)
-    if found is None:
-        choices = ", ".join(schema["enum"])
-        raise CastError(language.tell("must be one of: {choices}", choices=choices))
-    return found
-
-
-def _integer(value: Any, schema: Schema, language: Language) -> int:
-    if isinstance(value, str):
-        if match := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", value).strip()):
-            value = int(match[1])
-    elif type(value) is float and value.is_integer():
-        value = int(value)
-    if type(value) is not int:
-        raise CastError(language.tell("must be a whole number"))
-    low, high = schema.get("minimum", -MAX_INTEGER), schema.get("maximum", MAX_INTEGER)
-    if not low <= value <= high:
-        raise CastError(language.tell("must be from {low} to {high}", low=low, high=high))
-    return value
-
-
-def _boolean(value: Any, language: Language) -> bool:
-    if isinstance(value, str):
-        value = {"true": True, "1": True, "false": False, "0": False}.get(fold(value))
-    elif value in (0, 1):
-        value = bool(value)
-    if not isinstance(value, bool):
-        raise CastError(language.tell("must be true or false"))
-    return value
-
-
-def _container(value: Any, kind: type, complaint: str) -> Any:
-    if isinstance(value, str):
-        try:
-            value = from_json(value.encode(), allow_inf_nan=False)
-        except ValueError:
-            raise CastError(complaint) from None
-    if not isinstance(value, kind):
-        raise CastError(complaint)
-    return value

@@ -17,7 +17,7 @@ import anyio
 import sqlalchemy as sa
 
 from mcp_npc_tasks.calls.references import number_of
-from mcp_npc_tasks.engine.admission import UNSTORABLE
+from mcp_npc_tasks.engine.casts import UNSTORABLE
 from mcp_npc_tasks.engine.dispatch import Dispatcher, Request, repeating
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import is_refusal
