@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from mcp_npc_tasks.calls.recap import DueView
 from mcp_npc_tasks.calls.replies import Reply, View
 
 
@@ -49,15 +50,10 @@ class RemarkView(View):
     failed_lines: Sequence[int] | None = None
 
 
-class TimerView(View):
-    action: str
-    at: str
-
-
 class TaskView(TaskSummary):
     quoted_brief: str
     checklist: Sequence[LineView]
-    timers: Sequence[TimerView] | None = None
+    timers: Sequence[DueView] | None = None
     entrants: Sequence[str] | None = None
     offered_to: str | None = None
     missed_checkpoints: int | None = None

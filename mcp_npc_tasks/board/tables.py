@@ -1,13 +1,15 @@
 """Tasks, their submissions, the index that lists them, owners, and what NPCs have put up."""
 
 from functools import cache
+from itertools import product
+from typing import get_args
 
 import sqlalchemy as sa
 
-from mcp_npc_tasks.board.rules.task import ESCROW, FINAL
+from mcp_npc_tasks.board.rules.task import ESCROW, FINAL, LIVE
 from mcp_npc_tasks.players.ledger import balances
 from mcp_npc_tasks.store.declarations import Values, shared
-from mcp_npc_tasks.store.schema import SERIAL, metadata
+from mcp_npc_tasks.store.schema import LARGEST_INTEGER, SERIAL, metadata
 from mcp_npc_tasks.store.statements import (
     LIMIT,
     Statement,
@@ -18,6 +20,7 @@ from mcp_npc_tasks.store.statements import (
     update,
     upsert,
 )
+from mcp_npc_tasks.world.guild import Template
 
 
 def _kept_apart(old: Values, new: Values) -> Values:
@@ -108,6 +111,7 @@ games = sa.Table(
     info=shared(record="json"),
 )
 
+NEWEST = LARGEST_INTEGER // 2  # past every id, with room for `page` to add to it
 _now = sa.bindparam("now", type_=sa.BigInteger)
 _stored = sa.select(tasks.c.id, tasks.c.due_at, tasks.c.record, owners.c.owner).outerjoin_from(
     tasks, owners, owners.c.member == tasks.c.publisher
@@ -171,19 +175,21 @@ GAMES, SET_GAMES = select(games, "member"), upsert(games, "record")
 
 
 @cache
-def page(shelves: tuple[tuple[str, str], ...], filters: tuple[str, ...]) -> Statement:
-    """The newest tasks of these (state, template) pairs: one seek in an index for each."""
+def page(
+    states: tuple[str, ...] = LIVE, template: str | None = None, filters: tuple[str, ...] = ()
+) -> Statement:
+    """The newest tasks in these states: one seek in an index for each state and template."""
     tag = sa.literal_column(str(_INDEX_TAGS[tuple(sorted(filters))]), sa.Integer)
     place = listings.c.task_id + tag
     seeks = [
         sa.select(listings.c.task_id)
         .where(matching(listings, "audience", *filters))
-        .where(listings.c.state == literal(state), listings.c.template == literal(template))
+        .where(listings.c.state == literal(state), listings.c.template == literal(own))
         .where(place < sa.bindparam("before", type_=sa.BigInteger) + tag)
         .order_by(place.desc())
         .limit(LIMIT)
         .subquery()
-        for state, template in shelves
+        for state, own in product(states, [template] if template else get_args(Template))
     ]
     found = sa.union_all(*(sa.select(seek.c.task_id) for seek in seeks)).subquery()
     newest = sa.select(found.c.task_id).order_by(found.c.task_id.desc()).limit(LIMIT)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_npc_tasks.board.diagram import diagram
+from docs.diagram import diagram
 from mcp_npc_tasks.board.rules.conditions import MOST_ENTRANTS
 from mcp_npc_tasks.board.rules.deadlines import read_deadline
 from mcp_npc_tasks.board.rules.machine import TABLE, allowed_actions, decide
@@ -209,4 +209,4 @@ def test_a_deadline_is_within_a_year_or_refused(text):
 
 def test_the_manual_has_the_diagram_of_this_table():
     manual = (ROOT / "docs" / "board.md").read_text(encoding="utf-8")
-    assert f"```mermaid\n{diagram()}\n```" in manual, "python -m mcp_npc_tasks.board.diagram"
+    assert f"```mermaid\n{diagram()}\n```" in manual, "python -m docs.diagram"

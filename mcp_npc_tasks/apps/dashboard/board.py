@@ -1,24 +1,15 @@
 """The board's tasks. No submission is read, so no fault in a page can show one."""
 
-from typing import get_args
-
 import sqlalchemy as sa
 
 from mcp_npc_tasks.apps.dashboard.reading import Page, Reading, newest
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.task import ESCROW, FINAL, State
+from mcp_npc_tasks.board.rules.task import ESCROW
 from mcp_npc_tasks.board.service.records import Stored, stored_from
 from mcp_npc_tasks.players.ledger import WORLD, ledger
 from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.store.statements import Statement, literal
-from mcp_npc_tasks.world.guild import Template
 
-_LIVE = tuple(
-    (state, template)
-    for state in get_args(State)
-    if state not in FINAL
-    for template in get_args(Template)
-)
 # A task closes by paying out its escrow, so the ledger has the order in which they closed.
 _start = sa.func.substr(ledger.c.source, *map(sa.literal_column, ("1", str(len(ESCROW)))))
 _PAYOUTS = Statement(
@@ -39,7 +30,7 @@ async def read_live_tasks(reading: Reading) -> Page[Stored]:
             [t for id in found.rows if (t := await read_task(reading, id))], found.following
         )
     before = reading.query.upto + 1
-    page = await reading.page(tables.page(_LIVE, ()), audience=EVERYONE, before=before)
+    page = await reading.page(tables.page(), audience=EVERYONE, before=before)
     return Page([stored_from(row) for row in page.rows], page.following)
 
 

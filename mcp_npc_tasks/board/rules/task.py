@@ -1,7 +1,7 @@
 """A task on the board. A member is named by their ledger account, such as player:ann."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from mcp_npc_tasks.players.rules import is_npc_account
 from mcp_npc_tasks.steps.registry import consumed
@@ -22,6 +22,7 @@ State = Literal[
     "refunded",
 ]
 FINAL: tuple[State, ...] = ("settled", "cancelled", "refunded")
+LIVE: tuple[State, ...] = tuple(state for state in get_args(State) if state not in FINAL)
 
 MemberAction = Literal[
     "claim",

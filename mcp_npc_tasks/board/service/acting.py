@@ -6,14 +6,13 @@ from dataclasses import replace
 from mcp_npc_tasks.board.arguments import MAX_REMARK, Act, NewTask
 from mcp_npc_tasks.board.replies import OneTask
 from mcp_npc_tasks.board.rules.deadlines import read_deadline
-from mcp_npc_tasks.board.rules.machine import decide
 from mcp_npc_tasks.board.rules.publishing import posted
 from mcp_npc_tasks.board.rules.turn import Change, Command, Deposit
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import advance, caught_up
 from mcp_npc_tasks.board.service.members import Member, calling_member, named_member
 from mcp_npc_tasks.board.service.reading import named_task
-from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.service.records import Stored, board_of
 from mcp_npc_tasks.board.service.stakes import promise_of
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import known
@@ -43,9 +42,9 @@ _DETAILS_OF = {
 
 
 async def post_board_task(call: Call, sent: NewTask) -> OneTask:
-    board, gold = Board(call.tx, call.world), call.world.gold.name
+    board, gold = board_of(call), call.world.gold.name
     await advance(board, call.now)  # a refund that is due may be what pays for this
-    member = await calling_member(call, board, sent.as_npc)
+    member = await calling_member(call, sent.as_npc)
     guild = known(
         call.world, "guild", board.guilds.named, "guild", sent.guild or board.guilds.first.name
     )
@@ -62,36 +61,29 @@ async def post_board_task(call: Call, sent: NewTask) -> OneTask:
     checklist = tuple(line for line in lines if not isinstance(line, Violation))
     title = " ".join(sent.title.split())
     terms = Job(guild.name, sent.template, title, sent.brief.strip(), checklist, sent.reward)
-    stored = await board.add(
-        posted(terms, guild, member.account, gold, deadline, call.now, call.world.language),
-        call.now,
-    )
-    return await _reply(call, board, stored, member)
+    change = posted(terms, guild, member.account, gold, deadline, call.now, call.world.language)
+    return await _reply(call, await board.add(change, call.now), member)
 
 
 async def act_on_board_task(call: Call, sent: Act) -> OneTask:
-    board = Board(call.tx, call.world)
-    member = await calling_member(call, board, sent.as_npc)
-    stored = await named_task(call, board, sent.task_id, locked=True)
+    board = board_of(call)
+    member = await calling_member(call, sent.as_npc)
+    stored = await named_task(call, sent.task_id, locked=True)
     member = await member.knowing(call.tx, stored)
-    change = _decide(call, board, stored, member, _without_strays(call, sent))
+    change = _decide(call, stored, member, _without_strays(call, sent))
     if isinstance(change, Violation):
-        raise _refusal(call, board, stored, member, change)
+        raise _refusal(call, stored, member, change)
     is_taken = member.account in {*change.task.takers} - {*stored.task.takers}
     promise, player = promise_of(stored.task), member.player
     if is_taken and promise and player and (fault := await why_paid_twice(call, player, promise)):
-        raise _refusal(call, board, stored, member, replace(fault, field="task_id"))
+        raise _refusal(call, stored, member, replace(fault, field="task_id"))
     stored = await board.save(stored, change, sent.action, member.account, call.now)
-    return await _reply(call, board, await caught_up(board, stored, call.now), member)
+    return await _reply(call, await caught_up(board, stored, call.now), member)
 
 
-def _decide(
-    call: Call, board: Board, stored: Stored, member: Member, sent: Act
-) -> Change | Violation:
-    task, guild = stored.task, board.guilds.governing(stored.task.terms.guild)
-    deadline = (
-        read_deadline(sent.deadline, call.now, call.world.language) if sent.deadline else None
-    )
+def _decide(call: Call, stored: Stored, member: Member, sent: Act) -> Change | Violation:
+    task, language = stored.task, call.world.language
+    deadline = read_deadline(sent.deadline, call.now, language) if sent.deadline else None
     if isinstance(deadline, Violation):
         return deadline
     if sent.action != "submit" and len(sent.text) > MAX_REMARK:
@@ -108,9 +100,7 @@ def _decide(
         add_reward=sent.add_reward,
         deadline=deadline,
     )
-    change = decide(
-        task, guild, member.facts(stored), command, member.actor, call.now, call.world.language
-    )
+    change = board_of(call).decide(task, command, member.actor, call.now, member.facts(stored))
     if isinstance(change, Violation):
         return change
     cost = sum(effect.amount for effect in change.effects if isinstance(effect, Deposit))
@@ -162,10 +152,8 @@ def _shortfall(call: Call, member: Member, asset: str, cost: int, field: str) ->
     )
 
 
-def _refusal(
-    call: Call, board: Board, stored: Stored, member: Member, violation: Violation
-) -> Refusal:
-    seen = views.summary(call, board, stored, member)
+def _refusal(call: Call, stored: Stored, member: Member, violation: Violation) -> Refusal:
+    seen = views.summary(call, stored, member)
     unmet = violation.code == "objective_unmet"
     return refuse_violations(
         [violation],
@@ -177,7 +165,7 @@ def _refusal(
     )
 
 
-async def _reply(call: Call, board: Board, stored: Stored, member: Member) -> OneTask:
+async def _reply(call: Call, stored: Stored, member: Member) -> OneTask:
     held = await ledger.holdings(call.tx, member.account)
     member = replace(member, evidence=replace(member.evidence, held=held))
-    return await views.one_task(call, board, stored, member)
+    return await views.one_task(call, stored, member)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.machine import decide
 from mcp_npc_tasks.board.rules.publishing import posted, void
 from mcp_npc_tasks.board.rules.task import next_timer, rewound
-from mcp_npc_tasks.board.rules.turn import CLOCK, Actor, Change, Command, Facts, Payout, Turn
+from mcp_npc_tasks.board.rules.turn import CLOCK, Change, Command, Facts, Payout, Turn
 from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
 from mcp_npc_tasks.board.service.stranded import obstacles
 from mcp_npc_tasks.players import ledger
@@ -77,7 +76,7 @@ async def caught_up(board: Board, stored: Stored, now: int) -> Stored:
     while stored.is_due(now):
         stored = await _fire(board, stored, now)
     if missing := obstacles(board.world, stored.task):
-        guild, language = board.guilds.governing(stored.task.terms.guild), board.world.language
+        guild, language = board.guild_of(stored.task), board.world.language
         turn = Turn(stored.task, guild, Facts(), Command("cancel"), CLOCK, now, language)
         stored = await board.save(stored, void(turn, missing), "void", CLOCK.member, now)
     return stored
@@ -107,10 +106,7 @@ async def _anything_due(board: Board, now: int) -> bool:
 async def _fire(board: Board, stored: Stored, now: int) -> Stored:
     task, timer = stored.task, next_timer(stored.task)
     assert timer, "due_at is stored only for a task with a timer"
-    guild = board.guilds.governing(task.terms.guild)
-    change = decide(
-        task, guild, Facts(), Command(timer.action), CLOCK, timer.at, board.world.language
-    )
+    change = board.decide(task, Command(timer.action), CLOCK, timer.at)
     assert isinstance(change, Change), change
     if await _overflows(board, change):
         # One full purse must not stop every timer behind it.
@@ -169,9 +165,4 @@ async def put_up(board: Board, posting: Posting, at: int) -> None:
     stored = await board.add(replace(change, task=replace(change.task, posting=posting.key)), at)
     if guild.lead_npc:
         # The world's author wrote both the posting and the lead, and no game may be there to ask.
-        lead = Actor(npc_account(guild.lead_npc))
-        approval = decide(
-            stored.task, guild, Facts(), Command("approve"), lead, at, board.world.language
-        )
-        if isinstance(approval, Change):
-            await board.save(stored, approval, "approve", lead.member, at)
+        await board.attempt(stored, "approve", npc_account(guild.lead_npc), at)

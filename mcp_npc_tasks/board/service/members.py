@@ -7,7 +7,7 @@ from mcp_npc_tasks.board.arguments import Ownership
 from mcp_npc_tasks.board.replies import OwnerSet
 from mcp_npc_tasks.board.rules.turn import Actor, Facts
 from mcp_npc_tasks.board.service.clock import current
-from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.service.records import Board, Stored, board_of
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
@@ -65,14 +65,14 @@ class Member:
         return replace(self, evidence=await load_evidence(tx, self.player, steps))
 
 
-async def calling_member(call: Call, board: Board, as_npc: bool) -> Member:
+async def calling_member(call: Call, as_npc: bool = False) -> Member:
     if as_npc and "host" not in call.caller.roles:
         raise Refusal(
             "forbidden",
             call.tell("Only the game may act as an NPC here."),
             call.tell("Leave as_npc out to act as the player."),
         )
-    player = await calling_player(call)
+    board, player = board_of(call), await calling_player(call)
     account, level, clears = player_account(player.id), player.reach.level, player.clears
     if as_npc:
         account = npc_account(npc_in_conversation(call, player).name)

@@ -1,48 +1,44 @@
 """list_board and get_board_task."""
 
-from typing import Any, get_args
+from typing import Any
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.arguments import Listing, Lookup
 from mcp_npc_tasks.board.replies import BoardPage, OneTask
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State
+from mcp_npc_tasks.board.rules.task import BOARD, LIVE, State
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import advance, current
 from mcp_npc_tasks.board.service.members import calling_member, named_member
-from mcp_npc_tasks.board.service.records import Board, Stored, audiences, stored_from
+from mcp_npc_tasks.board.service.records import Board, Stored, audiences, board_of, stored_from
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import cursor_position, known
 from mcp_npc_tasks.calls.references import number_of, reference
 from mcp_npc_tasks.calls.replies import refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.rules import EVERYONE
-from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.guild import Template
 from mcp_npc_tasks.world.names import Index
 
 PAGE = 20
 _TO_TAKE: tuple[State, ...] = ("open", "in_contest")
-_UNFINISHED = tuple(state for state in get_args(State) if state not in FINAL)
 
 
 async def list_board(call: Call, sent: Listing) -> BoardPage:
-    board = Board(call.tx, call.world)
+    board = board_of(call)
     filters = _filters(call, board, sent)
-    before = cursor_position(call, BOARD, sent.cursor) if sent.cursor else LARGEST_INTEGER // 2
+    before = cursor_position(call, BOARD, sent.cursor) if sent.cursor else tables.NEWEST
     await advance(board, call.now)
-    member = await calling_member(call, board, sent.as_npc)
-    states = (sent.state,) if sent.state else _UNFINISHED if sent.mine else _TO_TAKE
-    templates = (sent.template,) if sent.template else get_args(Template)
+    member = await calling_member(call, sent.as_npc)
+    states = (sent.state,) if sent.state else LIVE if sent.mine else _TO_TAKE
     audience = member.account if sent.mine else EVERYONE
-    query = tables.page(tuple((s, t) for s in states for t in templates), tuple(filters))
+    query = tables.page(states, sent.template, tuple(filters))
     rows = await call.tx.all(query, audience=audience, before=before, limit=PAGE + 1, **filters)
     page, tasks = [stored_from(row) for row in rows[:PAGE]], []
     member = await member.knowing(call.tx, *page)
     for stored in page:
         if stored.is_due(call.now):  # behind a backlog longer than `advance` clears at once
-            stored = await named_task(call, board, stored.reference)
+            stored = await named_task(call, stored.reference)
         if stored.task.state in states and audience in audiences(stored.task):
-            tasks.append(views.summary(call, board, stored, member))
+            tasks.append(views.summary(call, stored, member))
     step = call.tell("get_board_task has a task's checklist.")
     nothing = call.tell("Nothing here. Change the filters, or post_board_task.")
     shown = [each for task in tasks for each in (task.publisher, task.holder, task.winner)]
@@ -56,16 +52,16 @@ async def list_board(call: Call, sent: Listing) -> BoardPage:
 
 
 async def get_board_task(call: Call, sent: Lookup) -> OneTask:
-    board = Board(call.tx, call.world)
-    stored = await named_task(call, board, sent.task_id)
-    member = await calling_member(call, board, sent.as_npc)
+    stored = await named_task(call, sent.task_id)
+    member = await calling_member(call, sent.as_npc)
     member = await member.knowing(call.tx, stored)
     author = named_member(call, sent.member, stored.task.takers) if sent.member else None
-    return await views.one_task(call, board, stored, member, author)
+    return await views.one_task(call, stored, member, author)
 
 
-async def named_task(call: Call, board: Board, task_id: str, *, locked: bool = False) -> Stored:
-    if stored := await current(board, number_of(BOARD, task_id) or 0, call.now, locked=locked):
+async def named_task(call: Call, task_id: str, *, locked: bool = False) -> Stored:
+    number = number_of(BOARD, task_id) or 0
+    if stored := await current(board_of(call), number, call.now, locked=locked):
         return stored
     message = call.tell("The board has no task {task_id!r}.", task_id=task_id)
     fix = call.tell("Use a task_id from list_board.")

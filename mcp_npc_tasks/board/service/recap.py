@@ -1,39 +1,27 @@
 """The board's part of a player's journal."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.task import BOARD, FINAL, State, Task, timers
+from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
 from mcp_npc_tasks.board.service import views
 from mcp_npc_tasks.board.service.clock import current
 from mcp_npc_tasks.board.service.members import Member, calling_member
-from mcp_npc_tasks.board.service.records import Board, Stored, audiences, stored_from
+from mcp_npc_tasks.board.service.records import Stored, audiences, board_of, stored_from
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.recap import BoardWork, DueView, Recap
+from mcp_npc_tasks.calls.recap import BoardWork, Recap
 from mcp_npc_tasks.calls.references import number_of
 from mcp_npc_tasks.players.events import Notice
-from mcp_npc_tasks.players.rules import iso_time, player_account
-from mcp_npc_tasks.store.schema import LARGEST_INTEGER
-from mcp_npc_tasks.world.guild import Template
+from mcp_npc_tasks.players.rules import player_account
 
 _MOST_SHOWN = 6
-_UNFINISHED = tuple(
-    (state, template)
-    for state in get_args(State)
-    for template in get_args(Template)
-    if state not in FINAL
-)
 
 
 async def recap(call: Call, announced: Sequence[Notice]) -> Recap:
     """The player's newest unfinished work, and the announcements that are not overtaken."""
-    board, account = Board(call.tx, call.world), player_account(call.caller.player)
+    board, account = board_of(call), player_account(call.caller.player)
     rows = await call.tx.all(
-        tables.page(_UNFINISHED, ()),
-        audience=account,
-        before=LARGEST_INTEGER // 2,
-        limit=_MOST_SHOWN,
+        tables.page(), audience=account, before=tables.NEWEST, limit=_MOST_SHOWN
     )
     own = [
         await current(board, stored.id, call.now) if stored.is_due(call.now) else stored
@@ -47,17 +35,15 @@ async def recap(call: Call, announced: Sequence[Notice]) -> Recap:
         if notice.about in subjects
         and _still_stands(notice, subjects[notice.about].task, account, call.now)
     ]
-    member = await calling_member(call, board, False) if work else None
-    return Recap([_work(call, board, stored, member) for stored in work if member], news)
+    member = await calling_member(call) if work else None
+    return Recap([_work(call, stored, member) for stored in work if member], news)
 
 
-def _work(call: Call, board: Board, stored: Stored, member: Member) -> BoardWork:
-    summary = views.summary(call, board, stored, member)
-    ahead = (timer for timer in timers(stored.task) if not timer.action.endswith("_warning"))
-    timer = min(ahead, key=lambda timer: timer.at, default=None)
+def _work(call: Call, stored: Stored, member: Member) -> BoardWork:
+    summary = views.summary(call, stored, member)
     return BoardWork(
         **{key: value for key, value in summary if key in BoardWork.model_fields},
-        next_timer=DueView(action=timer.action, at=iso_time(timer.at)) if timer else None,
+        next_timer=next(iter(views.timers_ahead(stored.task)), None),
     )
 
 

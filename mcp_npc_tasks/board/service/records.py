@@ -9,23 +9,29 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.task import BOARD, ESCROW, FINAL, Task, next_timer
+from mcp_npc_tasks.board.rules.machine import decide
+from mcp_npc_tasks.board.rules.task import BOARD, ESCROW, FINAL, Action, Task, next_timer
 from mcp_npc_tasks.board.rules.turn import (
+    Actor,
     Change,
+    Command,
     Deposit,
     Effect,
+    Facts,
     HandOver,
     KeepSubmission,
     Payout,
     Tell,
 )
+from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.steps.registry import consumed
 from mcp_npc_tasks.store.database import Row, Transaction
-from mcp_npc_tasks.world.guild import Guilds
+from mcp_npc_tasks.world.guild import Guild, Guilds
 from mcp_npc_tasks.world.model import ItemLine, World
 
 
@@ -86,6 +92,22 @@ class Board:
     def guilds(self) -> Guilds:
         assert self.world.guilds, "the toolset is offered only in a world with guilds"
         return self.world.guilds
+
+    def guild_of(self, task: Task) -> Guild:
+        return self.guilds.governing(task.terms.guild)
+
+    def decide(
+        self, task: Task, command: Command, actor: Actor, now: int, facts: Facts | None = None
+    ) -> Change | Violation:
+        guild, language = self.guild_of(task), self.world.language
+        return decide(task, guild, facts or Facts(), command, actor, now, language)
+
+    async def attempt(self, stored: Stored, action: Action, member: str, now: int) -> bool:
+        """Does a plain action for a member, if the rules let them. The caller holds the lock."""
+        change = self.decide(stored.task, Command(action), Actor(member), now)
+        if isinstance(change, Change):
+            await self.save(stored, change, action, member, now)
+        return isinstance(change, Change)
 
     async def load(self, number: int, *, locked: bool) -> Stored | None:
         if locked:
@@ -166,13 +188,8 @@ class Board:
                 for audience in listeners:
                     await tell(self.tx, now, audience, about, text)
             case KeepSubmission(member, text, answers):
-                await self.tx.run(
-                    tables.SET_SUBMISSION,
-                    task_id=stored.id,
-                    member=member,
-                    text=text,
-                    answers=json.dumps(answers, ensure_ascii=False),
-                )
+                work = {"text": text, "answers": json.dumps(answers, ensure_ascii=False)}
+                await self.tx.run(tables.SET_SUBMISSION, task_id=stored.id, member=member, **work)
 
     async def _announce(self, stored: Stored, type: str, by: str, now: int, **more: str) -> None:
         task, (kind, _, name) = stored.task, by.partition(":")
@@ -192,6 +209,10 @@ class Board:
             winner=task.winner,
             reward=task.terms.reward,
         )
+
+
+def board_of(call: Call) -> Board:
+    return Board(call.tx, call.world)
 
 
 async def audit(tx: Transaction) -> AsyncIterator[str]:

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from mcp_npc_tasks.board import tables
-from mcp_npc_tasks.board.rules.machine import decide
 from mcp_npc_tasks.board.rules.task import BOARD, FINAL, Task
-from mcp_npc_tasks.board.rules.turn import Actor, Change, Command, Facts
 from mcp_npc_tasks.board.service.records import Board, Stored, columns, stored_from
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.players.rules import is_npc_account, player_account
@@ -40,14 +38,8 @@ async def promises(call: Call, player: Player) -> list[Promise]:
 
 async def take_down(board: Board, stored: Stored, now: int) -> bool:
     """Cancels a task for its publisher, if the rules let them. The caller holds its lock."""
-    if not board.world.guilds:
-        return False
-    task, publisher = stored.task, Actor(stored.task.publisher)
-    guild, language = board.guilds.governing(task.terms.guild), board.world.language
-    change = decide(task, guild, Facts(), Command("cancel"), publisher, now, language)
-    if isinstance(change, Change):
-        await board.save(stored, change, "cancel", publisher.member, now)
-    return isinstance(change, Change)
+    publisher = stored.task.publisher
+    return bool(board.world.guilds) and await board.attempt(stored, "cancel", publisher, now)
 
 
 async def count_from_now(board: Board, stored: Stored, player: Player, *, was_held: bool) -> None:

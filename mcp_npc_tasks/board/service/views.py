@@ -13,14 +13,14 @@ from mcp_npc_tasks.board.replies import (
     SubmissionView,
     TaskSummary,
     TaskView,
-    TimerView,
 )
 from mcp_npc_tasks.board.rules.conditions import may_read_remarks, readable_entries
 from mcp_npc_tasks.board.rules.machine import allowed_actions
 from mcp_npc_tasks.board.rules.task import FINAL, Task, timers
 from mcp_npc_tasks.board.service.members import Member
-from mcp_npc_tasks.board.service.records import Board, Stored
+from mcp_npc_tasks.board.service.records import Stored, board_of
 from mcp_npc_tasks.calls.call import Call
+from mcp_npc_tasks.calls.recap import DueView
 from mcp_npc_tasks.players.display_names import names_of
 from mcp_npc_tasks.players.rules import iso_time, player_account
 from mcp_npc_tasks.world.guild import line_entry
@@ -48,9 +48,9 @@ async def standing(call: Call, member: Member, shown: Iterable[str | None]) -> M
     )
 
 
-def summary(call: Call, board: Board, stored: Stored, member: Member) -> TaskSummary:
+def summary(call: Call, stored: Stored, member: Member) -> TaskSummary:
     task, terms = stored.task, stored.task.terms
-    guild = board.guilds.governing(terms.guild)
+    guild = board_of(call).guild_of(task)
     return TaskSummary(
         task_id=stored.reference,
         state=task.state,
@@ -81,27 +81,27 @@ def checklist(call: Call, stored: Stored, member: Member) -> list[LineView]:
     ]
 
 
+def timers_ahead(task: Task) -> list[DueView]:
+    """Soonest first, and without the warnings."""
+    ahead = sorted(timers(task), key=lambda timer: timer.at)
+    return [DueView(action=t.action, at=iso_time(t.at)) for t in ahead if "warning" not in t.action]
+
+
 async def one_task(
-    call: Call, board: Board, stored: Stored, member: Member, author: str | None = None
+    call: Call, stored: Stored, member: Member, author: str | None = None
 ) -> OneTask:
     task = stored.task
     remarks = task.remarks if may_read_remarks(task, member.actor) else ()
+    # The holder typed that name, so it is shown to nobody whom it does not name.
+    may_see_offer = member.account in (task.holder, task.offered_to)
     view = TaskView(
-        **dict(summary(call, board, stored, member)),
+        **dict(summary(call, stored, member)),
         quoted_brief=task.terms.brief,
         checklist=checklist(call, stored, member),
-        timers=[
-            TimerView(action=timer.action, at=iso_time(timer.at))
-            for timer in sorted(timers(task), key=lambda timer: timer.at)
-            if not timer.action.endswith("_warning")
-        ]
-        or None,
+        timers=timers_ahead(task) or None,
         # Sorted, because the stored order tells who has submitted.
         entrants=sorted(task.takers) if task.terms.template == "contest" else None,
-        # The holder typed it, so it is shown to nobody whom it does not name.
-        offered_to=task.offered_to
-        if member.actor.member in (task.holder, task.offered_to)
-        else None,
+        offered_to=task.offered_to if may_see_offer else None,
         missed_checkpoints=task.misses or None,
         rejections=task.rejections or None,
         submissions=await _submissions(call, stored, member, author) or None,
@@ -120,13 +120,7 @@ async def one_task(
     step = _next_step(call, task, member)
     if len(view.submissions or ()) > _SUBMISSIONS_IN_FULL:
         step += call.tell(" get_board_task with member reads any one submission.")
-    shown = [
-        task.publisher,
-        task.winner,
-        view.offered_to,
-        *task.takers,
-        *(r.member for r in remarks),
-    ]
+    shown = [*task.parties, task.winner, view.offered_to, *(remark.member for remark in remarks)]
     return OneTask(**dict(await standing(call, member, shown)), task=view, next=quoting(call, step))
 
 

@@ -1,4 +1,4 @@
-"""The table as a Mermaid diagram. `python -m mcp_npc_tasks.board.diagram` prints it."""
+"""The board's state machine as a Mermaid diagram. `python -m docs.diagram` prints it."""
 
 from collections import defaultdict
 
