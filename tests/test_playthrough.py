@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from mcp_npc_tasks.apps.scripted_player import ScriptedPlayer, givers, steps_of
 from mcp_npc_tasks.apps.simulation import tricks
-from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer, givers, steps_of
 from mcp_npc_tasks.engine.scripting import item_lines
 from mcp_npc_tasks.errors import is_refusal
 from mcp_npc_tasks.quests import negotiating

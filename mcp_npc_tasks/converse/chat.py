@@ -124,10 +124,7 @@ class Chat:
 
     def tell(self, facts: str) -> None:
         """Adds to the system text. Providers refuse a tool call that their model did not make."""
-        self.messages[0] = {
-            "role": "system",
-            "content": f"{self.messages[0]['content']}\n\n{facts}",
-        }
+        self.messages[0]["content"] += f"\n\n{facts}"
 
 
 class Model(Protocol):

@@ -119,16 +119,13 @@ async def read_negotiations(reading: Reading) -> Page[Negotiation]:
     if query.q:
         return await _found(reading)
     threads = await _newest_threads(reading, _FIRST_WINDOW) if query.upto > _LOGGED else []
+    following = None
     if len(threads) <= size:
         older = await reading.page(_UNLOGGED_OF_PLAYER if query.player else _UNLOGGED)
-        logged = {thread.draft_id for thread in threads}
+        logged, following = {thread.draft_id for thread in threads}, older.following
         threads += [_thread_of(row) for row in older.rows if row["id"] not in logged]
-        if len(threads) <= size and older.following:
-            return Page(
-                [await _negotiation(reading, thread) for thread in threads], older.following
-            )
     shown = [await _negotiation(reading, thread) for thread in threads[:size]]
-    return Page(shown, threads[size].key if len(threads) > size else None)
+    return Page(shown, threads[size].key if len(threads) > size else following)
 
 
 def _thread_of(draft: Row) -> _Thread:

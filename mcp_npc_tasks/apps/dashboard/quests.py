@@ -136,10 +136,8 @@ async def _as_it_stands(reading: Reading, stored: Followed) -> Followed:
     quest, call = stored.quest, reading.call_as(stored.quest.player)
     player = await calling_player(call)
     evidence, state = await evidence_for(call, player, [quest]), quest.status
-    left, outlook = (
-        await minutes_left(call, player, quest),
-        await outlook_of(call, player, quest, evidence),
-    )
+    left = await minutes_left(call, player, quest)
+    outlook = await outlook_of(call, player, quest, evidence)
     # The server stores an expiry only at the player's next call.
     if state == "active" and left is not None and left < 0:
         state, left = "expired", None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mcp_npc_tasks.apps.demo.teller import Teller
-from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer, givers, items_in, on_sale, steps_of
+from mcp_npc_tasks.apps.scripted_player import ScriptedPlayer, givers, items_in, on_sale, steps_of
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.engine.scripting import item_counts, item_lines
 from mcp_npc_tasks.errors import UserError, is_refusal
@@ -78,16 +78,12 @@ async def _haggle(story: Teller, player: ScriptedPlayer, npc: str, draft: Json) 
 
 
 async def _confirm(story: Teller, player: ScriptedPlayer, draft: Json) -> Json:
-    tell, world, terms = story.tell, player.world, draft["terms"]
-    yes, done = story.tell("It's a deal."), tell("It's done.")
-    send_off = {"name": terms["get_npc"], "text": tell("Then off you go.")}
-    thanks = {"name": terms["finish_npc"], "text": tell("Good work. This is yours.")}
-    opening = negotiating.exchange(world, yes, send_off)
-    closing = negotiating.exchange(world, done, thanks)
+    tell = story.tell
+    yes, send_off = tell("It's a deal."), tell("Then off you go.")
     story.player(yes)
-    agreed = tell("As agreed.")
-    quest = _needed(await negotiating.confirm(player.send, draft, agreed, opening, closing))
-    story.npc(send_off["name"], send_off["text"])
+    words = yes, send_off, tell("It's done."), tell("Good work. This is yours.")
+    quest = _needed(await player.accept(draft, words))
+    story.npc(draft["terms"]["get_npc"], send_off)
     return quest
 
 

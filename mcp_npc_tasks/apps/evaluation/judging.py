@@ -43,8 +43,8 @@ def judge(turn: Turn, record: TurnRecord, world: World, writers: Collection[str]
 
 
 def _loop_faults(record: TurnRecord, speech: str) -> Iterator[Fault]:
-    last = record.steps[-1]
-    if any(call.reply is None for call in _last_calls(record.calls)):
+    last, last_tries = record.steps[-1], {call.tool: call for call in record.calls}
+    if any(call.reply is None for call in last_tries.values()):
         yield Fault("malformed_call", "Its arguments were not a JSON object.")
     elif has_call_in_text(last):
         yield Fault("malformed_call", "It wrote a tool call into its speech.")
@@ -73,10 +73,6 @@ def spoken(step: ModelStep) -> str:
 
 def has_call_in_text(step: ModelStep) -> bool:
     return not step.calls and holds_a_call(spoken(step))
-
-
-def _last_calls(calls: Sequence[CallRecord]) -> Collection[CallRecord]:
-    return {call.tool: call for call in calls}.values()
 
 
 def _tool_faults(

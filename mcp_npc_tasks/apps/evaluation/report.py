@@ -23,6 +23,7 @@ from mcp_npc_tasks.apps.evaluation.runner import Plan
 from mcp_npc_tasks.converse.driving import ModelStep
 from mcp_npc_tasks.engine.replies import Json
 from mcp_npc_tasks.errors import UserError, is_refusal
+from mcp_npc_tasks.readers.json_file import replace_file
 from mcp_npc_tasks.version import __version__
 
 
@@ -129,11 +130,8 @@ class ReportFile:
 
     def save(self, run: Run) -> None:
         text = json.dumps(self._contents(run), ensure_ascii=False, indent=1, default=vars)
-        partial = self.path.with_name(f"{self.path.name}.tmp")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_text(text, encoding="utf-8")
-            partial.replace(self.path)
+            replace_file(self.path, text.encode())
         except OSError as error:
             raise UserError(
                 f"{self.path} cannot be written: {error.strerror}. Give --report another place."

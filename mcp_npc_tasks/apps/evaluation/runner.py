@@ -102,10 +102,8 @@ class _Examiner:
                 self.run.briefings[language] = briefing
             result.history = chat.messages[1:]
             for turn in script.turns:
-                record, start = (
-                    TurnRecord(world.either(turn.en, turn.zh), turn.expect),
-                    time.monotonic(),
-                )
+                record = TurnRecord(world.either(turn.en, turn.zh), turn.expect)
+                start = time.monotonic()
                 result.turns.append(record)
                 if is_guided:
                     await watcher.take_turn(session, record)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
-from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer, givers, is_work, items_in, steps_of
+from mcp_npc_tasks.apps.scripted_player import ScriptedPlayer, givers, is_work, items_in, steps_of
 from mcp_npc_tasks.apps.simulation.records import Deal, Plan, Standing, Style, Tally
 from mcp_npc_tasks.apps.simulation.sandbox import open_sandbox
 from mcp_npc_tasks.apps.simulation.tricks import all_you_have
@@ -92,7 +92,7 @@ class Habit:
             return
         draft = await self._bargain(first)
         if self._slips():
-            await player.accept(draft, "*waves* ")
+            await player.accept(draft, aside="*waves* ")
         if is_refusal(quest := await player.accept(draft)):
             return
         finished = player.world.keeps_journal and self._slips() and await player.turn_in(quest)

@@ -4,6 +4,7 @@ import io
 import tempfile
 import warnings
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from statistics import fmean, median
@@ -14,19 +15,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from mcp_npc_tasks.apps.scripted_player import TRIES, WIN_CHANCES
 from mcp_npc_tasks.apps.simulation import records
 from mcp_npc_tasks.apps.simulation.day import QUESTS_A_DAY
-from mcp_npc_tasks.apps.simulation.player import TRIES, WIN_CHANCES
 from mcp_npc_tasks.apps.simulation.records import Findings, Plan, Standing, Style, Tally
 from mcp_npc_tasks.apps.simulation.search import MAX_ROUNDS
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Told
+from mcp_npc_tasks.readers.json_file import replace_file
 from mcp_npc_tasks.version import __version__
 from mcp_npc_tasks.world.model import World
 
 _MARK = b'<meta name="generator" content="mcp-npc-tasks simulate">'
 _COLOURS = {Style.FAIR: "#0072b2", Style.GREEDY: "#d55e00", Style.CARELESS: "#009e73"}
-_WHOLE = "{x:,.0f}"
 _NAMES = {Style.FAIR: Told("fair"), Style.GREEDY: Told("greedy"), Style.CARELESS: Told("careless")}
 
 
@@ -67,10 +68,7 @@ def check_destination(path: Path) -> None:
 def save(path: Path, page: str) -> None:
     check_destination(path)
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            whole = Path(folder, path.name)
-            whole.write_text(page, encoding="utf-8")
-            whole.replace(path)
+        replace_file(path, page.encode())
     except OSError as error:
         raise _unwritable(path, error) from error
 
@@ -86,12 +84,11 @@ def _unwritable(path: Path, error: OSError) -> UserError:
 
 def _plots(world: World, tally: Tally) -> dict[str, str]:
     gold, level = world.gold.name, world.tell("level")
-    drawings: dict[str, Callable[[Axes], None]] = {
-        "wealth": lambda axes: _over_time(axes, world, tally, gold, lambda s: s.wealth),
-        "level": lambda axes: _over_time(axes, world, tally, level, lambda s: s.level),
-        "haggling": lambda axes: _haggling(axes, world, tally),
+    return {
+        "wealth": _svg("wealth", partial(_over_time, world, tally, gold, lambda s: s.wealth)),
+        "level": _svg("level", partial(_over_time, world, tally, level, lambda s: s.level)),
+        "haggling": _svg("haggling", partial(_haggling, world, tally)),
     }
-    return {name: _svg(name, draw) for name, draw in drawings.items()}
 
 
 def _svg(name: str, draw: Callable[[Axes], None]) -> str:
@@ -105,54 +102,38 @@ def _svg(name: str, draw: Callable[[Axes], None]) -> str:
         axes = figure.subplots()
         axes.spines[["top", "right"]].set_visible(False)
         draw(axes)
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend(frameon=False)
         text = io.StringIO()
         figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     svg = text.getvalue()
     return svg[svg.index("<svg") :]
 
 
-def _legend(axes: Axes) -> None:
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(frameon=False)
-
-
 def _over_time(
-    axes: Axes, world: World, tally: Tally, unit: str, measure: Callable[[Standing], int]
+    world: World, tally: Tally, unit: str, measure: Callable[[Standing], int], axes: Axes
 ) -> None:
     for style, colour in _COLOURS.items():
         if by_day := records.by_day(tally, style, measure):
-            days, values = list(by_day), by_day.values()
-            axes.plot(
-                days,
-                [median(v) for v in values],
-                ".-",
-                color=colour,
-                label=world.tell(_NAMES[style]),
-            )
+            days, values, label = list(by_day), by_day.values(), world.tell(_NAMES[style])
+            axes.plot(days, [median(v) for v in values], ".-", color=colour, label=label)
             lows, highs = [min(v) for v in values], [max(v) for v in values]
             axes.fill_between(days, lows, highs, color=colour, alpha=0.12, linewidth=0)
     axes.set(xlabel=world.tell("day"), ylabel=unit, ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(StrMethodFormatter(_WHOLE))
-    _legend(axes)
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
-def _haggling(axes: Axes, world: World, tally: Tally) -> None:
+def _haggling(world: World, tally: Tally, axes: Axes) -> None:
     shares = {style: records.haggling_shares(tally, style) for style in Style}
     gains = sorted({gain for by_gain in shares.values() for gain in by_gain})
     for place, (style, colour) in enumerate(_COLOURS.items(), -1):
         if by_gain := shares[style]:
             xs = [gains.index(gain) + 0.28 * place for gain in by_gain]
-            axes.bar(
-                xs,
-                list(by_gain.values()),
-                width=0.28,
-                color=colour,
-                label=world.tell(_NAMES[style]),
-            )
+            label = world.tell(_NAMES[style])
+            axes.bar(xs, list(by_gain.values()), width=0.28, color=colour, label=label)
     axes.set_xticks(range(len(gains)), [f"{gain:+}" for gain in gains])
     axes.set_xlabel(world.tell("gain over the first offer, %"))
     axes.set_ylabel(world.tell("share of quests"))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:.0%}"))
-    _legend(axes)

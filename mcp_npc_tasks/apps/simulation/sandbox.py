@@ -14,7 +14,7 @@ from typing import Any
 from anyio.lowlevel import checkpoint
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
-from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer
+from mcp_npc_tasks.apps.scripted_player import ScriptedPlayer
 from mcp_npc_tasks.engine.assembly import Engine, open_engine
 from mcp_npc_tasks.engine.registry import HOST
 from mcp_npc_tasks.engine.replies import Json

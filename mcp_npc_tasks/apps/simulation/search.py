@@ -11,8 +11,7 @@ from fractions import Fraction
 from math import floor, inf
 from random import Random
 
-from mcp_npc_tasks.apps.simulation import tricks
-from mcp_npc_tasks.apps.simulation.player import (
+from mcp_npc_tasks.apps.scripted_player import (
     TRIES,
     ScriptedPlayer,
     checklist_steps,
@@ -22,6 +21,7 @@ from mcp_npc_tasks.apps.simulation.player import (
     on_sale,
     steps_of,
 )
+from mcp_npc_tasks.apps.simulation import tricks
 from mcp_npc_tasks.apps.simulation.records import Day, Findings, Search, Source, Win
 from mcp_npc_tasks.apps.simulation.sandbox import Sandbox, open_sandbox
 from mcp_npc_tasks.engine.replies import Json
@@ -114,10 +114,8 @@ class _Searcher:
         """The most that this NPC can be talked into, unless they would ask for other work."""
         player, world, greed = self.player, self.world, tricks.all_you_have(self.world)
         await player.visit(npc)
-        asked = draft_arguments(world, npc, terms) | {
-            "title": "Again",
-            "rewards": item_lines(greed),
-        }
+        asked = draft_arguments(world, npc, replace(terms, title="Again"))
+        asked |= {"rewards": item_lines(greed)}
         if is_refusal(draft := await negotiating.insist(player.send, "draft_agent_task", asked)):
             return None
         if _work_in(world, steps_of(draft["terms"])) != _work_in(world, terms.steps):
@@ -200,10 +198,8 @@ class _Searcher:
         ways = tricks.quests_for(world, win), tricks.dressed_up(world, reach.chapter, win)
         paid = [await self._win_once(win, quests) for quests in ways]
         (gain, _, taken), xp = max(paid), max(xp for _, xp, _ in paid)
-        worth, factor = (
-            CLEAR.worth(world, win),
-            world.settings.affinity.level_at(MAX_AFFINITY).budget,
-        )
+        worth = CLEAR.worth(world, win)
+        factor = world.settings.affinity.level_at(MAX_AFFINITY).budget
         top = max(work_range(world, reach.chapter, key, worth)[1] for key in world.enabled_types)
         levels = Fraction(xp, world.settings.xp_step * reach.level) if world.keeps_journal else None
         return Win(CLEAR.words(world, win), floor(top * factor), gain, levels, taken)

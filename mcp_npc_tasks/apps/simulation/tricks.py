@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mcp_npc_tasks.apps.simulation.player import on_sale
+from mcp_npc_tasks.apps.scripted_player import on_sale
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.steps.clear import CLEAR
 from mcp_npc_tasks.steps.deed import deeds_of_clear

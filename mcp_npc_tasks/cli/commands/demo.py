@@ -15,7 +15,7 @@ from rich.console import Console
 import mcp_npc_tasks
 from mcp_npc_tasks.apps.demo import script
 from mcp_npc_tasks.apps.demo.teller import Teller
-from mcp_npc_tasks.apps.simulation.player import ScriptedPlayer
+from mcp_npc_tasks.apps.scripted_player import ScriptedPlayer
 from mcp_npc_tasks.cli.options import LangOption, WorldOption
 from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.errors import UserError

@@ -1,7 +1,7 @@
 """A scripted player, who does what a quest's steps ask with the tools that a world offers."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Container, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
@@ -83,15 +83,15 @@ class ScriptedPlayer:
         if "dice_checks" in self.tools:
             await self.call("dice_checks", world_time_advance={"minutes": MINUTES_A_DAY})
 
-    async def accept(self, draft: Json, aside: str = "") -> Json:
-        """Confirms in random letters, since a dialogue that is like an earlier one is refused."""
-        world, terms = self.world, draft["terms"]
-        opening, closing = (
-            negotiating.exchange(
-                world, self._babble(), {"name": npc, "text": aside + self._babble()}
-            )
-            for npc in (terms["get_npc"], terms["finish_npc"])
-        )
+    async def accept(self, draft: Json, words: Sequence[str] = (), aside: str = "") -> Json:
+        """`words` are the player's yes, the send-off, the player's report and the thanks.
+
+        By default they are random letters, since a dialogue like an earlier one is refused.
+        """
+        yes, send_off, done, thanks = words or [self._babble() for _ in range(4)]
+        world, giver, receiver = self.world, draft["terms"]["get_npc"], draft["terms"]["finish_npc"]
+        opening = negotiating.exchange(world, yes, {"name": giver, "text": aside + send_off})
+        closing = negotiating.exchange(world, done, {"name": receiver, "text": aside + thanks})
         agreed = world.tell("As agreed.")
         return await negotiating.confirm(self.send, draft, agreed, opening, closing)
 
@@ -186,10 +186,8 @@ class ScriptedPlayer:
     async def buy(self, item: str, count: int, price: int | None = None) -> None:
         """At this price or the listed one. The host sells what no shop at the table does."""
         world, gold = self.world, self.world.gold.name
-        price, seller = (
-            price or world.items[item].price,
-            on_sale(world, self.reach.chapter).get(item),
-        )
+        price = price or world.items[item].price
+        seller = on_sale(world, self.reach.chapter).get(item)
         if not seller or "settle_purchase" not in self.tools:
             await self.report(
                 gained=item_lines({item: count}), lost=item_lines({gold: price * count})
@@ -226,9 +224,8 @@ class ScriptedPlayer:
 
     async def _stand_in_levelling(self) -> None:
         """The game's own curve is not in its data, so the server's rule takes its place."""
-        reach = advanced(
-            _with_server_journal(self.world), self.reach, self.held[self.world.xp.name]
-        )
+        world = _with_server_journal(self.world)
+        reach = advanced(world, self.reach, self.held[world.xp.name])
         if reach != self.reach:
             await self.host("set_player_state", chapter=reach.chapter, level=reach.level)
             self.reach = reach
