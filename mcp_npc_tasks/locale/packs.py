@@ -28,7 +28,7 @@ def own_sentences(world: World) -> Iterator[Sentence]:
     for id, want in world.wants.own.items():
         yield from (Sentence(text, want_place(id)) for text in want.texts)
     for npc, person in world.wants.people.items():
-        yield from [Sentence(person.pays, f"How {npc} puts an offer.")] * bool(person.pays)
+        yield from (Sentence(text, f"How {npc} puts an offer.") for text in person.pays)
     yield from _within(world.wants.people, "people", "an NPC")
     for name, form in (*world.wants.spoken.items(), *world.wants.plurals.items()):
         yield Sentence(TEXT + form, f"{name}, as it is said in a sentence or after a number.")

@@ -35,7 +35,7 @@ class PersonEntry(TomlTable):
     likes: Names = ()
     dislikes: Names = ()
     gossip: bool = False
-    pays: Annotated[str, words(200)] = ""
+    pays: Annotated[tuple[Annotated[str, words(200)], ...], ONE_OR_MORE] = ()
 
 
 class Document(TomlTable):
@@ -119,8 +119,8 @@ def _people(
         dislikes = file.names("NPC", world.npcs, f"{path}.dislikes", own.dislikes)
         for both in sorted({*likes} & {*dislikes}):
             file.fault(f"{path}.dislikes", f"{both} is in likes too; keep them in one")
-        file.placeholders(f"{path}.pays", [own.pays], ["pay", "work"])
-        if own.pays and "{pay}" not in own.pays:
+        file.placeholders(f"{path}.pays", own.pays, ["pay", "work"])
+        if any("{pay}" not in text for text in own.pays):
             file.fault(f"{path}.pays", "the pay is never named; put {pay} in the sentence")
         if npc := file.name("NPC", world.npcs, path, name):
             yield npc, Person(own.aim, likes, dislikes, own.gossip, own.pays)

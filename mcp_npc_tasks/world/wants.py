@@ -106,7 +106,7 @@ class Person:
     likes: tuple[str, ...] = ()
     dislikes: tuple[str, ...] = ()
     gossip: bool = False  # hears of everything
-    pays: str = ""  # how they name the {pay}
+    pays: tuple[str, ...] = ()  # how they name the {pay}
 
 
 @cache

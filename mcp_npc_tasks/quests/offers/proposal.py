@@ -59,11 +59,12 @@ def with_extras(situation: Situation, want: Want, terms: Terms) -> Terms:
     kinds = shop_reward_types(world, situation.giver.shop, situation.reach.chapter)
     names = (n for kind in kinds for n in reward_names(situation, terms, kind, (), 8))
     items = (world.items[name] for name in names if name not in taken)
-    # What the giver sells comes first, and nothing is worth much less than the other choice.
+    # What the giver sells comes first. Neither is raw material, or worth much less than the other.
     lines = [
         ItemLine(item.name, count)
         for item in sorted(items, key=lambda item: item.name not in situation.giver.shop)
-        if (count := min(room // item.price, item.max_count)) * item.price > room // 2
+        if item.kind is not Kind.MATERIAL
+        and (count := min(room // item.price, item.max_count)) * item.price > room // 2
     ]
     if len(lines) < 2:
         return terms
