@@ -57,7 +57,8 @@ async def test_buttons_play_a_whole_quest(db):
 
         first = await press(pip, "ask_for_work")
         assert pressable(first) == ["accept", "haggle", "decline", "other_work"]
-        assert first["speech"].endswith(first["offer"]["draft_summary"])
+        assert first["speech"].startswith(f"{first['offer']['reason']}\n")
+        assert f"{first['offer']['reward_value']:,} gold" in first["speech"]
 
         raised, last = await press(pip, "haggle"), await press(pip, "haggle")
         values = [reply["offer"]["reward_value"] for reply in (first, raised, last)]

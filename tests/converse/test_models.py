@@ -73,9 +73,8 @@ async def test_guided_typing_plays_a_whole_quest(sqlite_db):
     async with smith(sqlite_db, model) as (game, requests):
         offered = await says(game, "Any quiet work? I need medicine.")
         terms = offered["offer"]["terms"]
-        assert offered["speech"] == (
-            f"Well, well. {offered['offer']['reason']}\n{offered['offer']['draft_summary']}"
-        )
+        assert offered["speech"].startswith(f"Well, well. {offered['offer']['reason']}\n")
+        assert "potion" in offered["speech"].partition("\n")[2].lower()
         assert (offered["voice"], terms["finish_requirements"]) == ("model", [])
         assert any("Potion" in line["item_name"] for line in terms["rewards"])
         assert not any("tools" in request for request in requests)
@@ -147,7 +146,7 @@ async def test_a_line_that_lies_is_replaced(sqlite_db):
             model.labels, model.line = {"intent": intent}, lie
             reply = await says(game, "More pay, or more work?")
             assert reply["voice"] == "stock" and lie not in reply["speech"], lie
-            assert reply["speech"].endswith(reply["offer"]["draft_summary"])
+            assert f"{reply['offer']['terms']['rewards'][0]['count']:,} gold" in reply["speech"]
 
 
 async def test_a_line_is_cleaned_and_loses_a_sentence_that_was_cut_off(sqlite_db):

@@ -12,13 +12,16 @@ from mcp_npc_tasks.quests.offers.casting import want_behind, wants_of
 from mcp_npc_tasks.quests.offers.checks import violations
 from mcp_npc_tasks.quests.offers.proposal import propose, with_extras
 from mcp_npc_tasks.quests.offers.situation import Past, Situation
+from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.views import summary
 from mcp_npc_tasks.quests.words.agreement import strays
-from mcp_npc_tasks.quests.words.speech import spoken
+from mcp_npc_tasks.quests.words.speech import pitch, spoken
 from mcp_npc_tasks.readers.lines import read_lines
 from mcp_npc_tasks.steps.reach import Reach
 from mcp_npc_tasks.world.faults import WorldError
 from mcp_npc_tasks.world.load import load_world
+from mcp_npc_tasks.world.model import ItemLine
+from mcp_npc_tasks.world.step import Step
 from mcp_npc_tasks.world.written import Written
 from tests.support import ROOT, Clock, builtin, codes, handshake, lines, play
 from tests.village import village
@@ -87,7 +90,7 @@ def check_claims(world, giver, terms, source):
         assert one.name in role.names or not role.names
         facts = {
             "near": getattr(one, "area", None) == giver.area != "",
-            "many": target and target.max_count > 1,
+            "many": getattr(one, "max_count", 0) > 1,
             "foe": target and "defeat" in target.actions,
             "strong": target and target.level > 1,
             "sold": sellers,
@@ -133,6 +136,8 @@ def test_every_offer_has_a_true_reason_and_they_vary(world):
         check_claims(world, situation.giver, terms, source)
         speech = source.reason + terms.title + summary(world, terms)
         assert source.reason and not any(mark in speech for mark in ("{", "×", "(p1)", "(p2)"))
+        said = pitch(world, terms, source.reason)
+        assert "{" not in said and (world.coins or f"{terms.rewards[0].count:,}" in said)
     # The SRD has "Case, crossbow bolt", which when spoken also names the bolt.
     for _, terms, _ in offers[:60] if world.id != "srd" else ():
         assert not strays(world, summary(world, terms), terms), summary(world, terms)
@@ -143,6 +148,53 @@ def test_every_offer_has_a_true_reason_and_they_vary(world):
         assert any(terms.reward_choices for _, terms, _ in offers)
         reasons = [source.reason for _, _, source in offers]
         assert all(len(set(reasons[at : at + 30])) == 30 for at in range(170))
+
+
+@pytest.mark.parametrize(
+    ("reason", "step", "more", "work", "pay"),
+    [
+        ("I hate wolves.", Step("defeat", "Wolf", 3), {}, "take down three of them", "3 crowns"),
+        ("I need ore.", Step("hand_in", "Ore", 4), {}, "bring me four pieces", "3 crowns"),
+        (
+            "I said so before.",
+            Step("hand_in", "Ore", 4),
+            {},
+            "bring me 4 pieces of ore",
+            "3 crowns",
+        ),
+        ("I like buns.", Step("hand_in", "Bun"), {}, "bring me one", "3 crowns"),
+        ("Be quick.", Step("hand_in", "Axe"), {}, "bring me an axe", "3 crowns"),
+        ("Try the Old Mine.", Step("clear", "Old Mine"), {}, "clear the place out", "3 crowns"),
+        (
+            "Try Fen.",
+            Step("clear", "Fen", 1, "brutal"),
+            {},
+            "get through it the hard way",
+            "3 crowns",
+        ),
+        ("Stop Grim.", Step("defeat", "Grim"), {}, "", "3 crowns"),
+        ("Stop Grim.", Step("defeat", "Grim"), {"rewards": (ItemLine("gold", 10),)}, "", "1 crown"),
+        ("Stop Grim.", Step("defeat", "Grim"), {"rewards": (ItemLine("xp", 7),)}, "", "7 xp"),
+        (
+            "Stop Grim.",
+            Step("defeat", "Grim"),
+            {"deadline_minutes": 120, "reward_choices": (ItemLine("Axe", 1), ItemLine("Bun", 9))},
+            "get it done within 2 hours",
+            "3 crowns and your pick of an axe or buns",
+        ),
+    ],
+)
+def test_after_a_reason_only_what_it_left_out_is_said(tmp_path, reason, step, more, work, pay):
+    world = pack(
+        tmp_path,
+        world_toml="price_units = { cr = 10, crowns = 10 }",
+        wants_toml='[npcs.Bob]\npays = ["Go, {work}: {pay}.", "Go: {pay}."]',
+        items_csv="id,name,price,kind,max_count\np2,Potion,60,medicine,9\n"
+        "ore,Ore,20,material,9\nbun,Bun,5,food,9\naxe,Axe,90,weapon,1\n",
+    )
+    terms = Terms("story", "", (ItemLine("gold", 30), ItemLine("xp", 5)), (step,), "Bob", "Bob")
+    said = pitch(world, replace(terms, **more), reason)
+    assert said == (f"Go, {work}: {pay}." if work else f"Go: {pay}.")
 
 
 def lowwater():

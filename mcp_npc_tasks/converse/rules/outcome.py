@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from mcp_npc_tasks.converse.rules.buttons import closings
 from mcp_npc_tasks.converse.rules.meeting import Json, Meeting
 from mcp_npc_tasks.language import Said
+from mcp_npc_tasks.quests.formats import from_fields
 from mcp_npc_tasks.quests.rules.endings import BETRAYED
-from mcp_npc_tasks.quests.words.speech import goods_in_words, steps_in_words
+from mcp_npc_tasks.quests.words.speech import goods_in_words, pitch, steps_in_words
 from mcp_npc_tasks.readers.lines import Moment
 from mcp_npc_tasks.world.model import ItemLine, World
 from mcp_npc_tasks.world.step import Step
@@ -82,6 +83,8 @@ def _consequences(world: World, event: Json) -> str:
 def _statement(world: World, event: Json) -> str:
     say = world.say
     match event["event"]:
+        case "draft_created" if event.get("want"):
+            return pitch(world, from_fields(event["terms"]), event["reason"])
         case "draft_created" | "draft_updated":
             return str(event["draft_summary"])
         case "draft_cancelled":

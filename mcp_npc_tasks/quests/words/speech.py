@@ -289,6 +289,7 @@ def terms_in_words(
     ]
     fitting = [x for x in own if ("{work}" in x) == bool(work)] or (work and own)
     fitting = fitting or [x for x in _PAYS if ("{work}" in x) == bool(work)]
+    # A choice of goods can only end a sentence.
     fitting = [x for x in fitting if not options or "{pay}" in x[-6:]] or fitting
     bargain = fitting[crc32((reason + work).encode()) % len(fitting)]
     if not goods:
