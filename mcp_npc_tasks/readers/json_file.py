@@ -10,16 +10,19 @@ from uuid import uuid4
 from mcp_npc_tasks.errors import UserError
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Replace the file in one step: a reader sees the old content or the new."""
+def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Replace the file in one step: a reader sees the old content or the new.
+
+    A `private` one can be read only by its owner; any other keeps the mode that it had."""
     temporary = path.with_name(f".{path.name}.{uuid4().hex[:8]}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        temporary.touch(0o600 if private else 0o666)
         with temporary.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        if path.exists() and not private:
             shutil.copymode(path, temporary)
         temporary.replace(path)
     finally:

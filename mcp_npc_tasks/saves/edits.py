@@ -5,7 +5,6 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from pydantic import TypeAdapter
 
@@ -38,6 +37,7 @@ from mcp_npc_tasks.world.model import World
 logger = logging.getLogger(__name__)
 
 _MOST_LOGGED = 8
+_THINGS = TypeAdapter(list[Thing], config={"defer_build": True})
 
 
 @dataclass(frozen=True)
@@ -96,18 +96,13 @@ def _shown(name: str) -> str:
     return name.replace("\n", ": ")  # as in a posting's, between the NPC and the title
 
 
-@cache
-def _things() -> TypeAdapter[list[Thing]]:
-    return TypeAdapter(list[Thing])
-
-
 async def known_things(tx: Transaction) -> list[Thing]:
     """All that the database has met."""
-    return _things().validate_json(await read_about(tx, NAMES) or "[]")
+    return _THINGS.validate_json(await read_about(tx, NAMES) or "[]")
 
 
 async def remember(tx: Transaction, things: Sequence[Thing]) -> None:
-    await write_about(tx, NAMES, _things().dump_json([*things], exclude_defaults=True).decode())
+    await write_about(tx, NAMES, _THINGS.dump_json([*things], exclude_defaults=True).decode())
 
 
 async def foresee(tx: Transaction, world: World) -> Edit:

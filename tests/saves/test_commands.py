@@ -3,6 +3,7 @@
 import os
 import shutil
 from functools import partial
+from pathlib import Path
 
 import anyio
 import pytest
@@ -67,3 +68,15 @@ async def test_saving_applies_no_edit_of_the_world(db, tmp_path):
         before = await game.stored()
         await run(commands.save, tmp_path / "slot.json", world=pack, db=db)
         assert (await game.stored(), await purse(game)) == (before, 12)
+
+
+async def test_a_tilde_that_no_shell_expanded_is_the_home_folder(sqlite_db, tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    async with play(sqlite_db, load_world(PACK)) as game:
+        await report(game, gained=lines(gold=12))
+        await run(commands.save, Path("~/slot.json"), db=sqlite_db)
+        assert (tmp_path / "slot.json").is_file()
+        await report(game, gained=lines(gold=5))
+        await run(commands.load, Path("~/slot.json"), db=sqlite_db)
+        assert await purse(game) == 12

@@ -6,11 +6,11 @@ from math import floor
 from pathlib import Path
 from typing import Annotated
 
-import anyio
 import typer
 
 from mcp_npc_tasks.apps.plot.graph import flowchart
 from mcp_npc_tasks.apps.plot.proof import Proof, prove
+from mcp_npc_tasks.cli.databases import read_database
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.locale.packs import coverage
 from mcp_npc_tasks.quests.offers.available import possible_types
@@ -22,7 +22,6 @@ from mcp_npc_tasks.readers.ruleset.reader import without_table
 from mcp_npc_tasks.saves.edits import foresee
 from mcp_npc_tasks.saves.written_edits import written_edits
 from mcp_npc_tasks.steps.reach import Reach
-from mcp_npc_tasks.store.connect import open_database
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.faults import Fault, WorldError
 from mcp_npc_tasks.world.load import inspect_world
@@ -67,7 +66,7 @@ def command(
     print("\nTask types by chapter (* only after levelling or clearing stages in that chapter):")
     print(*_offers(world), sep="\n")
     if db:
-        changes = anyio.run(_foresee, world, db)
+        changes = read_database(world, db, lambda tx: _foresee(tx, world))
         print("\nIn the database:", *changes or ["Nothing is renamed or stranded."], sep="\n")
 
 
@@ -84,13 +83,9 @@ def _draw(world: World, path: Path) -> None:
     print(f"Drew the written quests in {path}.")
 
 
-async def _foresee(world: World, db: str) -> list[str]:
-    async def read(tx: Transaction) -> list[str]:
-        edit = await foresee(tx, world)
-        return [*edit.lines(), *[line async for line in written_edits(tx, world)]]
-
-    async with open_database(db, world.id, read_only=True) as database:
-        return await database.read(read)
+async def _foresee(tx: Transaction, world: World) -> list[str]:
+    edit = await foresee(tx, world)
+    return [*edit.lines(), *[line async for line in written_edits(tx, world)]]
 
 
 def _inspect(path: Path) -> tuple[World | None, Sequence[Fault]]:

@@ -1,19 +1,25 @@
 """Scoring a model."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import anyio
 import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from mcp_npc_tasks.apps.evaluation.records import Result
+from mcp_npc_tasks.apps.evaluation.report import ReportFile, summary, verdict
+from mcp_npc_tasks.apps.evaluation.runner import Plan, evaluate
+from mcp_npc_tasks.apps.evaluation.scenarios import load_scenarios
 from mcp_npc_tasks.cli.options import WorldOption
+from mcp_npc_tasks.converse.endpoint import EndpointSettings, key_from_environment
 from mcp_npc_tasks.converse.modes import Mode
+from mcp_npc_tasks.engine.registry import load_toolsets
 from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.readers.translations import renaming
-
-if TYPE_CHECKING:
-    from mcp_npc_tasks.apps.evaluation.runner import Plan
+from mcp_npc_tasks.world.load import load_world
 
 _INTERRUPTED = 130
 
@@ -60,12 +66,6 @@ def command(
     ] = None,
 ) -> None:
     """Score a model on scripted player conversations. Put any API key in NPC_TASKS_API_KEY."""
-    from mcp_npc_tasks.apps.evaluation.runner import Plan
-    from mcp_npc_tasks.apps.evaluation.scenarios import load_scenarios
-    from mcp_npc_tasks.converse.endpoint import EndpointSettings, key_from_environment
-    from mcp_npc_tasks.engine.registry import load_toolsets
-    from mcp_npc_tasks.world.load import load_world
-
     key = key_from_environment()
     target = EndpointSettings(base_url, model, key, timeout, retries, max_tokens, temperature)
     scenarios = load_scenarios(_listed(only), lang, scripts)
@@ -83,14 +83,7 @@ def _listed(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
-def _run(plan: "Plan", path: Path | None) -> int:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from mcp_npc_tasks.apps.evaluation.records import Result
-    from mcp_npc_tasks.apps.evaluation.report import ReportFile, summary, verdict
-    from mcp_npc_tasks.apps.evaluation.runner import evaluate
-
+def _run(plan: Plan, path: Path | None) -> int:
     out, log = (
         Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
         for stderr in (False, True)

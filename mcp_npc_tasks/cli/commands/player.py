@@ -1,24 +1,19 @@
 """Save, load or reset one player, with no game attached."""
 
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
-import anyio
 import typer
 
+from mcp_npc_tasks.cli.databases import call_as_host, read_database
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
-from mcp_npc_tasks.engine.assembly import open_engine
-from mcp_npc_tasks.engine.games import game_location
-from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.errors import UserError, is_refusal
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.host.saving import blank_save, read_content
+from mcp_npc_tasks.readers.json_file import replace_file
 from mcp_npc_tasks.saves import document
 from mcp_npc_tasks.saves.players import known_players
-from mcp_npc_tasks.store.connect import open_database
-from mcp_npc_tasks.store.database import T, Transaction, Work
+from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 
@@ -41,6 +36,7 @@ def save(
     if file is None:
         print(text, end="")
         return
+    file = file.expanduser()
     if file.is_file() and file.stat().st_size:
         old = _read(file, "Name another file, or delete this one.")
         if (old["world"], old["player"]) != (saved.world, saved.player):
@@ -49,14 +45,7 @@ def save(
                 f"in {saved.world}. Name another file, or delete this one."
             )
     try:
-        # Written beside it first, so that a full disk spares an older save. mkstemp's is private.
-        handle, unfinished = tempfile.mkstemp(".part", file.name, file.parent)
-        try:
-            with os.fdopen(handle, "w", encoding="utf-8") as out:
-                out.write(text)
-            Path(unfinished).replace(file)
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
+        replace_file(file, text.encode(), private=True)
     except OSError as error:
         raise UserError(f"{file} cannot be written: {error.strerror}.") from error
     print(f"Saved {saved.player} to {file}.")
@@ -69,13 +58,13 @@ def load(
     db: DbOption = None,
 ) -> None:
     """Replace all of a player's state with a save."""
-    saved = _read(file, "Name a file from `player save`.")
+    saved = _read(file.expanduser(), "Name a file from `player save`.")
     if not player and saved["player"] != _DEFAULT:
         raise UserError(
             f"{file} is the save of {saved['player']}. Say whose state it replaces, as in "
             f"--player {saved['player']}."
         )
-    reply = _load(load_world(world), db, player or _DEFAULT, saved)
+    reply = call_as_host(load_world(world), db, player or _DEFAULT, "load_player", {"save": saved})
     print(f"Loaded {file} into {player or _DEFAULT}.")
     for old, new in reply["task_ids"].items():
         if old != new:
@@ -85,8 +74,8 @@ def load(
 def reset(player: Whose = None, world: WorldOption = None, db: DbOption = None) -> None:
     """Erase all of a player's state, so that they start anew."""
     loaded = load_world(world)
-    player = _read_database(loaded, db, lambda tx: _meant(tx, player))
-    _load(loaded, db, player, blank_save(loaded.id).model_dump())
+    player = read_database(loaded, db, lambda tx: _meant(tx, player))
+    call_as_host(loaded, db, player, "load_player", {"save": blank_save(loaded.id).model_dump()})
     print(f"Reset {player}.")
 
 
@@ -107,18 +96,9 @@ def _current(world: World, db: str | None, player: str | None) -> document.Save:
         return await read_content(tx, world.id, await _meant(tx, player))
 
     try:
-        return document.pack(_read_database(world, db, read))
+        return document.pack(read_database(world, db, read))
     except document.TooLargeError:
         raise UserError("That is too much for one save. Back up the database instead.") from None
-
-
-def _read_database(world: World, db: str | None, work: Work[T]) -> T:
-    async def run() -> T:
-        location = db or game_location(world)
-        async with open_database(location, world.id, read_only=True) as database:
-            return await database.read(work)
-
-    return anyio.run(run)
 
 
 def _read(file: Path, way_out: str) -> dict[str, Any]:
@@ -128,19 +108,6 @@ def _read(file: Path, way_out: str) -> dict[str, Any]:
         raise UserError(f"{file} cannot be read: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
         raise UserError(f"{file} is not a save. {way_out}") from error
-
-
-def _load(world: World, db: str | None, player: str, saved: dict[str, Any]) -> Json:
-    async def run() -> Json:
-        async with (
-            open_database(db or game_location(world), world.id) as database,
-            open_engine(world, database, toolsets=(), background=False) as engine,
-        ):
-            return await engine.session(player, role="host").send("load_player", {"save": saved})
-
-    if is_refusal(reply := anyio.run(run)):
-        raise UserError(f"{reply['message']} {reply['next']}")
-    return reply
 
 
 command = {"save": save, "load": load, "reset": reset}

@@ -6,19 +6,22 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated
 
-import anyio
 import typer
 
-from mcp_npc_tasks.cli.databases import existing_database, world_database
+from mcp_npc_tasks.cli.databases import (
+    call_as_host,
+    read_database,
+    use_database,
+    use_or_create_database,
+)
 from mcp_npc_tasks.cli.options import DbOption, WorldOption
-from mcp_npc_tasks.engine.assembly import open_engine
 from mcp_npc_tasks.engine.identity import Role
-from mcp_npc_tasks.errors import UserError, is_refusal
+from mcp_npc_tasks.errors import UserError
 from mcp_npc_tasks.players.edition import EDITION, edition_of, read_about
 from mcp_npc_tasks.players.rules import MAX_PLAYER_ID, PLAYER_ID_RULE, is_player_id, iso_time
 from mcp_npc_tasks.server import tokens
 from mcp_npc_tasks.server.sign_in import grants
-from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.database import Database, Transaction
 from mcp_npc_tasks.store.schema import LARGEST_INTEGER
 from mcp_npc_tasks.world.load import load_world
 
@@ -49,7 +52,7 @@ def invite(
 ) -> None:
     """Print a code with which one person signs in, once, to `serve --public-url`."""
     if table:
-        anyio.run(_seat, player, table, world, db)
+        _seat(player, table, world, db)
     ends_at = int(time.time()) + days * 86400
     token_id = _issue(player, world, db, lambda tx, now: grants.invite(tx, player, now, ends_at))
     print(
@@ -58,19 +61,17 @@ def invite(
     )
 
 
-async def _seat(player: str, table: str, world: Path | None, db: str | None) -> None:
+def _seat(player: str, table: str, world: Path | None, db: str | None) -> None:
     loaded = load_world(world)
-    async with world_database(world, db) as database:
-        served = await database.read(lambda tx: read_about(tx, EDITION))
+    served = use_or_create_database(
+        world, db, lambda own: own.read(lambda tx: read_about(tx, EDITION))
+    )
     if served not in (None, edition_of(loaded)):  # opening it would stop a running server
         raise UserError(
             "--table needs the world as it is served. "
             "Give --world, or after an edit, restart `serve` first."
         )
-    async with open_engine(loaded, db, toolsets=["table"], background=False) as engine:
-        reply = await engine.session(player, role="host").send("seat_player", {"table": table})
-    if is_refusal(reply):
-        raise UserError(f"{reply['message']} {reply['next']}")
+    call_as_host(loaded, db, player, "seat_player", {"table": table}, ["table"])
 
 
 def _issue(
@@ -83,12 +84,11 @@ def _issue(
     if not is_player_id(player):
         raise UserError(f"--player must be {PLAYER_ID_RULE.format(most=MAX_PLAYER_ID)}.")
 
-    async def run() -> tuple[bool, int, str]:
-        async with world_database(world, db) as database:
-            in_use = await database.read(tokens.are_in_use)
-            return in_use, *await database.write(lambda tx: make(tx, int(time.time())))
+    async def issue(database: Database) -> tuple[bool, int, str]:
+        in_use = await database.read(tokens.are_in_use)
+        return in_use, *await database.write(lambda tx: make(tx, int(time.time())))
 
-    in_use, token_id, secret = anyio.run(run)
+    in_use, token_id, secret = use_or_create_database(world, db, issue)
     if not in_use:
         time.sleep(tokens.NOTICED_WITHIN_SECONDS)
         print("From now on, serve over HTTP and the dashboard require a token.", file=sys.stderr)
@@ -98,23 +98,13 @@ def _issue(
 
 def list_tokens(world: WorldOption = None, db: DbOption = None) -> None:
     """List the tokens, invitations and sign-ins, without their secrets."""
-
-    async def read() -> list[tokens.Token]:
-        async with existing_database(world, db, read_only=True) as database:
-            return await database.read(tokens.every)
-
-    found = anyio.run(read)
+    found = read_database(world, db, tokens.every)
     print("id\tplayer\troles\tcreated\trevoked\texpires\tkind")
     for token in found:
         times = (token.created_at, token.revoked_at, token.ends_at)
         dates = ("-" if each is None else iso_time(each) for each in times)
-        kind = (
-            f"sign-in: {token.client}"
-            if token.client
-            else "invitation"
-            if token.ends_at
-            else "token"
-        )
+        kind = "invitation" if token.ends_at else "token"
+        kind = f"sign-in: {token.client}" if token.client else kind
         print(token.id, token.player, ",".join(token.roles), *dates, kind, sep="\t")
 
 
@@ -124,12 +114,10 @@ def revoke(
     db: DbOption = None,
 ) -> None:
     """Refuse a token, invitation or sign-in from its next request on."""
-
-    async def write() -> tokens.Token | None:
-        async with existing_database(world, db) as database:
-            return await database.write(lambda tx: tokens.revoke(tx, token_id, int(time.time())))
-
-    token = anyio.run(write)
+    now = int(time.time())
+    token = use_database(
+        world, db, lambda own: own.write(lambda tx: tokens.revoke(tx, token_id, now))
+    )
     if token is None:
         raise UserError(f"There is no token {token_id}. `token list` shows the ids.")
     print(f"Token {token.id}, for {token.player}, is revoked.")
