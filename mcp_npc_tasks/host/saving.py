@@ -29,7 +29,7 @@ from mcp_npc_tasks.saves.things import Key, Thing, match_saved, renaming, unreco
 from mcp_npc_tasks.saves.void import void_changes, void_or_restore
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.tabletop.service.campaign import lock_campaign, own_campaign
+from mcp_npc_tasks.tabletop.service.campaign import lock_campaign
 from mcp_npc_tasks.tabletop.service.purchases import PURCHASE
 
 
@@ -95,7 +95,7 @@ async def load_player(call: Call, sent: Load) -> Loaded:
         raise ask_to_clarify(world.language, call.tool, [Doubt("save", doubt, doubt)])
     content = _opened(call, sent.save or blank_save(world.id))
     rename = await _renaming(call, content)
-    await lock_campaign(call, own_campaign(player))
+    await lock_campaign(call, player_account(player))
     tasks = await stakes.tasks_of(tx, player_account(player))
     database = await read_about(tx, DATABASE_ID) or ""
     if not content.database:

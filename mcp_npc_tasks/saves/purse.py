@@ -3,9 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-
-from pydantic import TypeAdapter
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.games import (
@@ -28,17 +25,13 @@ from mcp_npc_tasks.players.naming import Rename
 from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.saves.document import Content, first_game
 from mcp_npc_tasks.store.database import Transaction
+from mcp_npc_tasks.store.schema import codec
 from mcp_npc_tasks.world.model import ItemLine
-
-
-@cache
-def _json() -> TypeAdapter[Games]:
-    return TypeAdapter(Games)
 
 
 async def _games_of(tx: Transaction, database: str, player: str) -> Games:
     row = await tx.first(tables.GAMES, member=player_account(player))
-    return _json().validate_json(row["record"]) if row else Games(first_game(database, player))
+    return codec(Games).validate_json(row["record"]) if row else Games(first_game(database, player))
 
 
 def _dealt(tasks: Iterable[Stored], account: str) -> Dealings:
@@ -86,7 +79,7 @@ async def load_purse(
     games, wanted = outcome()
     if owed := {name: -count for name, count in wanted.items() if count < 0}:
         raise _uncovered(call, owed)
-    record = _json().dump_json(replace(games, elsewhere=elsewhere), exclude_defaults=True)
+    record = codec(Games).dump_json(replace(games, elsewhere=elsewhere), exclude_defaults=True)
     await tx.run(tables.SET_GAMES, member=account, record=record.decode())
     held = Counter(await ledger.holdings(tx, account))
     lost = [ItemLine(*line) for line in (held - Counter(wanted)).items()]

@@ -4,11 +4,21 @@ Columns are only text and integers, so that both databases return the same Pytho
 text, a time is whole seconds since the epoch, and a flag is 0 or 1.
 """
 
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from mcp_npc_tasks.store.declarations import shared
 
+T = TypeVar("T")
+
 metadata = sa.MetaData()
+
+# Reads and writes a type that is stored as JSON. Each is built at its first use, not at start-up.
+codec: Callable[[type[T]], TypeAdapter[T]] = cache(TypeAdapter)  # type: ignore[assignment]
 
 LARGEST_INTEGER = 2**63 - 1
 

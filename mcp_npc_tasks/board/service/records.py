@@ -3,10 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from mcp_npc_tasks.board import tables
 from mcp_npc_tasks.board.rules.machine import decide
@@ -31,6 +28,7 @@ from mcp_npc_tasks.players.events import record_event, tell
 from mcp_npc_tasks.players.rules import EVERYONE
 from mcp_npc_tasks.steps.registry import consumed
 from mcp_npc_tasks.store.database import Row, Transaction
+from mcp_npc_tasks.store.schema import codec
 from mcp_npc_tasks.world.guild import Guild, Guilds
 from mcp_npc_tasks.world.model import ItemLine, World
 
@@ -50,13 +48,8 @@ class Stored:
         return self.due_at is not None and self.due_at <= now
 
 
-@cache
-def _json() -> TypeAdapter[Task]:
-    return TypeAdapter(Task)
-
-
 def stored_from(row: Row) -> Stored:
-    return Stored(row["id"], _json().validate_json(row["record"]), row["due_at"], row["owner"])
+    return Stored(row["id"], codec(Task).validate_json(row["record"]), row["due_at"], row["owner"])
 
 
 def columns(task: Task) -> dict[str, Any]:
@@ -70,7 +63,7 @@ def columns(task: Task) -> dict[str, Any]:
         "asset": task.asset,
         "reward": task.terms.reward,
         "due_at": timer.at if timer else None,
-        "record": _json().dump_json(task, exclude_defaults=True).decode(),
+        "record": codec(Task).dump_json(task, exclude_defaults=True).decode(),
         "template": task.terms.template,
         "guild": task.terms.guild,
         "rarity": task.rarity,

@@ -2,25 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.players.display_names import names_of
 from mcp_npc_tasks.players.events import record_event
-from mcp_npc_tasks.players.rules import saved_or_starting
+from mcp_npc_tasks.players.rules import player_account, saved_or_starting
 from mcp_npc_tasks.players.tables import PLAYER
 from mcp_npc_tasks.store.database import Row, Transaction, read_once
+from mcp_npc_tasks.store.schema import codec
 from mcp_npc_tasks.tabletop import tables
 from mcp_npc_tasks.tabletop.rules.dice import Dice
 from mcp_npc_tasks.tabletop.rules.roster import Roster, SheetChanges, player_sheet
-from mcp_npc_tasks.world.ruleset.model import Ruleset, Sheet
+from mcp_npc_tasks.world.ruleset.model import Ruleset
 from mcp_npc_tasks.world.ruleset.scene import Happening, Scene, pass_time, place_of
 
-SHARED = "table:"
+SHARED = "table:"  # before a table's name; a player's own campaign has their account as its id
 
 
 @dataclass
@@ -44,28 +42,8 @@ class Campaign:
         return place_of(self.rules, self.scene, self.roster.players[player])
 
 
-@cache
-def _scenes() -> TypeAdapter[Scene]:
-    return TypeAdapter(Scene)
-
-
-@cache
-def _changes() -> TypeAdapter[SheetChanges]:
-    return TypeAdapter(SheetChanges)
-
-
 def sheet_changes(stored: str | None) -> SheetChanges | None:
-    return _changes().validate_json(stored) if stored else None
-
-
-def own_campaign(player: str) -> str:
-    return f"player:{player}"
-
-
-async def campaign_of_caller(call: Call) -> str:
-    """The id of the caller's campaign. A seat changes only under its player's lock."""
-    seat = await call.tx.first(tables.SEAT, player=call.caller.player)
-    return str(seat["campaign"]) if seat else own_campaign(call.caller.player)
+    return codec(SheetChanges).validate_json(stored) if stored else None
 
 
 async def lock_campaign(call: Call, id: str) -> None:
@@ -74,7 +52,7 @@ async def lock_campaign(call: Call, id: str) -> None:
 
 @read_once(tables.campaigns, tables.seats)
 async def _stored(tx: Transaction, player: str) -> Sequence[Row]:
-    return await tx.all(tables.CAMPAIGN_OF_PLAYER, player=player, own=own_campaign(player))
+    return await tx.all(tables.CAMPAIGN_OF_PLAYER, player=player, own=player_account(player))
 
 
 async def open_campaign(call: Call) -> Campaign:
@@ -95,7 +73,9 @@ async def open_campaign(call: Call) -> Campaign:
     roster, row = Roster(call.world, rules, players), rows[0]
     if row["id"]:
         dice = Dice(bytes.fromhex(row["seed"]), row["draws"])
-        return Campaign(id, roster, dice, row["rolls"], _scenes().validate_json(row["scene"]), True)
+        return Campaign(
+            id, roster, dice, row["rolls"], codec(Scene).validate_json(row["scene"]), True
+        )
     return Campaign(id, roster, Dice(call.options.new_seed(id)), 0, Scene(rules.start), False)
 
 
@@ -104,7 +84,7 @@ async def game_minutes(call: Call) -> tuple[int, str]:
     assert call.world.ruleset is not None
     row = (await _stored(call.tx, call.caller.player))[0]
     start = call.world.ruleset.start
-    return _scenes().validate_json(row["scene"]).minutes if row["id"] else start, row["here"]
+    return codec(Scene).validate_json(row["scene"]).minutes if row["id"] else start, row["here"]
 
 
 async def save_campaign(call: Call, campaign: Campaign) -> None:
@@ -146,9 +126,3 @@ async def spend_time(call: Call, campaign: Campaign, minutes: int) -> Sequence[H
             result=event.result,
         )
     return happenings
-
-
-def seated_player(roster: Roster, name: str) -> Sheet:
-    if (sheet := roster.player(name)) is None:
-        raise Refusal("forbidden", *roster.not_seated(name))
-    return sheet

@@ -10,6 +10,7 @@ from mcp_npc_tasks.calls.progress import record
 from mcp_npc_tasks.calls.replies import Refusal, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players.events import record_event
+from mcp_npc_tasks.players.rules import player_account
 from mcp_npc_tasks.tabletop import tables
 from mcp_npc_tasks.tabletop.arguments import NewSheet, Seating, TraitValue
 from mcp_npc_tasks.tabletop.replies import Seated, SheetSet
@@ -17,10 +18,8 @@ from mcp_npc_tasks.tabletop.rules.prices import one_line
 from mcp_npc_tasks.tabletop.rules.roster import MAX_SEATS, SheetChanges
 from mcp_npc_tasks.tabletop.service.campaign import (
     SHARED,
-    campaign_of_caller,
     lock_campaign,
     open_campaign,
-    own_campaign,
     save_campaign,
     sheet_changes,
     with_levels,
@@ -34,7 +33,9 @@ _MOST_FAULTS = 20  # each costs a search for the nearest names
 
 async def seat_player(call: Call, sent: Seating) -> Seated:
     player, name = call.caller.player, fold(sent.table)
-    old, new = await campaign_of_caller(call), SHARED + name if name else own_campaign(player)
+    # A seat changes only under its player's lock.
+    seat, own = await call.tx.first(tables.SEAT, player=player), player_account(player)
+    old, new = seat["campaign"] if seat else own, SHARED + name if name else own
     # In one order, so that two players who swap tables cannot deadlock.
     for id in sorted({old, new}):
         await lock_campaign(call, id)
@@ -79,8 +80,7 @@ async def set_character_sheet(call: Call, sent: NewSheet) -> SheetSet:
     )
     place = sent.place and exact("place", rules.places, "place", sent.place)
     if faults:
-        next_step = call.tell("Nothing was saved. Correct these.")
-        raise refuse_violations(faults, next_step)
+        raise refuse_violations(faults, call.tell("Nothing was saved. Correct these."))
     seat = await call.tx.first(tables.SEAT, player=player)
     if seat and not sent.reset and (earlier := sheet_changes(seat["sheet"])):
         changes = earlier.then(changes)

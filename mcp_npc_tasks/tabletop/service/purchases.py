@@ -46,7 +46,6 @@ _LIMITS_KEPT = 32  # in a campaign
 @dataclass(frozen=True, slots=True)
 class Purchase:
     id: int
-    campaign: str
     payer: str
     state: State
     terms: Quote
@@ -63,17 +62,9 @@ class Purchase:
 
 
 def _purchase(row: Row) -> Purchase:
-    terms = Quote(
-        row["target"],
-        row["quantity"],
-        bool(row["delivers"]),
-        row["total"],
-        row["deposit"],
-        row["code"],
-    )
-    return Purchase(
-        row["id"], row["campaign"], row["payer"], row["state"], terms, row["evidence"], row["note"]
-    )
+    stored = {name: row[name] for name in Quote.__slots__} | {"delivers": bool(row["delivers"])}
+    terms = Quote(**stored)
+    return Purchase(row["id"], row["payer"], row["state"], terms, row["evidence"], row["note"])
 
 
 def purchase_view(call: Call, purchase: Purchase, advice: str | None = None) -> PurchaseView:

@@ -3,29 +3,24 @@
 import hashlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated, Any
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, ValidationError
 from pydantic_core import to_json, to_jsonable_python
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import cursor_position
 from mcp_npc_tasks.calls.references import reference
+from mcp_npc_tasks.calls.replies import Refusal
 from mcp_npc_tasks.players.rules import iso_time
 from mcp_npc_tasks.store.database import Row, Transaction
-from mcp_npc_tasks.store.schema import LARGEST_INTEGER
+from mcp_npc_tasks.store.schema import LARGEST_INTEGER, codec
 from mcp_npc_tasks.tabletop import tables
 from mcp_npc_tasks.tabletop.arguments import LogQuery
 from mcp_npc_tasks.tabletop.replies import LoggedRoll, RollLog, RollView
 from mcp_npc_tasks.tabletop.rules.checks import Check, Plan
 from mcp_npc_tasks.tabletop.rules.dice import Dice, Outcome
-from mcp_npc_tasks.tabletop.service.campaign import (
-    Campaign,
-    open_campaign,
-    save_campaign,
-    seated_player,
-)
+from mcp_npc_tasks.tabletop.service.campaign import Campaign, open_campaign, save_campaign
 
 ROLL = "roll"
 _PAGE = 20
@@ -43,13 +38,8 @@ class Record:
     outcome: Outcome
 
 
-@cache
-def _records() -> TypeAdapter[Record]:
-    return TypeAdapter(Record)
-
-
 def record_of(row: Row) -> Record:
-    return _records().validate_json(row["record"])
+    return codec(Record).validate_json(row["record"])
 
 
 async def roll_and_save(call: Call, campaign: Campaign, plans: Sequence[Plan]) -> list[RollView]:
@@ -90,13 +80,13 @@ def _fields(row: Row, record: Record) -> dict[str, Any]:
 async def get_roll_log(call: Call, sent: LogQuery) -> RollLog:
     campaign = await open_campaign(call)
     before = cursor_position(call, ROLL, sent.cursor) if sent.cursor else LARGEST_INTEGER
-    rows = await call.tx.all(
-        tables.ROLLS_OF_PLAYER if sent.player else tables.ROLLS,
-        campaign=campaign.id,
-        player=sent.player and seated_player(campaign.roster, sent.player).id,
-        before=before,
-        limit=_PAGE + 1,
-    )
+    query, player = tables.ROLLS, None
+    if sent.player:
+        if (sheet := campaign.roster.player(sent.player)) is None:
+            raise Refusal("forbidden", *campaign.roster.not_seated(sent.player))
+        query, player = tables.ROLLS_OF_PLAYER, sheet.id
+    page = {"before": before, "limit": _PAGE + 1}
+    rows = await call.tx.all(query, campaign=campaign.id, player=player, **page)
     rolls = [_logged(row) for row in rows[:_PAGE]]
     return RollLog(
         seed_sha256=hashlib.sha256(campaign.dice.seed).hexdigest() if campaign.is_stored else None,

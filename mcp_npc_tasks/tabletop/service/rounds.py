@@ -125,20 +125,17 @@ async def _rule_on(
 ) -> RulingView:
     rules, nearest, chapter = campaign.rules, None, 1
     if rules.travel:
-        chapter = (
-            await load_player(call.tx, call.world, call.options.start, sheet.id)
-        ).reach.chapter
+        player = await load_player(call.tx, call.world, call.options.start, sheet.id)
+        chapter = player.reach.chapter
     cause = wait = None
     if entry.kind == "act":
         ruling = act(rules, campaign.scene, sheet, entry.location)
     else:
-        roads = Roads(rules, campaign.scene, chapter)
-        campaign.scene, ruling = move(roads, sheet, [*entry.via, entry.location])
+        roads, route = Roads(rules, campaign.scene, chapter), [*entry.via, entry.location]
+        campaign.scene, ruling = move(roads, sheet, route)
         if ruling.result == "blocked":
             cause = cause_of(roads, ruling.at or "")
-            wait = minutes_until_open(
-                roads, sheet, [*entry.via, entry.location], campaign.roster.players
-            )
+            wait = minutes_until_open(roads, sheet, route, campaign.roster.players)
     if ruling.code == "unknown_place":
         known = [name for name, place in rules.places.items() if place.chapter <= chapter]
         near = (name for name in rules.places.nearest(ruling.at or "") if name in known)

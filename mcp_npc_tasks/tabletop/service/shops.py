@@ -79,11 +79,8 @@ async def shop_view(
     world, rules = call.world, campaign.rules
     off = await discount_at(call, campaign, player, npc)
     wares = [world.items[name] for name in npc.shop if name in rules.for_sale]
-    adds = (
-        {}
-        if gear is None
-        else {ware.name: benefit(world, rules, player.reach, gear, ware) for ware in wares}
-    )
+    judged = () if gear is None else wares
+    adds = {ware.name: benefit(world, rules, player.reach, gear or {}, ware) for ware in judged}
     return ShopView(
         npc=npc.name,
         prices={ware.name: asking_price(rules.shops, ware.price, off) for ware in wares},
@@ -108,12 +105,11 @@ async def haggle_in_shop(call: Call, sent: Haggle) -> Haggled:
         fix = tell("The prices stand until the next game day.")
         raise _refusal("already_haggled", "npc", message, fix)
     shops, sheet = campaign.rules.shops, campaign.roster.players[player.id]
+    skill = shops.haggle_skill if shops.haggle_skill in sheet.skills else None
     check = CheckArgument(
         player=player.id,
         attribute=shops.haggle_attribute,
-        skill=shops.haggle_skill
-        if shops.haggle_skill and shops.haggle_skill in sheet.skills
-        else "",
+        skill=skill or "",
         opponent=npc.name,
         reason="haggle_in_shop",
     )

@@ -51,14 +51,13 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     difficulty = _open_difficulty(call, player, stage, sent.difficulty)
     campaign, purse = await open_campaign(call), player_account(player.id)
     rules, attempts = campaign.rules, campaign.rules.attempts
-    held = player.held
-    _require_credit(call, player, stage, difficulty, held)
+    _require_credit(call, player, stage, difficulty)
     approach = sent.approach and known(world, "skill", rules.skills, "approach", sent.approach).name
-    used = _consumable(call, rules, held, sent.use_item) if sent.use_item else None
+    used = _consumable(call, rules, player.held, sent.use_item) if sent.use_item else None
     moved_to, minutes = _travel(call, campaign, player, stage)
 
     sheet = replace(campaign.roster.players[player.id], level=player.reach.level)
-    gear = best_gear(world, rules, sheet.level, held)
+    gear = best_gear(world, rules, sheet.level, player.held)
     points = earned_points(rules, sheet, stage, gear, approach, used)
     plan = plan_attempt(rules, sheet, stage, difficulty, points)
     [roll] = await roll_and_save(call, campaign, [plan])
@@ -70,10 +69,8 @@ async def attempt_stage(call: Call, sent: Attempt) -> Attempted:
     if roll.success:
         loot = loot_of(rules, stage, difficulty)
         await ledger.move(tx, ledger.WORLD, purse, loot, reason, call.now)
-        done = [
-            *deeds_of_clear(world, stage),
-            Step(CLEAR.action, stage.name, difficulty=difficulty),
-        ]
+        win = Step(CLEAR.action, stage.name, difficulty=difficulty)
+        done = [*deeds_of_clear(world, stage), win]
     else:
         minutes += attempts.failure_minutes
         fee = failure_fee(world, rules, stage)
@@ -182,21 +179,19 @@ def _open_difficulty(call: Call, player: Player, stage: Stage, named: str) -> st
     return difficulty
 
 
-def _require_credit(
-    call: Call, player: Player, stage: Stage, difficulty: str, held: Mapping[str, int]
-) -> None:
+def _require_credit(call: Call, player: Player, stage: Stage, difficulty: str) -> None:
     """Keeps a player who cannot pay their debt off the long odds, where a loss would be free."""
     world, tell, debt = call.world, call.tell, earnings_of(call, player).debt
     easier = sorted(stage.levels, key=world.difficulties.rank)[:_OPEN_TO_DEBTORS]
-    if difficulty in easier or debt <= held.get(world.gold.name, 0):
+    if difficulty in easier or debt <= player.held.get(world.gold.name, 0):
         return
-    owed, names = world.money(debt), ", ".join(world.difficulties.label_all(easier))
+    owed, names = world.money(debt), list(world.difficulties.label_all(easier))
     message = call.say(
         "Debt for lost attempts: {owed}. Until it is paid, only these are open: {names}.",
         owed=owed,
-        names=list(world.difficulties.label_all(easier)),
+        names=names,
     )
-    fix = tell("Until a quest's pay covers that, play on: {names}.", names=names)
+    fix = tell("Until a quest's pay covers that, play on: {names}.", names=", ".join(names))
     raise _refusal(Violation("in_debt", "difficulty", message, fix), tell("No die was drawn."))
 
 
@@ -210,8 +205,7 @@ def _consumable(call: Call, rules: Ruleset, held: Mapping[str, int], name: str) 
     fix = tell(
         "Leave use_item out (gear counts unasked), or use one of: {choices}.", choices=choices
     )
-    next_step = tell("No die was drawn.")
-    raise _refusal(Violation("not_usable", "use_item", message, fix), next_step)
+    raise _refusal(Violation("not_usable", "use_item", message, fix), tell("No die was drawn."))
 
 
 def _travel(call: Call, campaign: Campaign, player: Player, stage: Stage) -> tuple[str | None, int]:

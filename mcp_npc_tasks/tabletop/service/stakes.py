@@ -49,12 +49,8 @@ async def with_stake(
         )
         seat = campaign.roster.player(check.player)
         if seat and seat.id != player.id:
-            raise _refusal(
-                call,
-                "not_your_stake",
-                path,
-                call.tell("Only the caller's own check can have a stake."),
-            )
+            message = call.tell("Only the caller's own check can have a stake.")
+            raise _refusal(call, "not_your_stake", path, message)
         if player.facts.of("staked").get(about.name) == today(call, player) + 1:
             message = call.tell(
                 "{name} has been rolled for today, and that roll stands.", name=about.name

@@ -1,7 +1,7 @@
 """get_table_state: all that a narrator may take as fact."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from mcp_npc_tasks.calls.call import Call
@@ -39,7 +39,8 @@ async def get_table_state(call: Call, sent: StateQuery) -> TableState:
     places = _places(world, campaign, player.reach, here, residents, brief)
     held = player.held
     gear = best_gear(world, rules, player.reach.level, held)
-    consumables = _as_bonuses({k: n for k, n in rules.bonuses.consumables.items() if k in held})
+    # With a plus sign, since a model takes a bare number for a count.
+    consumables = {name: f"+{n}" for name, n in rules.bonuses.consumables.items() if name in held}
     # In a world with no places, every shop is at hand.
     at_hand = (world.npcs.get(name) for name in (present if rules.places else world.npcs))
     keepers = [npc for npc in at_hand if npc and trades_with(npc, player)][:_MOST_LISTED]
@@ -106,13 +107,11 @@ def _ruleset(world: World, rules: Ruleset, chapter: int, brief: bool) -> dict[st
         del figures["attributes"]  # every player's sheet has them
     if rules.dice_system == "none":
         return figures
-    shown: Sequence[str]
     if rules.dice_system == "d20":
-        shown = ("dc_table", "max_check_dc", "naturals", "skill_mode", "help")
-        shown = shown[:1] if brief else shown
+        shown = ["dc_table", *(() if brief else ("max_check_dc", "naturals", "skill_mode", "help"))]
         figures |= {key: getattr(d20, key) for key in shown}
     else:
-        shown = ("attribute_scale", "untrained", "difficulty_levels", "stat_checks")
+        shown = ["attribute_scale", "untrained", "difficulty_levels", "stat_checks"]
         figures |= {key: getattr(d100, key) for key in shown}
         figures["idea_roll"] = d100.idea_attribute is not None
     needs = attempts.dc if rules.dice_system == "d20" else attempts.levels
@@ -161,8 +160,3 @@ def _places(
         )
         for place in places
     ]
-
-
-def _as_bonuses(points: Mapping[str, int]) -> dict[str, str]:
-    """With a plus sign, since a model takes a bare number for a count."""
-    return {name: f"+{n}" for name, n in points.items()}

@@ -1,7 +1,5 @@
 """Taking the caller to whoever or whatever they deal with."""
 
-from collections.abc import Sequence
-
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.progress import walks
 from mcp_npc_tasks.calls.replies import Journey, refuse_violations
@@ -31,12 +29,10 @@ def go_to(call: Call, campaign: Campaign, player: Player, place: str, goal: str,
     )
     if rules.travel:
         fix = tell("No way is open now. Do something else, or let time pass with dice_checks.")
+        if wait := minutes_until_open(roads, sheet, [place], campaign.roster.players):
+            fix += tell(" A way opens in {wait} minutes.", wait=wait)
     else:
         fix = tell("With dice_checks, go by another way or let time pass.")
-    if rules.travel and (
-        wait := minutes_until_open(roads, sheet, [place], campaign.roster.players)
-    ):
-        fix += tell(" A way opens in {wait} minutes.", wait=wait)
     raise refuse_violations([Violation("route_impassable", field, message, fix, "rule_violation")])
 
 
@@ -56,9 +52,6 @@ async def go_and_meet(call: Call, campaign: Campaign, player: Player, npc: str) 
     if arrived is None:
         return None
     await save_campaign(call, campaign)
-    return _journey(arrived, campaign.scene.minutes - start, campaign.scene.minutes, events)
-
-
-def _journey(place: str, minutes: int, now: int, events: Sequence[Happening]) -> Journey:
-    clock, fired = Clock.at(now), [event.label for event in events if event.result == "fired"]
-    return Journey(to=place, minutes=minutes, day=clock.day, time=clock.time, events=fired or None)
+    clock, taken = Clock.at(campaign.scene.minutes), campaign.scene.minutes - start
+    fired = [event.label for event in events if event.result == "fired"]
+    return Journey(to=arrived, minutes=taken, day=clock.day, time=clock.time, events=fired or None)
