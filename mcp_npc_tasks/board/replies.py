@@ -1,10 +1,9 @@
 """The replies of the board tools. Whatever a member wrote stands in a field named quoted_*."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from mcp_npc_tasks.calls.recap import DueView
-from mcp_npc_tasks.calls.replies import Reply, View
+from mcp_npc_tasks.calls.replies import Ok, View
 
 
 class TaskSummary(View):
@@ -70,19 +69,16 @@ class MemberView(View):
     quoted_names: Mapping[str, str] | None = None  # that the other members have chosen
 
 
-class BoardPage(MemberView, Reply):
-    status: Literal["ok"] = "ok"
+class BoardPage(MemberView, Ok):
     rarity_cap: str
     tasks: Sequence[TaskSummary]
     next_cursor: str | None = None
 
 
-class OneTask(MemberView, Reply):
-    status: Literal["ok"] = "ok"
+class OneTask(MemberView, Ok):
     task: TaskView
 
 
-class OwnerSet(Reply):
-    status: Literal["ok"] = "ok"
+class OwnerSet(Ok):
     player: str
     owner: str

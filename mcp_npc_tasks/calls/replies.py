@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -17,10 +17,14 @@ class View(BaseModel):
 
 
 class Reply(View):
-    """Subclasses narrow `status` to a Literal."""
+    """Subclasses narrow `status` to a Literal, most of them by way of `Ok`."""
 
     status: str
     next: str
+
+
+class Ok(Reply):
+    status: Literal["ok"] = "ok"
 
 
 class Journey(View):

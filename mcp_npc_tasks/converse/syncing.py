@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from mcp_npc_tasks.calls.arguments import INDEPENDENT, Name, about
 from mcp_npc_tasks.calls.call import Call, Caller
 from mcp_npc_tasks.calls.composition import Composition, Json
 from mcp_npc_tasks.calls.lookups import known
-from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply
+from mcp_npc_tasks.calls.replies import Ok, Refusal, Rejection
 from mcp_npc_tasks.calls.retries import key_in_meta
 from mcp_npc_tasks.calls.tool import Composed, Tool
 from mcp_npc_tasks.calls.translating import translated
@@ -38,8 +38,7 @@ class Sync(LastPaid):
     turn: Annotated[Turn | None, about("For converse."), INDEPENDENT] = None
 
 
-class Synced(Reply):
-    status: Literal["ok"] = "ok"
+class Synced(Ok):
     payouts: Sequence[Json]
     again: bool
     turn: Json | None

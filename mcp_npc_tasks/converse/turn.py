@@ -13,7 +13,7 @@ from mcp_npc_tasks.calls.arguments import FREE_TEXT, Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.composition import Composition, Json
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
-from mcp_npc_tasks.calls.replies import Doubt, Refusal, Reply, ask_to_clarify
+from mcp_npc_tasks.calls.replies import Doubt, Ok, Refusal, ask_to_clarify
 from mcp_npc_tasks.calls.retries import earlier_parts, earlier_reply, key_in_meta, once
 from mcp_npc_tasks.converse import tables
 from mcp_npc_tasks.converse.acting import act
@@ -57,8 +57,7 @@ class Said(Arguments):
     seal: Annotated[Reference, about("With text: that of the offer on screen.")] = ""
 
 
-class Answer(Reply):
-    status: Literal["ok"] = "ok"
+class Answer(Ok):
     npc: str
     speech: str
     emotion: str

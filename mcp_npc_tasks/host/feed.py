@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 from pydantic_core import to_json
 
 from mcp_npc_tasks.calls.arguments import Arguments, Reference, about
 from mcp_npc_tasks.calls.call import Call
-from mcp_npc_tasks.calls.replies import Refusal, Reply
+from mcp_npc_tasks.calls.replies import Ok, Refusal
 from mcp_npc_tasks.players.events import number_events, read_events, sift_events, with_known_ids
 from mcp_npc_tasks.players.payouts import payouts_after
 
@@ -27,8 +27,7 @@ class Since(Arguments):
     types: Annotated[Sequence[Reference], Field(max_length=50), about("Only these types.")] = ()
 
 
-class Feed(Reply):
-    status: Literal["ok"] = "ok"
+class Feed(Ok):
     events: Sequence[dict[str, Any]]
     next_after: int
     next_stamp: str | None = None
@@ -39,8 +38,7 @@ class LastPaid(Arguments):
     after: Annotated[int, Field(ge=0), about("The id of the last payout applied. Default 0.")] = 0
 
 
-class Payouts(Reply):
-    status: Literal["ok"] = "ok"
+class Payouts(Ok):
     payouts: Sequence[dict[str, Any]]
     has_more: bool
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 import sqlalchemy as sa
 from pydantic import Field
@@ -22,7 +22,7 @@ from mcp_npc_tasks.calls.arguments import (
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known
 from mcp_npc_tasks.calls.progress import advance, record
-from mcp_npc_tasks.calls.replies import Refusal, Rejection, Reply, refuse_violations
+from mcp_npc_tasks.calls.replies import Ok, Refusal, Rejection, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
 from mcp_npc_tasks.players import ledger
@@ -107,8 +107,7 @@ class ProgressReport(Arguments):
     skip_unknown: SkipUnknown = False
 
 
-class Reported(Reply):
-    status: Literal["ok"] = "ok"
+class Reported(Ok):
     duplicate: bool
     content_differs: bool | None = None
     chapter: int

@@ -1,7 +1,7 @@
 """save_player and load_player: one player's whole state, for a game's own save file."""
 
 import secrets
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import ConfigDict
 
@@ -11,7 +11,7 @@ from mcp_npc_tasks.board.service.records import Board
 from mcp_npc_tasks.calls.arguments import Arguments, about
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.replies import Doubt, Refusal, Reply, ask_to_clarify, refuse_violations
+from mcp_npc_tasks.calls.replies import Doubt, Ok, Refusal, ask_to_clarify, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.players import ledger
 from mcp_npc_tasks.players.edition import DATABASE_ID, read_about
@@ -37,8 +37,7 @@ class NoArguments(Arguments):
     pass
 
 
-class Saved(Reply):
-    status: Literal["ok"] = "ok"
+class Saved(Ok):
     save: Save
 
 
@@ -49,8 +48,7 @@ class Load(Arguments):
     new_game: Annotated[bool, about("In place of a save: start over.")] = False
 
 
-class Loaded(Reply):
-    status: Literal["ok"] = "ok"
+class Loaded(Ok):
     task_ids: dict[str, str]  # old to new; empty where all are kept
     draft_ids: dict[str, str] | None
     proposal_ids: dict[str, str] | None

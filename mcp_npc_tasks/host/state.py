@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from mcp_npc_tasks.calls.arguments import Arguments, ItemLines, Name, about, sho
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, known, npc_in_conversation
 from mcp_npc_tasks.calls.progress import note_story, record
-from mcp_npc_tasks.calls.replies import Reply, refuse_violations
+from mcp_npc_tasks.calls.replies import Ok, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.host.names import Resolver, SkipUnknown, leftovers_among
 from mcp_npc_tasks.language import Told
@@ -62,8 +62,7 @@ class PlayerState(Arguments):
     skip_unknown: SkipUnknown = False
 
 
-class StateSet(Reply):
-    status: Literal["ok"] = "ok"
+class StateSet(Ok):
     chapter: int
     level: int
     npc: str | None = None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mcp_npc_tasks.calls.arguments import RequirementView
 from mcp_npc_tasks.calls.recap import BoardWork
-from mcp_npc_tasks.calls.replies import Journey, ObjectiveView, Reply, View
+from mcp_npc_tasks.calls.replies import Journey, ObjectiveView, Ok, Reply, View
 from mcp_npc_tasks.players.events import Notice
 from mcp_npc_tasks.quests.pay.budget import Budget
 from mcp_npc_tasks.quests.words.dialogue import Utterance
@@ -120,8 +120,7 @@ class NextWant(View):
     title: str
 
 
-class Conversation(StandingView, Reply):
-    status: Literal["ok"] = "ok"
+class Conversation(StandingView, Ok):
     npcs: Sequence[NpcEntry] | None = None
     npc: str | None = None
     persona: str | None = None
@@ -250,15 +249,13 @@ class DraftState(View):
     seal: str = ""
 
 
-class TaskList(Reply):
-    status: Literal["ok"] = "ok"
+class TaskList(Ok):
     tasks: Sequence[QuestView]
     draft: DraftState | None = None
     next_cursor: str | None = None
 
 
-class SkillText(Reply):
-    status: Literal["ok"] = "ok"
+class SkillText(Ok):
     name: str
     text: str
 
@@ -296,8 +293,7 @@ class FinishedQuest(View):
     giver: str
 
 
-class Journal(StandingView, Reply):
-    status: Literal["ok"] = "ok"
+class Journal(StandingView, Ok):
     next_level_xp: int | None = None
     purse: dict[str, int]
     inventory: Sequence[ItemLine]
@@ -343,6 +339,5 @@ class Abandoned(Loss, Reply):
     task_id: str
 
 
-class AffinityAdjusted(AffinityView, Reply):
-    status: Literal["ok"] = "ok"
+class AffinityAdjusted(AffinityView, Ok):
     npc: str

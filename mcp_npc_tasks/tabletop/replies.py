@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from mcp_npc_tasks.calls.replies import Journey, QuestProgress, Reply, View
+from mcp_npc_tasks.calls.replies import Journey, Ok, QuestProgress, View
 from mcp_npc_tasks.tabletop.rules.dice import Opposed
 from mcp_npc_tasks.tabletop.rules.prices import State
 from mcp_npc_tasks.world.model import ItemLine
@@ -67,8 +67,7 @@ class StakeView(View):
     quests: Sequence[QuestProgress] | None = None
 
 
-class Round(Reply):
-    status: Literal["ok"] = "ok"
+class Round(Ok):
     checks: Sequence[RollView] | None = None
     stake: StakeView | None = None
     overreach: Sequence[OverreachView] | None = None
@@ -78,14 +77,12 @@ class Round(Reply):
     purchases: Sequence[PurchaseView] | None = None
 
 
-class Settled(Reply, PurchaseView):
-    status: Literal["ok"] = "ok"
+class Settled(Ok, PurchaseView):
     paid: int  # so far
     journey: Journey | None = None
 
 
-class Attempted(Reply):
-    status: Literal["ok"] = "ok"
+class Attempted(Ok):
     stage_name: str
     difficulty: str | None = None
     description: str | None = None
@@ -135,14 +132,12 @@ class ShopView(View):
     adds: Mapping[str, str] | None = None  # to an attempt, of wares that would help the caller
 
 
-class Haggled(Reply, ShopView):
-    status: Literal["ok"] = "ok"
+class Haggled(Ok, ShopView):
     check: RollView
     journey: Journey | None = None
 
 
-class Sold(Reply):
-    status: Literal["ok"] = "ok"
+class Sold(Ok):
     state: Literal["offered", "sold"]
     npc: str
     line_totals: Mapping[str, int]
@@ -161,8 +156,7 @@ class Odds(View):
     failure_minutes: int
 
 
-class TableState(Reply):
-    status: Literal["ok"] = "ok"
+class TableState(Ok):
     player: str
     table: str | None = None
     place: str | None = None
@@ -190,19 +184,16 @@ class LoggedRoll(RollView):
     inputs: Mapping[str, Any]
 
 
-class RollLog(Reply):
-    status: Literal["ok"] = "ok"
+class RollLog(Ok):
     seed_sha256: str | None = None  # there is no seed until something happens in the campaign
     rolls: Sequence[LoggedRoll]
     next_cursor: str | None = None
 
 
-class Seated(Reply):
-    status: Literal["ok"] = "ok"
+class Seated(Ok):
     table: str | None = None
     roster: Sequence[str]
 
 
-class SheetSet(Reply):
-    status: Literal["ok"] = "ok"
+class SheetSet(Ok):
     sheet: SheetView

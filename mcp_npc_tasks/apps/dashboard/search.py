@@ -137,7 +137,7 @@ class Search:
                     self._index.execute(f"DELETE FROM {name}")
                     self._last_ids[name] = 0
                 elif source.later_of_player:
-                    for player in filter(None, rewritten):
+                    for player in rewritten:
                         await self._add(tx, name, source.later_of_player, 0, player)
                 # The table's last id and not the last one indexed, or each search would look
                 # again through all the confirmed drafts since.
@@ -147,10 +147,10 @@ class Search:
             self._last_event = await tx.first(_LAST_EVENT)
 
     async def _add(
-        self, tx: Transaction, name: str, statement: Statement, after: int, player: str = ""
+        self, tx: Transaction, name: str, query: Statement, after: int, player: str | None = None
     ) -> None:
         """Indexes the rows past an id."""
-        while rows := await tx.all(statement, after=after, player=player):
+        while rows := await tx.all(query, after=after, player=player):
             texts = ((row["id"], *_SOURCES[name].texts(row)) for row in rows)
             with self._index:
                 self._index.executemany(

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player
-from mcp_npc_tasks.calls.replies import Reply, View, refuse_violations
+from mcp_npc_tasks.calls.replies import Ok, View, refuse_violations
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.arguments import Subject
 from mcp_npc_tasks.quests.service.written import standing_with
@@ -45,8 +44,7 @@ class Article(View):
     stages: Sequence[str] | None = None
 
 
-class Found(Reply):
-    status: Literal["ok"] = "ok"
+class Found(Ok):
     found: Sequence[Article]  # one name may be both a stage's and an NPC's
 
 

@@ -1,12 +1,10 @@
 """What an NPC remembers of a player, and what they are ready to confide."""
 
-from typing import Literal
-
 import sqlalchemy as sa
 
 from mcp_npc_tasks.calls.call import Call
 from mcp_npc_tasks.calls.lookups import calling_player, npc_in_conversation
-from mcp_npc_tasks.calls.replies import Doubt, Reply, ask_to_clarify
+from mcp_npc_tasks.calls.replies import Doubt, Ok, ask_to_clarify
 from mcp_npc_tasks.players.service import Player
 from mcp_npc_tasks.quests.arguments import Note
 from mcp_npc_tasks.quests.rules.notes import NOTES_KEPT, recalled
@@ -21,8 +19,7 @@ _KEEP = upsert(notes, "number")
 _FORGET = Statement(sa.delete(notes).where(matching(notes, "player", "npc", "text")))
 
 
-class Remembered(Reply):
-    status: Literal["ok"] = "ok"
+class Remembered(Ok):
     npc: str
     notes_kept: int
 

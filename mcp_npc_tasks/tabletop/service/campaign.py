@@ -73,9 +73,8 @@ async def open_campaign(call: Call) -> Campaign:
     roster, row = Roster(call.world, rules, players), rows[0]
     if row["id"]:
         dice = Dice(bytes.fromhex(row["seed"]), row["draws"])
-        return Campaign(
-            id, roster, dice, row["rolls"], codec(Scene).validate_json(row["scene"]), True
-        )
+        scene = codec(Scene).validate_json(row["scene"])
+        return Campaign(id, roster, dice, row["rolls"], scene, True)
     return Campaign(id, roster, Dice(call.options.new_seed(id)), 0, Scene(rules.start), False)
 
 

@@ -62,8 +62,8 @@ class Purchase:
 
 
 def _purchase(row: Row) -> Purchase:
-    stored = {name: row[name] for name in Quote.__slots__} | {"delivers": bool(row["delivers"])}
-    terms = Quote(**stored)
+    figures = row["total"], row["deposit"], row["code"]
+    terms = Quote(row["target"], row["quantity"], bool(row["delivers"]), *figures)
     return Purchase(row["id"], row["payer"], row["state"], terms, row["evidence"], row["note"])
 
 

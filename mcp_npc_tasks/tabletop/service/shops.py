@@ -79,8 +79,9 @@ async def shop_view(
     world, rules = call.world, campaign.rules
     off = await discount_at(call, campaign, player, npc)
     wares = [world.items[name] for name in npc.shop if name in rules.for_sale]
-    judged = () if gear is None else wares
-    adds = {ware.name: benefit(world, rules, player.reach, gear or {}, ware) for ware in judged}
+    adds = {}
+    if gear is not None:
+        adds = {ware.name: benefit(world, rules, player.reach, gear, ware) for ware in wares}
     return ShopView(
         npc=npc.name,
         prices={ware.name: asking_price(rules.shops, ware.price, off) for ware in wares},
