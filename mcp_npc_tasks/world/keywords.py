@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
 
 from rapidfuzz import fuzz, process
@@ -29,11 +29,12 @@ def _terms(text: str) -> Iterator[str]:
 class KeywordIndex:
     def __init__(self, entries: Iterable[tuple[str, Iterable[str], str]]) -> None:
         """Each entry is its name, its aliases and any other text that describes it."""
+        folded = cache(loose)  # so that equal texts are held once
         self._texts = {
-            name: (loose(" ".join((name, *aliases))), loose(about))
+            name: (folded(" ".join((name, *aliases))), folded(about))
             for name, aliases, about in entries
         }
-        self._exact = {loose(name): name for name in self._texts}
+        self._exact = {folded(name): name for name in self._texts}
         self._postings: dict[str, list[str]] = defaultdict(list)
         for part in (0, 1):  # an entry that has the term in its name comes first
             for name, texts in self._texts.items():
