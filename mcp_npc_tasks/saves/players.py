@@ -16,6 +16,7 @@ from mcp_npc_tasks.saves.rows import (
     all_tables,
     key_columns,
     key_of,
+    select_by,
     update_row,
     values_of,
     without_clashes,
@@ -151,7 +152,7 @@ async def _ids_are_free(tx: Transaction, table: sa.Table, rows: list[Values]) ->
     if max(ids) > ((last and last["last"]) or 0):
         return False
     for id in ids:
-        if await tx.first(_by_id(table), id=id):
+        if await tx.first(select_by(table, column), **{column: id}):
             return False
     return True
 
@@ -196,12 +197,6 @@ def _delete(table: sa.Table) -> Statement:
 @cache
 def _insert(table: sa.Table, *leaving: str) -> Statement:
     return insert(table, leaving=leaving)
-
-
-@cache
-def _by_id(table: sa.Table) -> Statement:
-    [column] = table.primary_key
-    return Statement(sa.select(column).where(column == sa.bindparam("id")))
 
 
 @cache

@@ -113,12 +113,12 @@ async def _rename_rows(tx: Transaction, table: sa.Table, rename: Rename) -> None
         else:
             await update_row(tx, table, new)
     for new in rekeyed:
-        if there := await tx.first(_select(table, *key_columns(table)), **new):
+        if there := await tx.first(select_by(table, *key_columns(table)), **new):
             await tx.run(_delete(table), **new)
             new = _merged(table, values_of(table, there), new)
         await insert_rows(tx, table, [new])
     for new in reversed(pending):
-        if rule and not await tx.first(_select(table, *rule.among, rule.column), **new):
+        if rule and not await tx.first(select_by(table, *rule.among, rule.column), **new):
             await update_row(tx, table, new)
 
 
@@ -165,4 +165,4 @@ def _delete(table: sa.Table) -> Statement:
     return Statement(sa.delete(table).where(matching(table, *key_columns(table))))
 
 
-_select, _update = cache(statements.select), cache(statements.update)
+select_by, _update = cache(statements.select), cache(statements.update)

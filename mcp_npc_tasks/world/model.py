@@ -181,14 +181,10 @@ class World(Speaker):
             return {fold(text): name for name, text in language.content.items() if name in named}
 
         others = {text: name for each in spoken for text, name in originals(each).items()}
-        own = (
-            set(map(fold, (*named, *self.items, *self.stages, *self.npcs, *self.targets)))
-            if others
-            else ()
-        )
-        return {text: name for text, name in others.items() if text not in own} | originals(
-            self.language
-        )
+        names = (*named, *self.items, *self.stages, *self.npcs, *self.targets) if others else ()
+        taken = set(map(fold, names))
+        free = {text: name for text, name in others.items() if text not in taken}
+        return free | originals(self.language)
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -200,11 +196,8 @@ class World(Speaker):
         """For a model that is addressed in another language than the player's."""
         if self.language.has_prompts:
             return ""
-        name = (
-            self.language.locale.english_name
-            if self.language.locale.language != "en"
-            else "the language"
-        )
+        locale = self.language.locale
+        name = "the language" if locale.language == "en" else locale.english_name
         return f" Write all that the player reads in {name} ({self.language})."
 
     @property
@@ -289,9 +282,8 @@ class World(Speaker):
 
     def money(self, amount: int) -> str:
         """An amount of gold in the world's coins: "22 gp 9 sp 5 cp"."""
-        names = {1: self.gold.name} | {
-            worth: name for name, worth in reversed([*self.coins.items()])
-        }
+        names = {worth: name for name, worth in reversed([*self.coins.items()])}
+        names.setdefault(1, self.gold.name)
         parts, rest = [], abs(amount)
         for worth in sorted(names, reverse=True):
             count, rest = divmod(rest, worth)
@@ -301,11 +293,9 @@ class World(Speaker):
 
     def goods(self, name: str, count: int) -> str:
         """An item line in words: "Rope ×2", or gold in the world's coins."""
-        return (
-            self.money(count)
-            if self.coins and name == self.gold.name
-            else f"{self.translated(name)} ×{count}"
-        )
+        if self.coins and name == self.gold.name:
+            return self.money(count)
+        return f"{self.translated(name)} ×{count}"
 
     def in_gold(self, name: str, count: int) -> int | None:
         """The worth of `count` of a coin. "25 gp" is 25 of them, with a count of 1 or of 25."""
@@ -326,11 +316,9 @@ class World(Speaker):
     @cached_property
     def enabled_types(self) -> list[str]:
         def is_on(own: TaskType) -> bool:
-            if own.enabled is None:
-                return bool(self.targets) and not {ANY_ACTION, *self.actions}.isdisjoint(
-                    own.actions
-                )
-            return own.enabled
+            if own.enabled is not None:
+                return own.enabled
+            return bool(self.targets) and not {ANY_ACTION, *self.actions}.isdisjoint(own.actions)
 
         return [key for key, own in self.settings.task_types.items() if is_on(own)]
 
@@ -376,12 +364,14 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def per_world(work: Callable[Concatenate[World, P], R]) -> Callable[Concatenate[World, P], R]:
+def per_world(
+    work: Callable[Concatenate[World, P], R], most: int = 512
+) -> Callable[Concatenate[World, P], R]:
     """Remembers results with their world, so that a call costs the same in a world of any size."""
 
     def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
         if work not in world.memos:
-            world.memos[work] = lru_cache(maxsize=512)(partial(work, world))
+            world.memos[work] = lru_cache(maxsize=most)(partial(work, world))
         result: R = world.memos[work](*args, **kwargs)
         return result
 

@@ -214,9 +214,7 @@ def _cast(situation: Situation, want: Want, noun: str, step: Step) -> Slots | No
     if (role := want.roles.get(noun)) is None:
         return {}
     world, giver, reach, name = situation.world, situation.giver, situation.reach, step.target
-    known = _parts_known(world, giver.name, reach)
-    if (part := known.get((step.action, name))) is None:
-        part = known[step.action, name] = _PARTS[noun](world, giver, reach, step)
+    part = _known_part(world, giver.name, reach, noun, step.action, name)
     history = {"cleared": name in situation.past.cleared, "held": name in situation.held}
     # Whoever sells a thing is never short of it, and a sparring ground is no threat to anyone.
     is_bout = any(world.settings.task_types[key].own_stage for key in want.types)
@@ -228,10 +226,11 @@ def _cast(situation: Situation, want: Want, noun: str, step: Step) -> Slots | No
     return part.slots if is_cast else None
 
 
-@per_world
-def _parts_known(world: World, giver: str, reach: Reach) -> dict[tuple[str, str], Part]:
-    """Filled as parts are asked for, by action and target."""
-    return {}
+def _part(world: World, giver: str, reach: Reach, noun: str, action: str, name: str) -> Part:
+    return _PARTS[noun](world, world.npcs.get(giver) or Npc(giver), reach, Step(action, name))
+
+
+_known_part = per_world(_part, most=8192)  # one offer asks for up to a few hundred
 
 
 def _suits(role: Role | None, name: str, part: Part, history: Mapping[str, bool] = {}) -> bool:

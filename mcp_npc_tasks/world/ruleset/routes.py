@@ -93,12 +93,9 @@ def stranded(
     for seated in (set(), moved):
         scene, _ = pass_time(rules, Scene(0), max((e.due for e in rules.events), default=0), seated)
         reached = cache(partial(_reached, rules, scene, home))
-        for name, chapter in npcs.items():
-            place = npc_place(rules, scene, name)
-            if place and place not in reached(chapter):
-                yield place, name, chapter
-        for name, chapter in stages.items():
-            place = rules.stage_places.get(name)
+        needed = [(npc_place(rules, scene, name), name, n) for name, n in npcs.items()]
+        needed += [(rules.stage_places.get(name), name, n) for name, n in stages.items()]
+        for place, name, chapter in needed:
             if place and place not in reached(chapter):
                 yield place, name, chapter
         last = max(place.chapter for place in rules.places.values())
