@@ -49,9 +49,8 @@ async def guide(
     if meeting.offer and (intent is None or needs_button):
         return read_back(world, meeting.offer), None
     if intent in _ACTS:
-        wish = (
-            await _wish(model, world, text) if intent in (Intent.WORK, Intent.OTHER_JOB) else None
-        )
+        wants_work = intent in (Intent.WORK, Intent.OTHER_JOB)
+        wish = await _wish(model, world, text) if wants_work else None
         outcome = await act(dealings, meeting, Press(_ACTS[intent]), wish)
     else:
         outcome = chatting(world, meeting)

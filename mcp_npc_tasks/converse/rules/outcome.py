@@ -46,11 +46,10 @@ def outcome_of(world: World, happened: Sequence[Json]) -> Outcome:
     told = [event for event in happened if event["event"] in _MOMENTS]
     if not told:
         return Outcome(Moment.CHAT)
-    lasting = [event for event in told[:-1] if event["event"].startswith("task_")]
-    statements = (_statement(world, event) for event in (*lasting, told[-1]))
-    return Outcome(
-        _MOMENTS[told[-1]["event"]], joined(world, *statements), line=_line(world, told[-1])
-    )
+    *earlier, last = told
+    lasting = [event for event in earlier if event["event"].startswith("task_")]
+    statements = (_statement(world, event) for event in (*lasting, last))
+    return Outcome(_MOMENTS[last["event"]], joined(world, *statements), line=_line(world, last))
 
 
 def _line(world: World, event: Json) -> str:
@@ -58,9 +57,7 @@ def _line(world: World, event: Json) -> str:
         return betrayed_line(world, event["giver"])
     if event["event"] == "task_completed" and "ending" in event:
         return " ".join(world.translated(line["text"]) for line in event["finish_dialogue"])
-    return str(
-        event.get("reason", "") if event["event"] == "draft_created" else event.get("says", "")
-    )
+    return str(event.get("reason" if event["event"] == "draft_created" else "says", ""))
 
 
 def betrayed_line(world: World, giver: str) -> str:
@@ -68,16 +65,10 @@ def betrayed_line(world: World, giver: str) -> str:
 
 
 def _consequences(world: World, event: Json) -> str:
-    pay, begun = event.get("rewards"), event.get("next_quest")
-    return "\n".join(
-        filter(
-            None,
-            [
-                paying(world, pay) if pay else "",
-                *([world.translated(begun["reason"]), begun["summary"]] if begun else ()),
-            ],
-        )
-    )
+    parts = [paying(world, event.get("rewards") or ())]
+    if begun := event.get("next_quest"):
+        parts += [world.translated(begun["reason"]), begun["summary"]]
+    return "\n".join(filter(None, parts))
 
 
 def _statement(world: World, event: Json) -> str:
