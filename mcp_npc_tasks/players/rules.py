@@ -1,7 +1,7 @@
 """Who a player is, how their accounts are named, and how they rise."""
 
-import time
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 
 from mcp_npc_tasks.language import Told
@@ -32,7 +32,7 @@ def is_npc_account(account: str) -> bool:
 
 
 def iso_time(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @dataclass(frozen=True, slots=True)

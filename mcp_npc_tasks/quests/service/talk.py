@@ -152,7 +152,7 @@ async def _conversation(
         likes=person.likes or None,
         dislikes=person.dislikes or None,
         heard=await news_for(call, player, npc) or None,
-        wants=wanted and _want_view(world, wanted),
+        wants=_want_view(world, wanted) if wanted else None,
         no_work=None if types or offers else _no_work(call, meeting),
         role=npc.role,
         title=npc.title,
