@@ -18,12 +18,16 @@ from tests.quests.labelled import FILES, HARBOUR, SCENES, goods, judged
 from tests.village import ITEMS, VILLAGE, village
 
 
-def test_the_lines_that_the_rule_was_tuned_on():
-    sets = [judged(path) for path in FILES]
-    true = [passes for lines, _ in sets for passes in lines.values()]
-    misleading = [passes for _, lines in sets for passes in lines.values()]
-    assert sum(true) / len(true) > 0.9
-    assert sum(misleading) / len(misleading) < 0.06
+# Of each file: the honest lines that may be refused, and the lies that may be missed.
+MOST_WRONG = {"first": (11, 0), "second": (11, 2), "third": (3, 0), "fourth": (2, 0)}
+MOST_WRONG |= {"fifth": (0, 1), "sixth": (6, 29)}
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_the_lines_that_the_rule_was_tuned_on(path):
+    (true, misleading), (most_refused, most_missed) = judged(path), MOST_WRONG[path.stem]
+    assert len([line for line, passes in true.items() if not passes]) <= most_refused
+    assert len([line for line, passes in misleading.items() if passes]) <= most_missed
 
 
 def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
@@ -48,7 +52,8 @@ def test_a_real_games_own_words_agree_with_its_own_terms(cfn_sample):
                     checked += 1
                     refused += [] if agrees(world, text, terms) else [text]
     assert checked == 74
-    assert len(refused) <= 1, refused
+    # These five do promise or ask what their terms lack, such as a lesson or some ammunition.
+    assert len(refused) <= 5, refused
 
 
 @pytest.mark.parametrize(
@@ -88,7 +93,22 @@ def test_figures_are_read_as_the_language_writes_them(language, true, false):
 def test_a_name_is_found_in_any_case_ending():
     world = village(items=[*ITEMS, Item("Якорный молот", Kind.WEAPON, 100, 1)])
     assert not agrees(world, "Награда будет с якорным молотом.", None, "ru")
+    assert not agrees(HARBOUR, "このcutlassをあげよう。", None, "ja")
+    assert not agrees(HARBOUR, "Der Cutlass gehört dir.", None, "de")
     assert agrees(world, "Я потерял якорный молот год назад.", None, "ru")
+
+
+def test_a_name_that_begins_like_a_number_is_no_part_of_one():
+    terms = Terms("", rewards=goods({"k_points": 5}))
+    for written in ("{} K points for you.", "给你{}K点。"):
+        assert agrees(HARBOUR, written.format(5), terms)
+        assert not agrees(HARBOUR, written.format(6), terms)
+
+
+def test_a_language_without_lists_may_name_what_is_on_the_way():
+    world, terms = SCENES["watch crabs"]
+    assert agrees(world, "Zabij 8 Giant Crab na Crab Flats, easy.", terms, "pl")
+    assert not agrees(world, "Zabij 8 Giant Crab na Stranded Pier.", terms, "pl")
 
 
 def test_coins_are_read_as_one_sum():

@@ -177,4 +177,4 @@ def test_any_written_count_but_the_agreed_one_is_caught(count, phrase):
     ],
 )
 def test_numerals(text, value):
-    assert [number.value for number in numbers_in(text)] == [value]
+    assert numbers_in(text) == [(text, value)]

@@ -84,7 +84,7 @@ def fit_to_speak(world: World, words: str, moment: Moment, terms: Terms | None) 
 
 def has_figure(folded: str, language: str) -> bool:
     """A lone "one" is none, being as often an article or a pronoun."""
-    return any(n.value != 1 or folded[n.start].isdigit() for n in numbers_in(folded, language))
+    return any(value != 1 or text[0].isdigit() for text, value in numbers_in(folded, language))
 
 
 def is_mere_colour(line: str, moment: Moment, language: str) -> bool:

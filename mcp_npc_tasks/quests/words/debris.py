@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from mcp_npc_tasks.world.model import World
 
 # Letters and symbols by their category, which show as nothing all the same.
-_BLANKS = "\u115f\u1160\u3164\uffa0\u2800\u034f"
+_BLANK = re.compile("[\u115f\u1160\u3164\uffa0\u2800\u034f]")
 _JOINERS = "\u200c\u200d"  # emoji and Persian need them between two characters
 
 _THOUGHT = "think|thinking|thought|reasoning|tool_call"
@@ -27,6 +27,7 @@ _PLACEHOLDER = re.compile(
     rf"[<\[【]({_SLOT})[>\]】]|\$?\{{+ ?([^{{}}:]{{0,60}}?) ?\}}+|%(\w+)%|(?<!\d)%([sd])\b",
     re.IGNORECASE,
 )
+_MARK = re.compile(r"[<\[【{%&/\\]")  # all machinery has one, and ordinary text none
 _HTML = re.compile(r"&#?\w{2,6};|<br ?/?>")
 _ESCAPES = re.compile(r"""(?:\\+(?:u[0-9a-fA-F]{4}|[nrt"']))+""")
 _SENTENCE = re.compile(
@@ -56,12 +57,13 @@ def visible(text: str) -> str:
             around = text[max(0, at - 1) : at] + text[at + 1 : at + 2]
             return len(around) == 2 and all(c > "\u05ff" and c not in _JOINERS for c in around)
         is_control = unicodedata.category(character) in ("Cf", "Cc") and not character.isspace()
-        return not is_control and character not in _BLANKS
+        return not is_control and not _BLANK.match(character)
 
-    if not text.isprintable() or any(blank in text for blank in _BLANKS):
+    if not text.isprintable() or _BLANK.search(text):
         text = "".join(character for at, character in enumerate(text) if shows(at, character))
     kept = text.strip()
-    return kept if any(unicodedata.category(c)[0] not in "CMZ" for c in kept) else ""
+    is_seen = kept[:1].isalnum() or any(unicodedata.category(c)[0] not in "CMZ" for c in kept)
+    return kept if is_seen else ""
 
 
 def sentences(text: str) -> list[str]:
@@ -85,6 +87,8 @@ def without_machinery(text: str, fillings: Mapping[str, str] | None = None) -> s
     def filled(match: re.Match[str]) -> str:
         return (fillings or {}).get(match[match.lastindex or 0].lower()) or match[0]
 
+    if not _MARK.search(text):
+        return visible(text)
     text = _HTML.sub(lambda mark: " " if mark[0][0] == "<" else html.unescape(mark[0]), text)
     text = _PLACEHOLDER.sub(filled, _MACHINERY.sub("", visible(_ESCAPES.sub(_unescaped, text))))
     return "".join(s for s in sentences(text) if not _PLACEHOLDER.search(s)).strip()

@@ -8,6 +8,7 @@ from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.words.agreement import agrees, named_in, names_in
 from mcp_npc_tasks.quests.words.debris import visible, without_debris, without_machinery
 from mcp_npc_tasks.quests.words.dialogue import (
+    PLAYER_TITLE,
     Dialogue,
     Script,
     Utterance,
@@ -68,10 +69,12 @@ class Proofreader:
         dialogues = {"get_dialogue": words.get_dialogue, "finish_dialogue": words.finish_dialogue}
         for field, dialogue in dialogues.items():
             # The server's own line is the same every time, and is no fault of the model's.
-            is_mended = any(line.text == self._as_agreed for line in dialogue)
+            is_mended = self._as_agreed in (line.text for line in dialogue)
             yield from dialogue_violations(world, dialogue, field, () if is_mended else self.heard)
             for index, line in enumerate(dialogue[: world.settings.words.max_lines]):
-                yield from text_violations(world, line.title, None, f"{field}.{index}.title")
+                npc = world.npcs.get(line.name)
+                if line.title not in (PLAYER_TITLE, *(npc.titles if npc else ())):
+                    yield from text_violations(world, line.title, None, f"{field}.{index}.title")
                 spoken = without_machinery(line.text)
                 yield from text_violations(world, spoken, terms, f"{field}.{index}.text")
 
@@ -85,8 +88,10 @@ class Proofreader:
                 world.tell("The description has {length} characters.", length=length),
                 world.tell("Write 1 to {longest}.", longest=longest),
             )
-        current = named_in(self.terms) | world.npcs.keys()
-        removed = {name for terms in self.earlier for name in named_in(terms)} - current
+        once = {
+            name for terms in self.earlier for name in named_in(terms) if name not in world.npcs
+        }
+        removed = once - named_in(self.terms)
         named = sorted(removed & names_in(world, description)) if removed else []
         for name in named:
             yield Violation(

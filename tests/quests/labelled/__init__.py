@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.words.agreement import agrees
+from mcp_npc_tasks.quests.words.agreement import strays
 from mcp_npc_tasks.world.kinds import Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, Npc, Stage, Target
 from mcp_npc_tasks.world.names import Index
@@ -122,7 +122,8 @@ def judged(path):
     lines = {"+": {}, "-": {}}
     for row in path.read_text(encoding="utf-8").splitlines():
         if row.startswith("["):
-            world, agreed = SCENES[row.strip("[]")]
+            scene, _, label = row[1:].partition("]")
+            world, agreed = SCENES[scene]
         elif row[:1] in lines:
-            lines[row[0]][row[2:]] = agrees(world, row[2:], agreed)
+            lines[row[0]][row[2:]] = not strays(world, row[2:], agreed, is_label=bool(label))
     return lines["+"], lines["-"]
