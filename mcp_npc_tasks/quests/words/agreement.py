@@ -6,10 +6,10 @@ claimed, and only a language's word lists can show that it is not.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.language import Told
@@ -27,8 +27,7 @@ _JUDGED = ("number", "spans", "times", "forfeit", "waiver", "extra", "chores")
 _LEADS = frozenset({"vow", "gives", "link", "will", "yours"})
 
 
-@dataclass(frozen=True, slots=True)
-class Stray:
+class Stray(NamedTuple):
     """A figure, a name or a condition that the terms do not hold."""
 
     code: str
@@ -36,28 +35,18 @@ class Stray:
 
     def violation(self, world: World, field: str) -> Violation:
         is_own = (field, self.code) == ("description", "count_differs")
-        return Violation(
-            "description_count_differs" if is_own else self.code,
-            field,
-            world.tell('It says "{written}", which the terms do not.', written=self.written),
-            world.tell(RULE),
-        )
+        code = "description_count_differs" if is_own else self.code
+        said = world.tell('It says "{written}", which the terms do not.', written=self.written)
+        return Violation(code, field, said, world.tell(RULE))
 
 
-def agrees(
-    world: World, text: str, terms: Terms | None = None, language: str | None = None
-) -> bool:
+def agrees(world: World, text: str, terms: Terms | None = None, language: str = "") -> bool:
     """Whether a text keeps to the terms. With none, it may promise and demand nothing."""
     return not strays(world, text, terms, language)
 
 
 def strays(
-    world: World,
-    text: str,
-    terms: Terms | None = None,
-    language: str | None = None,
-    *,
-    is_label: bool = False,
+    world: World, text: str, terms: Terms | None, language: str = "", *, is_label: bool = False
 ) -> list[Stray]:
     """The strays that are more than colour. `language` is a tag, by default the world's.
 
@@ -87,12 +76,11 @@ class _Agreed:
 
     def __init__(self, world: World, terms: Terms, language: str) -> None:
         self.world, self.terms, self.is_listed = world, terms, bool(lists_of(language))
-        self.counts: dict[str, set[int]] = defaultdict(set)
-        for line in (*terms.rewards, *terms.reward_choices):
-            self.counts[line.item_name].add(line.count)
         counted = [s for s in terms.steps if s.target in world.items or s.target in world.targets]
-        for step in counted:
-            self.counts[step.target].add(step.count)
+        lines = [(line.item_name, line.count) for line in (*terms.rewards, *terms.reward_choices)]
+        self.counts: dict[str, set[int]] = defaultdict(set)
+        for name, count in lines + [(step.target, step.count) for step in counted]:
+            self.counts[name].add(count)
         if thing := terms.quest_object:
             self.counts[thing.name].add(1)
         self.asked = {step.target for step in terms.steps}
@@ -206,10 +194,10 @@ class _Check:
 
     def _is_figure(self, spot: Spot, is_named: bool, is_sum: bool, true: set[int]) -> bool:
         word, tallies, sentence = spot.word, self.agreed.tallies, spot.sentence
+        if word.text[0] in "百千万" and not is_named:  # 万一 is an idiom
+            return False
         if word.value == 1 and not word.text.isdigit():  # as often an article or a pronoun
             return bool(true) and not is_sum and has(spot.clause, "enough", "money")
-        if word.text[0] in "百千万" and not is_named:  # 千万 is an idiom
-            return False
         if not (is_named or is_sum) and tallies & self._stated:
             return has(spot.after[:1], "extra", "measure") and has(sentence, "money")
         if spot.is_dealt(NEAR if is_sum or is_named else 1):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import Literal
 
 from mcp_npc_tasks.quests.words.reading import Word
 
@@ -10,8 +9,6 @@ NEAR = 3  # words between a number and what it counts, or between a verb and its
 HORIZON = 40  # words, so that an endless sentence takes no more time for each
 DEALS = ("deal", "gives", "also", "yours")
 _THINGS = ("item", "money", "target", "stage", "number")
-
-Mood = Literal["plain", "deal", "story", "denial"]
 
 
 def has(words: Iterable[Word], *kinds: str) -> bool:
@@ -22,10 +19,9 @@ def up_to(words: Iterable[Word], *kinds: str) -> list[Word]:
     return list(takewhile(lambda word: word.kinds.isdisjoint(kinds), words))
 
 
-def _mood(words: Iterable[Word]) -> tuple[Mood, int]:
-    """What the last word that deals, denies or tells a story has set, and how far back it is."""
-    mood: Mood = "plain"
-    far, last = 0, Word("")
+def _mood(words: Iterable[Word]) -> tuple[str, int]:
+    """The mood after these words (plain, deal, story or denial), and how far back it was set."""
+    mood, far, last = "plain", 0, Word("")
     for word in words:
         kinds, is_unsaid = word.kinds, mood == "story" or (mood == "denial" and far <= NEAR)
         if not kinds:
