@@ -23,7 +23,7 @@ RULE = Told("Promise and ask only the terms. Use no other figure, item, stage, f
 _FEW = 100  # a number up to this with no name beside it is seldom money
 _COUNTED = ("item", "money", "target")
 _NAMED = frozenset({*_COUNTED, "stage", "npc", "difficulty", "levels"})
-_JUDGED = ("number", "spans", "times", "forfeit", "waiver", "extra", "chores")
+_JUDGED = ("number", "spans", "times", "forfeit", "waiver", "topics", "extra", "chores")
 _LEADS = frozenset({"vow", "gives", "link", "will", "yours"})
 
 
@@ -253,6 +253,7 @@ class _Check:
         near = spot.before[: NEAR + 1] + spot.after[: NEAR + 1]
         return bool(
             kinds & agreed.untrue
+            or ("topics" in kinds and (has(sentence, "you") or self._is_ours(spot, False)))
             or ("waiver" in kinds and any(each.names & agreed.asked for each in near))
             or ("extra" in kinds and not has(spot.before[:1], "owned") and spot.is_dealt())
             or ("chores" in kinds and has(spot.before[:1], "link", *DEALS) and spot.is_dealt(0))

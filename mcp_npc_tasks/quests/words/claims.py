@@ -65,7 +65,7 @@ class Spot:
 
     def is_aside(self) -> bool:
         """Denied, or in a story of its own clause."""
-        is_addressed = self.word.is_a("clauses") and has(self.sentence, "you")
+        is_addressed = self.word.is_a("clauses", "topics") and has(self.sentence, "you")
         if self.mood != "denial" and (is_addressed or self.is_dealt(1)):
             return False
         return self.mood in ("denial", "story") or (has(self.clause, "story") and self.is_told())
