@@ -19,7 +19,7 @@ from tests.village import ITEMS, VILLAGE, village
 
 # Of each file: the honest lines that may be refused, and the lies that may be missed.
 MOST_WRONG = {"first": (11, 0), "second": (11, 2), "third": (3, 0), "fourth": (2, 0)}
-MOST_WRONG |= {"fifth": (0, 1), "sixth": (8, 31)}
+MOST_WRONG |= {"fifth": (0, 1), "sixth": (8, 26)}
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

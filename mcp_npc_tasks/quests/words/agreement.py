@@ -199,7 +199,7 @@ class _Check:
         if word.value == 1 and not word.text.isdigit():  # as often an article or a pronoun
             return bool(true) and not is_sum and has(spot.clause, "enough", "money")
         if not (is_named or is_sum) and tallies & self._stated:
-            return has(spot.after[:1], "extra", "measure") and has(sentence, "money")
+            return has(spot.after[:1], "extra", "measure") and has(sentence, "money", "gives")
         if spot.is_dealt(NEAR if is_sum or is_named else 1):
             return True
         if true & self._stated and word.value not in self.agreed.figures:
