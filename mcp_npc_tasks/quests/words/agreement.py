@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from mcp_npc_tasks.errors import Violation
@@ -139,12 +139,14 @@ class _Check:
         self.sentences = agreed.lexicon.read(text)
 
     def strays(self) -> Iterator[Stray]:
+        suspects, names = self.agreed.suspects, self.agreed.names
         for words in self.sentences:
-            places = (n for n, x in enumerate(words) if x.kinds & self.agreed.suspects)
+            listed = [(n, x.kinds) for n, x in enumerate(words) if x.kinds and not x.names & names]
+            places = [n for n, kinds in listed if not kinds.isdisjoint(suspects)]
             found = [Stray(code, words[n].text) for n in places if (code := self._fault(words, n))]
-            leads = (n for n, x in enumerate(words) if x.kinds & _LEADS)
-            phrases = filter(None, (self._unnamed(words, n) for n in leads))
-            yield from found or (Stray("not_in_terms", each) for each in islice(phrases, 1))
+            leads = [n for n, kinds in listed if not (found or kinds.isdisjoint(_LEADS))]
+            phrases = [phrase for n in leads if (phrase := self._unnamed(words, n))]
+            yield from [Stray("not_in_terms", phrases[0])] if phrases else found
 
     @cached_property
     def _stated(self) -> set[Fraction | int]:
@@ -153,7 +155,7 @@ class _Check:
 
     def _fault(self, sentence: list[Word], at: int) -> str | None:
         word, agreed = sentence[at], self.agreed
-        if word.names & agreed.names or word.text in agreed.sorts or "idioms" in word.kinds:
+        if word.text in agreed.sorts or "idioms" in word.kinds:
             return None
         if any(map(agreed.is_on_the_way, word.names)) and not has(sentence[at : at + 2], "also"):
             return None

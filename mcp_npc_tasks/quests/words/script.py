@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from mcp_npc_tasks.errors import Violation
 from mcp_npc_tasks.quests.rules.terms import Terms
-from mcp_npc_tasks.quests.words.agreement import agrees, named_in, names_in
+from mcp_npc_tasks.quests.words.agreement import agrees, named_in, names_in, strays
 from mcp_npc_tasks.quests.words.debris import visible, without_debris, without_machinery
 from mcp_npc_tasks.quests.words.dialogue import (
     PLAYER_TITLE,
@@ -75,8 +75,8 @@ class Proofreader:
                 npc = world.npcs.get(line.name)
                 if line.title not in (PLAYER_TITLE, *(npc.titles if npc else ())):
                     yield from text_violations(world, line.title, None, f"{field}.{index}.title")
-                spoken = without_machinery(line.text)
-                yield from text_violations(world, spoken, terms, f"{field}.{index}.text")
+                for stray in strays(world, without_machinery(line.text), terms):
+                    yield stray.violation(world, f"{field}.{index}.text")
 
     def _description_violations(self, description: str) -> Iterator[Violation]:
         world, field = self.world, "description"
