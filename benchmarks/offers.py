@@ -90,6 +90,7 @@ def dump_all(into: Path, srd: Path | None, count: int) -> None:
             worlds["srd"] = shutil.copytree(srd, folder / "srd", copy_function=shutil.copyfile)
             worlds["srd"].chmod(0o700)
             shutil.copyfile(_EXAMPLES / "recipes/srd.toml", worlds["srd"] / "world.toml")
+            shutil.copyfile(_EXAMPLES / "recipes/srd-wants.toml", worlds["srd"] / "wants.toml")
         for name, path in worlds.items():
             shown = dump(load_world(path), count, 1)
             Random(0).shuffle(shown)

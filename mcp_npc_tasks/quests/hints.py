@@ -26,7 +26,7 @@ INSTRUCTIONS = Told(
 
 def after_offer(world: World) -> str:
     return world.tell(
-        "Say any reason and the terms in character; it is no quest yet. On the player's answer: "
+        "Say any reason and the terms in character; no quest exists yet. On the answer: "
         "confirm_agent_task or cancel_agent_task with this seal, or update_task_draft."
     )
 

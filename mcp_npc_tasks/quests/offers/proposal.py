@@ -40,6 +40,11 @@ def propose(situation: Situation, objectives: Terms, choices: Mapping[str, Seque
         target = allowed[-1]
     least, most = situation.xp_range(objectives, target)
     xp = max(least, min(most, target - worth - spare // 2)) if Kind.XP in choices else least
+    # People offer round sums, and the gold is the sum that they name.
+    total = worth + xp + _rounded(target - worth - xp)
+    least, most = situation.xp_range(objectives, total)
+    if target < total <= allowed[-1] and least <= xp <= most:
+        target = total
     rewards = with_currencies(situation, objectives, goods, xp, target, Kind.GOLD in choices)
     return replace(
         objectives, title=objectives.title or working_title(world, objectives), rewards=rewards
@@ -99,8 +104,11 @@ def _target(situation: Situation, objectives: Terms, allowed: range) -> int:
     low = min(allowed[-1], max(1, wares, low))
     share = up_to * (10 + situation.seed % 31) / 40 if has_work(objectives) else Fraction(3, 4)
     value = low + floor((allowed.stop - low) * share)
-    rounded = round(value, 2 - len(str(value)))
-    return max(low, min(rounded, allowed[-1]))
+    return max(low, min(_rounded(value), allowed[-1]))
+
+
+def _rounded(value: int) -> int:
+    return round(value, 2 - len(str(value)))
 
 
 def _one_of_each(world: World, choices: Mapping[str, Sequence[str]], room: int) -> list[Item]:

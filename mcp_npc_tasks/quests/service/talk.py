@@ -121,7 +121,7 @@ async def _conversation(
         )
     elif wanted:
         next_step = call.tell(
-            "Speak as this NPC. If work fits: draft_agent_task with wants.quest, or else "
+            "Speak as this NPC. If work fits: draft_agent_task with wants.quest, or "
             "prepare_task_context."
         )
     else:

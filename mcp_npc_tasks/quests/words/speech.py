@@ -37,7 +37,6 @@ _MEASURES = {
     "flasks": r"oil|water|ale|wine|rum|milk|honey|ink|acid|fire|perfume|\w*venom|antitoxin",
     "loaves": "bread",
 }
-_GROUPS = ("swarms", "packs", "flocks", "herds")
 _PLURALS = (
     (r"(?i)(folk|fish|sheep|deer|elk|dead|kin|armou?r|mail|[^osu]s)$", r"\1"),
     (r"(?i)(fung|cact|pegas|cub)us$", r"\1i"),
@@ -139,7 +138,7 @@ def _measured(world: World, name: str) -> tuple[str, str]:
     """What it is counted in, if anything, and its name in numbers: "sacks" and "flour"."""
     plain, plural = _noun(world, name), _plural(world, name) or ""
     measure, _, rest = plural.partition(" of ")
-    if rest and (" of " not in plain or measure in _GROUPS):
+    if rest and " of " not in plain:
         return measure, rest
     return (
         (plural[: -len(plain)].strip(), plain) if plural.endswith(plain) else ("", plural or plain)

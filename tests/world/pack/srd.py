@@ -20,6 +20,7 @@ def srd_folder(tmp_path):
     for path in Path(source).glob("*.json"):
         shutil.copyfile(path, folder / path.name)
     shutil.copyfile(RECIPES / "srd.toml", folder / "world.toml")
+    shutil.copyfile(RECIPES / "srd-wants.toml", folder / "wants.toml")
     return folder
 
 
