@@ -1,9 +1,8 @@
 """From what a handler returns or raises to the one JSON object that a caller gets."""
 
-import json
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 from wcwidth import wcwidth
 
 from mcp_npc_tasks.calls.replies import Refusal
@@ -33,7 +32,7 @@ def _without_nulls(value: Any) -> Any:
 
 def compact(reply: Json) -> str:
     """The reply as the text that a model reads."""
-    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+    return to_json(reply).decode()
 
 
 def fit_hint(hint: str) -> str:

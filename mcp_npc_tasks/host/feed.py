@@ -28,7 +28,7 @@ class Since(Arguments):
 
 
 class Feed(Ok):
-    events: Sequence[dict[str, Any]]
+    events: list[dict[str, Any]]
     next_after: int
     next_stamp: str | None = None
     has_more: bool
@@ -39,7 +39,7 @@ class LastPaid(Arguments):
 
 
 class Payouts(Ok):
-    payouts: Sequence[dict[str, Any]]
+    payouts: list[dict[str, Any]]
     has_more: bool
 
 

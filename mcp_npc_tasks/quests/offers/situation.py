@@ -58,9 +58,9 @@ class Situation:
 
     def pay(self, terms: Terms) -> Pay:
         """What the steps of these terms may pay now, the world's daily limits aside."""
-        if (pay := self._priced.get(terms)) is None:
-            pay = pay_for(self.world, self.reach, self.affinity, self.claims, terms)
-            self._priced[terms] = pay
+        if (pay := self._priced.get(asked := terms.asked)) is None:
+            pay = pay_for(self.world, self.reach, self.affinity, self.claims, asked)
+            self._priced[asked] = pay
         return pay
 
     def budget_for(self, terms: Terms) -> Budget:

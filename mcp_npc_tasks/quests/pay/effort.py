@@ -16,7 +16,6 @@ from mcp_npc_tasks.steps.reach import Reach, playable_stages
 from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import Stage, World, per_world
-from mcp_npc_tasks.world.settings import AffinityLevel
 from mcp_npc_tasks.world.step import Step
 
 # One win pays at most this many times its best first offer, however many quests it meets.
@@ -73,7 +72,8 @@ class _Worth:
 
     parts: Sequence[Part]
     low: int  # the bottom of a first offer
-    first: int  # the top of a first offer for the stages and deeds
+    top: Fraction  # of a first offer for the stages and deeds
+    first: int  # the same in whole coins
     for_work: int  # the same after haggling
     cost: int  # of the goods, to the player
     margin: int  # what goods and a fee pay beyond that
@@ -82,11 +82,7 @@ class _Worth:
 
 def pay_for(world: World, reach: Reach, affinity: int, claims: Claims, terms: Terms) -> Pay:
     """Prices the steps of these terms, whatever rewards they name."""
-    level = world.settings.affinity.level_at(affinity)
-    asked = Terms(
-        terms.task_type, steps=terms.steps, finish_npc=terms.finish_npc, in_order=terms.in_order
-    )
-    worth = _worth(world, reach.chapter, level, _repeats_of(claims.earnings, terms), asked)
+    worth = _worth_of(world, reach, affinity, claims, terms)
     errands_left = errand_room(world, reach.chapter, claims.earnings)
     margin = min(worth.margin, errands_left)
     gain, win, rivals = worth.for_work + margin, None, _rivals(world, claims, terms)
@@ -106,10 +102,16 @@ def pay_for(world: World, reach: Reach, affinity: int, claims: Claims, terms: Te
     )
 
 
+def _worth_of(world: World, reach: Reach, affinity: int, claims: Claims, terms: Terms) -> _Worth:
+    """Asks with only what bears on the price, so that calls and players share the answer."""
+    level = world.settings.affinity.level_at(affinity)
+    repeats = _repeats_of(claims.earnings, terms)
+    return _worth(world, reach.chapter, level.start, repeats, terms.asked)
+
+
 @per_world
-def _worth(
-    world: World, chapter: int, level: AffinityLevel, earnings: Earnings, terms: Terms
-) -> _Worth:
+def _worth(world: World, chapter: int, affinity: int, earnings: Earnings, terms: Terms) -> _Worth:
+    level = world.settings.affinity.level_at(affinity)
     work, low, high = _work(world, chapter, earnings, terms)
     low, high = low * level.budget, high * level.budget
     first = max(1, floor(high)) if high else 0
@@ -119,6 +121,7 @@ def _worth(
     return _Worth(
         parts=(*work, *extras),
         low=floor(low + (1 - world.settings.effort.spread) * goods),
+        top=high,
         first=first,
         for_work=floor(first * (1 + level.max_raise)),
         cost=cost,
@@ -130,7 +133,6 @@ def _worth(
 
 
 def _repeats_of(earnings: Earnings, terms: Terms) -> Earnings:
-    """Only what bears on the price of these terms, so that players share remembered prices."""
     targets = {terms.finish_npc, *(step.target for step in terms.steps)}
     return Earnings(repeats=tuple(r for r in earnings.repeats if r.target in targets))
 
@@ -153,7 +155,7 @@ def after_paying(world: World, earnings: Earnings, terms: Terms) -> Earnings:
 
 def _counted(world: World, earnings: Earnings, terms: Terms, work: Sequence[Step]) -> Earnings:
     """With this work done, and the goods and fee of these terms."""
-    extras, cost, margin = _extras(world, _repeats_of(earnings, terms), terms)
+    extras, cost, margin = _extras(world, _repeats_of(earnings, terms), terms.asked)
     if not (done := [*work, *(part.step for part in extras)]):
         return earnings
     repeats = {(r.action, r.target): r for r in earnings.repeats}
@@ -241,8 +243,7 @@ def room_beside(
                 held[win] = held.get(win, 0) + gain * share
 
     def top(priced: Terms) -> Fraction:
-        high = _work(world, reach.chapter, claims.earnings, priced)[2]
-        return high * world.settings.affinity.level_at(affinity).budget
+        return _worth_of(world, reach, affinity, claims, priced).top
 
     whole, rooms = top(terms), {}
     for win, promised in held.items():

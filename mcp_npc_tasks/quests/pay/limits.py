@@ -6,7 +6,7 @@ from math import floor
 from mcp_npc_tasks.players.rules import Grants
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.steps.items import value_of
-from mcp_npc_tasks.world.model import World
+from mcp_npc_tasks.world.model import World, per_world
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Allowance:
     value: int | None = None
 
 
+@per_world
 def daily_value(world: World, chapter: int) -> int | None:
     factor = world.settings.limits.daily_value
     _, top = world.band(world.settings.limits.daily_value_of, chapter)

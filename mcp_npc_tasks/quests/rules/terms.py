@@ -68,6 +68,13 @@ class Terms:
         return all(step.action == TALK.action for step in self.steps)
 
     @property
+    def asked(self) -> "Terms":
+        """With only what the player must do, which is all that its price depends on."""
+        return Terms(
+            self.task_type, steps=self.steps, finish_npc=self.finish_npc, in_order=self.in_order
+        )
+
+    @property
     def handed_in(self) -> Lines:
         return consumed(self.steps)
 
