@@ -97,6 +97,13 @@ def test_a_name_is_found_in_any_case_ending():
     assert agrees(world, "Я потерял якорный молот год назад.", None, "ru")
 
 
+def test_a_pronoun_hands_over_only_the_pay():
+    terms = Terms("", rewards=goods({"gold": 5}))
+    for line in ("This is yours.", "These are now yours.", "Here, this is for you."):
+        assert agrees(HARBOUR, line, terms), line
+    assert not agrees(HARBOUR, "This thimble is yours.", terms)
+
+
 def test_a_name_that_begins_like_a_number_is_no_part_of_one():
     terms = Terms("", rewards=goods({"k_points": 5}))
     for written in ("{} K points for you.", "给你{}K点。"):

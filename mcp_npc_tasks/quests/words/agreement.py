@@ -271,7 +271,8 @@ class _Check:
             is_term = (word.is_a("gives") or agreed.holds(last)) and not has(rest, "verb")
         elif word.is_a("yours") and word.is_a("you"):
             rest = up_to(sentence[max(0, at - 6) : at][::-1], "pause", "turn", "link")[::-1]
-            is_term = has(rest, "article")
+            # "This is yours" names no thing, as "this ring is yours" does.
+            is_term = any(a.is_a("article") and not b.is_a("verb") for a, b in pairwise(rest))
         elif word.is_a("link"):
             is_term = agreed.holds(last) and (last[0].is_a("money") or last[0].value > _FEW)
         else:
