@@ -115,7 +115,7 @@ class QuestEntry(View):
 
 
 class NextWant(View):
-    quest: str  # the want's id, by which it is drafted
+    quest: str  # the name by which it is drafted
     task_type: str
     title: str
 

@@ -413,3 +413,26 @@ async def test_a_want_is_drafted_on_the_servers_terms_and_only_while_it_is_the_n
         second = (await game.ok("talk_to_npc", npc="Smith"))["wants"]["quest"]
         stale = await game.refused("validation_failed", "draft_agent_task", quest=first)
         assert stale["next"] == f"Use one of: {second}."
+
+
+async def test_asking_again_for_the_want_on_offer_gives_that_offer(db):
+    async with play(db, village()) as game:
+        wanted = (await game.ok("talk_to_npc", npc="Smith"))["wants"]
+        draft = await game.ok("draft_agent_task", quest=wanted["quest"])
+        assert (await game.ok("talk_to_npc", npc="Smith"))["wants"]["quest"] != wanted["quest"]
+        before = await game.stored()
+        again = await game.ok("draft_agent_task", quest=wanted["quest"])
+        assert again == draft and await game.stored() == before
+        await game.ok("cancel_agent_task", draft_id=draft["draft_id"])
+        await game.refused("validation_failed", "draft_agent_task", quest=wanted["quest"])
+
+
+async def test_a_want_and_a_written_quest_with_one_id_can_both_be_drafted(sqlite_db, tmp_path):
+    async with play(sqlite_db, pack(tmp_path), npc="Ann") as game:
+        id = (await game.ok("talk_to_npc"))["wants"]["quest"]
+    written = f'[quests.{id}]\ngiver = "Ann"\ntitle = "By hand"\noffer = "Go."\nreceiver = "Bob"'
+    async with play(sqlite_db, pack(tmp_path, quests_toml=written), npc="Ann") as game:
+        talk = await game.ok("talk_to_npc")
+        for offer in talk["wants"], talk["can_offer"][0]:
+            draft = await game.ok("draft_agent_task", quest=offer["quest"])
+            assert draft["terms"]["title"] == offer["title"]

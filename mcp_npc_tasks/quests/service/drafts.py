@@ -37,7 +37,7 @@ from mcp_npc_tasks.quests.offers.repair import repair
 from mcp_npc_tasks.quests.offers.situation import Situation
 from mcp_npc_tasks.quests.offers.suggesting import next_want, reward_options, suggestion
 from mcp_npc_tasks.quests.pay.budget import FirstOffer
-from mcp_npc_tasks.quests.records import DRAFT, Draft, Version
+from mcp_npc_tasks.quests.records import DRAFT, Draft, Version, drafts_from
 from mcp_npc_tasks.quests.replies import Cancelled, DraftCreated, DraftUpdated
 from mcp_npc_tasks.quests.rules.endings import as_offered
 from mcp_npc_tasks.quests.rules.terms import QUEST, Terms, resolved, reward_value
@@ -56,7 +56,7 @@ from mcp_npc_tasks.quests.service.meeting import (
     with_past,
 )
 from mcp_npc_tasks.quests.service.publishing import add_draft, add_version
-from mcp_npc_tasks.quests.service.wanting import note_declined, with_reason
+from mcp_npc_tasks.quests.service.wanting import name_of_want, note_declined, with_reason
 from mcp_npc_tasks.quests.service.written import (
     first_version,
     haggled,
@@ -78,6 +78,9 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     if sent.quest:
         reject_unused(call, (k for k in asked if asked[k] and k not in ("quest", "ui_hint")))
         named = await _named(call, meeting, sent.quest)
+        if isinstance(named, Draft):
+            view = draft_view(world, named, offer_warnings(situation, named.current))
+            return DraftCreated(**dict(view), next=after_offer(world))
         if isinstance(named, WrittenQuest):
             written = named
         else:
@@ -118,23 +121,32 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     return DraftCreated(**dict(view), next=after_offer(world))
 
 
-async def _named(call: Call, meeting: Meeting, name: str) -> WrittenQuest | Terms:
-    """A written quest on offer, or the terms of the NPC's next want. Any other is unknown."""
+async def _named(call: Call, meeting: Meeting, name: str) -> WrittenQuest | Terms | Draft:
+    """A written quest on offer, the terms of the NPC's next want, or a want's pending draft."""
     situation, giver = meeting.situation, meeting.situation.giver.name
     offers = await on_offer(call, meeting.player, giver, meeting.quests)
     if named := [quest for quest in offers if fold(name) in (fold(quest.id), fold(quest.title))]:
         return named[0]
     ids = [quest.id for quest in offers]
     if wanted := next_want(situation, suggested_types(situation)):
-        if fold(name) in (fold(wanted.want_id), fold(wanted.title)):
+        if _is_want(wanted, name):
             options = reward_options(situation, wanted, REGULAR_REWARDS)
             return suggestion(situation, wanted, options, extras=True)
-        ids.append(wanted.want_id)
+        ids.append(name_of_want(wanted, offers))
+    # Drafting moves the NPC on to another want, so a repeated call names the one before.
+    pending = await call.tx.all(tables.PENDING_DRAFT, player=meeting.player.id, npc=giver)
+    for draft in drafts_from(pending):
+        if _is_want(draft.current.terms, name):
+            return draft
     message = call.tell("{npc} cannot offer the quest {id!r} now.", npc=giver, id=name)
     fix = call.tell("Use one of: {ids}.", ids=", ".join(ids))
     if not ids:
         fix = call.tell("Call prepare_task_context for other work.")
     raise refuse_violations([Violation("unknown_quest", "quest", message, fix)])
+
+
+def _is_want(terms: Terms, name: str) -> bool:
+    return bool(terms.want_id) and fold(name) in (fold(terms.want_id), fold(terms.title))
 
 
 async def update_task_draft(call: Call, sent: Update) -> DraftUpdated:

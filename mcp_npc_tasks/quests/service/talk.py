@@ -43,7 +43,7 @@ from mcp_npc_tasks.quests.service.active import open_quests
 from mcp_npc_tasks.quests.service.following import count_toward, evidence_for, outlook_of
 from mcp_npc_tasks.quests.service.meeting import Meeting, meet, require_npc, situation_of, with_past
 from mcp_npc_tasks.quests.service.memory import notes_on, secrets_of
-from mcp_npc_tasks.quests.service.wanting import news_for
+from mcp_npc_tasks.quests.service.wanting import name_of_want, news_for
 from mcp_npc_tasks.quests.service.written import on_offer
 from mcp_npc_tasks.quests.views import (
     affinity_view,
@@ -57,6 +57,7 @@ from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import Npc, World
 from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Evidence, Step
+from mcp_npc_tasks.world.written import WrittenQuest
 
 _ABOUT_LENGTH = 120
 _QUESTS_REMEMBERED = 4
@@ -152,7 +153,7 @@ async def _conversation(
         likes=person.likes or None,
         dislikes=person.dislikes or None,
         heard=await news_for(call, player, npc) or None,
-        wants=_want_view(world, wanted) if wanted else None,
+        wants=_want_view(world, wanted, offers) if wanted else None,
         no_work=None if types or offers else _no_work(call, meeting),
         role=npc.role,
         title=npc.title,
@@ -179,9 +180,9 @@ async def _conversation(
     )
 
 
-def _want_view(world: World, terms: Terms) -> NextWant:
+def _want_view(world: World, terms: Terms, offers: Sequence[WrittenQuest]) -> NextWant:
     label = world.task_types.label(terms.task_type)
-    return NextWant(quest=terms.want_id, task_type=label, title=terms.title)
+    return NextWant(quest=name_of_want(terms, offers), task_type=label, title=terms.title)
 
 
 def _no_work(call: Call, meeting: Meeting) -> str | None:

@@ -19,6 +19,8 @@ from mcp_npc_tasks.quests.service.written import standing_with
 from mcp_npc_tasks.quests.words.speech import plain_name, spoken
 from mcp_npc_tasks.world.conditions import ALWAYS, Condition
 from mcp_npc_tasks.world.model import Npc, World, per_world
+from mcp_npc_tasks.world.names import fold
+from mcp_npc_tasks.world.written import WrittenQuest
 
 _DEEDS_KNOWN = 12  # the player's latest quests, of which there is still talk
 _DEEDS_HEARD = 2
@@ -50,6 +52,12 @@ async def past_with(
 def _conditions(world: World, npc: Npc) -> Mapping[str, Condition]:
     """Of the wants that have one."""
     return {id: own for id in wants_of(world, npc) if (own := world.wants.condition(id)) != ALWAYS}
+
+
+def name_of_want(terms: Terms, offers: Sequence[WrittenQuest]) -> str:
+    """What drafts it: its id, or its title where a written quest on offer answers to that id."""
+    taken = {fold(name) for quest in offers for name in (quest.id, quest.title)}
+    return terms.title if fold(terms.want_id) in taken else terms.want_id
 
 
 def with_reason(situation: Situation, version: Version) -> Version:
