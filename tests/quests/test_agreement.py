@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mcp_npc_tasks.language import Language
 from mcp_npc_tasks.quests.rules.terms import Terms
 from mcp_npc_tasks.quests.words.agreement import agrees
 from mcp_npc_tasks.quests.words.debris import sentences, visible, without_debris
@@ -124,6 +125,13 @@ def test_coins_are_read_as_one_sum():
         assert agrees(world, true, terms), true
     assert not agrees(world, "I'll pay you 22 gp.", terms)
     assert not agrees(world, "I'll pay you 50 gp.")
+
+
+def test_two_figures_in_the_same_coin_are_not_added():
+    world = replace(village(Language.ZH), coins={"文": 1, "两": 1000})
+    terms = Terms("", rewards=goods({world.gold.name: 98}))
+    assert agrees(world, "九十八文，一文不多一文不少。", terms)
+    assert not agrees(world, "给你九十六文，一文不多一文不少。", terms)
 
 
 @pytest.mark.parametrize(

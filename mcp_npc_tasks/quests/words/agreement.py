@@ -180,9 +180,10 @@ class _Check:
         before, after = sentence[max(0, at - 8) : at][::-1], sentence[at + 1 : at + 2 + NEAR]
         counted = _counted(before, after)
         true = {n for each in counted for name in each.names for n in agreed.counts.get(name, ())}
-        if after and after[0].names and after[0].value:  # 22 gp 9 sp is one sum
+        if after and after[0].names and after[0].value:  # unlike coins are one sum: 22 gp 9 sp
             pairs = pairwise(sentence[max(0, at - HORIZON) : at + HORIZON])
-            value = sum(n.value * coin.value for n, coin in pairs if coin.names)
+            others = (n.value * x.value for n, x in pairs if x.names and x.value != after[0].value)
+            value = value * after[0].value + sum(others)
         value = 1 if sentence[at].text == "pair of" and 1 in true else value  # of boots
         is_money = has(counted, "money")
         is_sum = is_money or (value > _FEW and not counted)
