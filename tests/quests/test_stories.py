@@ -176,6 +176,17 @@ async def test_a_chain_a_choice_and_reputation(db):
     assert journal["inventory"] == lines(Salve=2) and journal["purse"]["reputation"] == 5
 
 
+async def test_a_choice_may_be_sent_as_the_question_lists_it(sqlite_db):
+    async with play(sqlite_db, harrow(), npc="Captain") as game:
+        offer = tale(step("use", "Well"), reward_choices=lines(Cloak=1, Salve=2))
+        quest = await publish(game, **offer)
+        await report(game, step("use", "Well"))
+        greedy = {"task_id": quest["task_id"], "choice": "Salve ×3"}
+        asked = await game.refused("needs_clarification", "turn_in_task", **greedy)
+        assert "Salve ×2" in asked["clarify"]["question"]
+        assert (await paid(game, quest, choice="Salve ×2"))["rewards"][-1:] == lines(Salve=2)
+
+
 BROKEN = [
     (["unknown_target"], tale(step("defeat", "Ratt"))),
     (["wrong_action"], tale(step("use", "Rat"))),

@@ -76,7 +76,8 @@ def reward_chosen(call: Call, ending: QuestEnding, choice: str, key: str = "choi
             reason = call.tell("This quest has no reward to choose.")
             call.rejected.append(Rejection(key, "validation_failed", reason))
         return ()
-    if chosen := chosen_reward(call.world, ending, choice):
+    listed = {fold(choices_in_words(call.world, [x])): x for x in ending.reward_choices}
+    if chosen := chosen_reward(call.world, ending, choice) or listed.get(fold(choice)):
         return lines_of(chosen)
     options = choices_in_words(call.world, ending.reward_choices)
     question = call.tell("Which does the player take: {options}?", options=options)
