@@ -175,7 +175,7 @@ SpokenLines = Annotated[Sequence[SpokenLine], Field(max_length=50)]
 
 class Confirm(Arguments):
     draft_id: DraftId
-    title: Annotated[Title, about("The quest's."), _OWN_WORDS, _UNLESS_WRITTEN] = ""
+    title: Annotated[Title, about("The quest's."), _UNLESS_WRITTEN] = ""
     description: Annotated[
         str, Field(max_length=1500), ask("How is the quest described?"), _OWN_WORDS, _UNLESS_WRITTEN
     ] = ""

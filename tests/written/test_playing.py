@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from mcp_npc_tasks.world.load import load_world
-from tests.support import codes, lines, play, publish
+from tests.support import codes, handshake, lines, play, publish
 
 SHAPES = Path(__file__).parent / "shapes"
 WORLD = load_world(SHAPES)
@@ -153,7 +153,10 @@ async def test_a_models_own_quest_still_needs_its_terms_and_words(sqlite_db):
         asked = await mara.refused(
             "needs_clarification", "confirm_agent_task", draft_id=draft["draft_id"]
         )
-        assert len(asked["clarify"]["missing"]) == 4
+        assert len(asked["clarify"]["missing"]) == 3
+        words = handshake(draft)
+        title = words.pop("title")
+        assert (await mara.ok("confirm_agent_task", **words))["title"] == title
 
 
 async def test_a_lost_quest_is_offered_again_unless_an_ending_closes_it(sqlite_db):

@@ -58,7 +58,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
     if draft.current.terms.is_written:
         return await _confirm_written(call, sent, draft)
     require_sent(call, sent)
-    words = _words(sent)
+    words = _words(sent, draft)
     if draft.status == "confirmed":
         quest = quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
         return _confirmed_before(call, quest, words)
@@ -77,7 +77,7 @@ async def confirm_agent_task(call: Call, sent: Confirm) -> Confirmed:
 
 
 async def _confirm_written(call: Call, sent: Confirm, draft: Draft) -> Confirmed:
-    reject_unused(call, (key for key in asdict(_words(sent)) if getattr(sent, key)))
+    reject_unused(call, (key for key in asdict(_words(sent, draft)) if getattr(sent, key)))
     if draft.status == "confirmed":
         return _confirmed(
             call, quest_from(await call.tx.one(tables.QUEST_OF_DRAFT, draft_id=draft.id))
@@ -151,9 +151,9 @@ def _dialogue(lines: Sequence[SpokenLine]) -> Dialogue:
     return tuple(Utterance(line.name, line.title, line.text, line.emotion) for line in lines)
 
 
-def _words(sent: Confirm) -> Words:
+def _words(sent: Confirm, draft: Draft) -> Words:
     dialogues = _dialogue(sent.get_dialogue), _dialogue(sent.finish_dialogue)
-    return as_seen(Words(sent.title, sent.description, *dialogues))
+    return as_seen(Words(sent.title or draft.current.terms.title, sent.description, *dialogues))
 
 
 async def _require_fit_words(call: Call, draft: Draft, words: Words) -> None:
