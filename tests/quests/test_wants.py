@@ -143,7 +143,8 @@ def test_every_offer_has_a_true_reason_and_they_vary(world):
         assert not strays(world, summary(world, terms), terms), summary(world, terms)
     types = Counter(terms.task_type for _, terms, _ in offers)
     assert len(types) < 3 or max(types.values()) <= 80
-    assert any(terms.deadline_minutes for _, terms, _ in offers)
+    deadlines = {terms.deadline_minutes for _, terms, _ in offers} - {0}
+    assert deadlines and not any(n % (60 if n < 1440 else 1440) for n in deadlines)
     if world is builtin():
         assert any(terms.reward_choices for _, terms, _ in offers)
         reasons = [source.reason for _, _, source in offers]

@@ -14,6 +14,7 @@ from mcp_npc_tasks.quests.rules.terms import Lines, Terms, dearest_choice
 from mcp_npc_tasks.steps.items import value_of
 from mcp_npc_tasks.world.kinds import REGULAR_REWARDS, Kind
 from mcp_npc_tasks.world.model import Item, ItemLine, World
+from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.wants import Want
 
 # Keeps the reply small even where every name is very long.
@@ -56,7 +57,8 @@ def with_extras(situation: Situation, want: Want, terms: Terms) -> Terms:
     world = situation.world
     if want.spare_minutes and situation.clock and world.takes_steps:
         minutes = 2 * least_minutes(situation, terms) + want.spare_minutes
-        terms = replace(terms, deadline_minutes=60 * ceil(minutes / 60))
+        unit = 60 if minutes < MINUTES_A_DAY else MINUTES_A_DAY  # nobody says "within 26 hours"
+        terms = replace(terms, deadline_minutes=unit * ceil(minutes / unit))
     gold, *rest = terms.rewards
     if not (want.choice and world.has_choices and gold.item_name == world.gold.name):
         return terms
