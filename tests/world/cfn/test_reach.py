@@ -52,7 +52,7 @@ async def test_a_player_is_sent_only_to_an_npc_whom_they_can_reach(db, folder, c
         context = await game.ok(
             "prepare_task_context", task_type="deliver_message", reward_types={}
         )
-        draft = context["suggested_draft"] | {"finish_npc": "观潮人"}
+        draft = context["suggested_draft"] | {"finish_npc": "观潮人", "title": "传个话"}
         reply = await game.call("draft_agent_task", **draft)
     assert ("观潮人" in [npc["name"] for npc in context["npc_list"]]) == is_sent
     assert ("draft_id" in reply) == is_sent
