@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from random import Random
+from unittest.mock import patch
 
 import sqlalchemy as sa
 
@@ -12,7 +14,7 @@ from mcp_npc_tasks.engine.registry import audit
 from mcp_npc_tasks.players.edition import DATABASE_ID, write_about
 from mcp_npc_tasks.store.database import Transaction
 from mcp_npc_tasks.store.schema import metadata
-from mcp_npc_tasks.store.statements import Statement
+from mcp_npc_tasks.store.statements import Statement, literal
 from mcp_npc_tasks.world.model import World
 from stress.calls.judging import NOW, Witness, brief, check_reply, dispatch, witnessing
 from stress.calls.samples import Sent
@@ -20,6 +22,8 @@ from stress.findings import Findings
 from stress.wire import Json
 
 _BEFORE_ANY_WRITE = ("needs_clarification", "forbidden")
+# SQLite never gives an id twice, even after a load has deleted its row.
+_LAST_IDS = Statement(sa.select(sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))))
 
 
 @dataclass
@@ -29,10 +33,13 @@ class DatabasePair:
     witness: Witness
     rewind: Statement
     findings: Findings
+    sent: int = 0
 
     async def send(self, sent: Sent) -> Json:
-        reply = await dispatch(self.sqlite, sent, self.findings)
-        other = await dispatch(self.postgres, sent, self.findings)
+        self.sent += 1
+        reply, other = [
+            await self._dispatch(engine, sent) for engine in (self.sqlite, self.postgres)
+        ]
         if reply:
             check_reply(self.sqlite.registry, sent, reply, self.findings)
         if reply != other:
@@ -42,8 +49,15 @@ class DatabasePair:
         version = self.witness.version
         self.witness.check(sent, reply, self.findings)
         if version == self.witness.version and self._may_have_rolled_back(sent, reply):
-            await self.postgres.database.write(lambda tx: tx.run(self.rewind))
+            rows = await self.sqlite.database.read(lambda tx: tx.all(_LAST_IDS))
+            last = dict.fromkeys(metadata.tables, 0) | {row["name"]: row["seq"] for row in rows}
+            await self.postgres.database.write(lambda tx: tx.run(self.rewind, **last))
         return reply
+
+    async def _dispatch(self, engine: Dispatcher, sent: Sent) -> Json:
+        """A load draws a new game id and new dice, which must be the same on both sides."""
+        with patch("secrets.token_bytes", Random(self.sent).randbytes):
+            return await dispatch(engine, sent, self.findings)
 
     def _may_have_rolled_back(self, sent: Sent, reply: Json) -> bool:
         entry = self.sqlite.registry.entries.get(sent.tool)
@@ -70,12 +84,19 @@ class DatabasePair:
 def _rewinding() -> Statement:
     """PostgreSQL skips the ids that a rollback drew. This undoes that, so ids stay equal."""
     resets = [
-        f"setval(pg_get_serial_sequence('{name}', 'id'), "
-        f"(SELECT coalesce(max(id), 0) + 1 FROM {name}), false)"
+        sa.func.setval(
+            sa.func.pg_get_serial_sequence(literal(name), literal("id")),
+            sa.func.greatest(
+                sa.select(sa.func.max(table.c.id)).scalar_subquery(),
+                sa.bindparam(name, type_=sa.BigInteger),
+            )
+            + sa.literal_column("1"),
+            sa.false(),
+        )
         for name, table in metadata.tables.items()
         if table.autoincrement_column is not None
     ]
-    return Statement(sa.select(*map(sa.literal_column, resets)))
+    return Statement(sa.select(*resets))
 
 
 @asynccontextmanager
