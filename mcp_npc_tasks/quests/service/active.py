@@ -40,4 +40,4 @@ async def follow(
         return []
     player = await calling_player(call)  # a quest that has just expired may have paid
     evidence = await evidence_for(call, player, quests)
-    return (await count_toward(call, player, quests, evidence, done, at_once=at_once))[1]
+    return await count_toward(call, player, quests, evidence, done, at_once=at_once)

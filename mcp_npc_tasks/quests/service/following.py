@@ -76,23 +76,22 @@ async def count_toward(
     done: Sequence[Step],
     *,
     at_once: bool = False,
-) -> tuple[list[Quest], list[QuestProgress]]:
-    """The same quests once these clears and deeds are counted, and where each that moved stands."""
+) -> list[QuestProgress]:
+    """Counts these clears and deeds. Returns where each quest that moved stands."""
     history = list(accumulate(done, Evidence.after, initial=evidence))
-    counted = []
+    moved = []
     for quest in reversed(quests):
         if at_once:
             ordered = as_asked(quest.terms, quest.tracking, done)
             history = list(accumulate(ordered, Evidence.after, initial=evidence))
-        counted.append(
-            await _track(call, player, quest, history) if quest.is_active else (quest, None)
-        )
-    return [quest for quest, _ in reversed(counted)], [moved for _, moved in counted if moved]
+        if quest.is_active and (progress := await _track(call, player, quest, history)):
+            moved.append(progress)
+    return moved
 
 
 async def _track(
     call: Call, player: Player, quest: Quest, history: Sequence[Evidence], *, is_new: bool = False
-) -> tuple[Quest, QuestProgress | None]:
+) -> QuestProgress | None:
     """Stores the quest's new tracking, and announces it if it has moved."""
     world, terms, old = call.world, quest.terms, quest.tracking
     quest = replace(quest, tracking=tracked(world, terms, old, history))
@@ -104,13 +103,12 @@ async def _track(
         await call.tx.run(
             tables.SET_TRACKING, id=quest.id, tracking=TRACKING.dump_json(new).decode()
         )
-    quest = replace(quest, tracking=new)
     if is_new:
         has_moved = outlook.is_ready or any(each.have for each in outlook.progress)
     else:
         has_moved = any(n != had for n, had in zip_longest(new.have, old.have, fillvalue=0))
     if not has_moved:
-        return quest, None
+        return None
     moved = QuestProgress(
         task_id=quest.reference,
         objectives=[objective_view(world, each) for each in outlook.progress],
@@ -123,7 +121,7 @@ async def _track(
     if ready := [way.ending for way in outlook.ways if way.is_ready]:
         endings = {"endings": [ending.id for ending in ready]} if terms.endings else {}
         await _announce(call, "task_ready", quest, finish_npc=ready[0].receiver, **endings)
-    return quest, moved
+    return moved
 
 
 def _figures(terms: Terms, outlook: Outlook) -> tuple[int, ...]:

@@ -83,26 +83,26 @@ async def talk_to_npc(call: Call, sent: Talk) -> Conversation:
         await call.tx.run(player_tables.SET_NPC, player=player.id, npc=npc.name)
     quests, talk = await open_quests(call, player), Step(TALK.action, npc.name)
     evidence = await evidence_for(call, player, quests)
-    quests, _ = await count_toward(call, player, quests, evidence, [talk])
+    await count_toward(call, player, quests, evidence, [talk])
     await store_done(call.tx, player, [talk])
-    conversation = await _conversation(call, player, npc, sent.topic, quests, evidence.after(talk))
+    conversation = await _conversation(call, player, npc, sent.topic, evidence.after(talk))
     return conversation.model_copy(update={"journey": journey})
 
 
 async def conversation_with(call: Call, player: Player, npc: Npc, topic: str = "") -> Conversation:
     """What talk_to_npc would answer, without going to the NPC or counting a talk."""
-    quests = await open_quests(call, player)
-    evidence = await evidence_for(call, player, quests)
-    return await _conversation(call, player, npc, topic, quests, evidence)
+    evidence = await evidence_for(call, player, await open_quests(call, player))
+    return await _conversation(call, player, npc, topic, evidence)
 
 
 async def _conversation(
-    call: Call, player: Player, npc: Npc, topic: str, quests: Sequence[Quest], evidence: Evidence
+    call: Call, player: Player, npc: Npc, topic: str, evidence: Evidence
 ) -> Conversation:
     world, meeting = call.world, await with_past(call, await meet(call, player, npc))
     pending = drafts_from(await call.tx.all(tables.PENDING_DRAFT, player=player.id, npc=npc.name))
-    ready, objects = await _ready_here(call, player, npc, quests, evidence)
-    offers, declined = await on_offer(call, player, npc.name, quests), player.facts.of("declined")
+    ready, objects = await _ready_here(call, player, npc, meeting.quests, evidence)
+    offers = await on_offer(call, player, npc.name, meeting.quests)
+    declined = player.facts.of("declined")
     recent = await call.tx.all(
         tables.QUESTS_WITH_NPC, player=player.id, npc=npc.name, limit=_QUESTS_REMEMBERED
     )
