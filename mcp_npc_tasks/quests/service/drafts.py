@@ -74,25 +74,22 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     world, meeting = call.world, await meet_current_npc(call)
     situation, giver = meeting.situation, meeting.situation.giver.name
     asked = sent.model_dump(exclude_unset=True)
-    written = None
+    named = None
     if sent.quest:
         reject_unused(call, (k for k in asked if asked[k] and k not in ("quest", "ui_hint")))
         named = await _named(call, meeting, sent.quest)
-        if isinstance(named, Draft):
-            view = draft_view(world, named, offer_warnings(situation, named.current))
-            return DraftCreated(**dict(view), next=after_offer(world))
-        if isinstance(named, WrittenQuest):
-            written = named
-        else:
-            asked = to_fields(named)
     else:
         require_sent(call, sent)
         _reject_overruled(call, asked)
-    if written:
-        version = await first_version(call, meeting.player, written)
+    if isinstance(named, Draft):
+        view = draft_view(world, named, offer_warnings(situation, named.current))
+        return DraftCreated(**dict(view), next=after_offer(world))
+    if isinstance(named, WrittenQuest):
+        version = await first_version(call, meeting.player, named)
         if full := limit_reached(situation, version.terms.task_type):
             raise refuse_violations([full])
     else:
+        asked = to_fields(named) if named else asked
         version = await _checked(
             call, situation, asked, partial(draft_arguments, world, giver, sent=asked)
         )
@@ -104,13 +101,13 @@ async def draft_agent_task(call: Call, sent: NewDraft) -> DraftCreated:
     draft = await add_draft(call, meeting.player, giver, situation.affinity, version)
     await _record_version(call, draft)
     await call.tx.run(player_tables.COUNT_DRAFT, **pair, drafts_made=1)
-    warnings = [] if written else offer_warnings(situation, version)
+    warnings = [] if version.terms.is_written else offer_warnings(situation, version)
     if replaced:
         old = reference(DRAFT, replaced["id"])
         warnings.append(call.tell("This replaces {old}.", old=old))
     if meeting.recently_refused:
         warnings.append(call.tell("The player has just refused an offer."))
-    if written:
+    if version.terms.is_written:
         next_step = call.tell(
             "Speak reason word for word, then the terms. After a clear yes, call "
             "confirm_agent_task with only the draft_id."
