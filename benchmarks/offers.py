@@ -22,7 +22,7 @@ import anyio
 from benchmarks.harness import scratch
 from mcp_npc_tasks import open_engine
 from mcp_npc_tasks.engine.replies import Json
-from mcp_npc_tasks.readers.pack import BUILTIN
+from mcp_npc_tasks.readers.pack import BUILTIN, TEMPLATE
 from mcp_npc_tasks.world.load import load_world
 from mcp_npc_tasks.world.model import World
 from mcp_npc_tasks.world.written import Written
@@ -84,7 +84,7 @@ def dump_all(into: Path, srd: Path | None, count: int) -> None:
         worlds = {
             "lowwater": BUILTIN,
             "qingshi": _EXAMPLES / "worlds/qingshi",
-            "bare": shutil.copytree(BUILTIN.with_name("template"), folder / "bare", ignore=others),
+            "bare": shutil.copytree(TEMPLATE, folder / "bare", ignore=others),
         }
         if srd:
             worlds["srd"] = shutil.copytree(srd, folder / "srd", copy_function=shutil.copyfile)

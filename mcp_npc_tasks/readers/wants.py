@@ -88,8 +88,7 @@ def _want(file: TomlFile, world: World, entry: WantEntry, path: str) -> Want:
 
 def _roles_in(world: World, task_type: str) -> set[str]:
     rules, actions = world.settings.task_types[task_type], actions_of(world, task_type)
-    has_receiver = rules.other_npc or not rules.actions
-    return {"giver", *(kind_of(action).noun for action in actions), *["npc"] * has_receiver}
+    return {"giver", *(kind_of(action).noun for action in actions), *["npc"] * rules.has_receiver}
 
 
 def _role(file: TomlFile, world: World, key: str, role: Role, path: str) -> Role:

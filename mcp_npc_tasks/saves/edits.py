@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter
-
 from mcp_npc_tasks.board.rules.task import BOARD
 from mcp_npc_tasks.board.service.clock import caught_up
 from mcp_npc_tasks.board.service.records import Board
@@ -32,12 +30,12 @@ from mcp_npc_tasks.saves.rows import count_names, rename_everywhere
 from mcp_npc_tasks.saves.things import Key, Matching, Thing, match, unrecorded
 from mcp_npc_tasks.saves.void import VoidChange, void_changes, void_or_restore
 from mcp_npc_tasks.store.database import Database, Transaction
+from mcp_npc_tasks.store.schema import codec
 from mcp_npc_tasks.world.model import World
 
 logger = logging.getLogger(__name__)
 
 _MOST_LOGGED = 8
-_THINGS = TypeAdapter(list[Thing], config={"defer_build": True})
 
 
 @dataclass(frozen=True)
@@ -98,11 +96,13 @@ def _shown(name: str) -> str:
 
 async def known_things(tx: Transaction) -> list[Thing]:
     """All that the database has met."""
-    return _THINGS.validate_json(await read_about(tx, NAMES) or "[]")
+    return codec(list[Thing]).validate_json(await read_about(tx, NAMES) or "[]")
 
 
 async def remember(tx: Transaction, things: Sequence[Thing]) -> None:
-    await write_about(tx, NAMES, _THINGS.dump_json([*things], exclude_defaults=True).decode())
+    await write_about(
+        tx, NAMES, codec(list[Thing]).dump_json([*things], exclude_defaults=True).decode()
+    )
 
 
 async def foresee(tx: Transaction, world: World) -> Edit:

@@ -246,6 +246,11 @@ class World(Speaker):
         return any(any(own.clauses("waited")) for own in tests)
 
     @property
+    def is_in_own_language(self) -> bool:
+        """Whether replies are in the language that the world was written in."""
+        return self.language.base == self.content_language.base
+
+    @property
     def has_written(self) -> bool:
         return bool(self.written.quests)
 

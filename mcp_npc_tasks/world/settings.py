@@ -100,6 +100,11 @@ class TaskType(Section):
     value_cap: Exact | None = None
     mostly_xp: bool = False
 
+    @property
+    def has_receiver(self) -> bool:
+        """Whether a want's `npc` is whom the quest ends with, and not someone to talk to first."""
+        return self.other_npc or not self.actions
+
 
 class Effort(Section):
     unit: Positive | None = None

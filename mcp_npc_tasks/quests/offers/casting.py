@@ -40,7 +40,7 @@ class Part:
 def wants_of(world: World, giver: Npc) -> Mapping[str, Want]:
     """All that this NPC could ever want, by id. The pack's own come first."""
     ours = {id: want for id, want in shipped_wants().items() if id not in world.wants.off}
-    is_native = not ours or world.language.base == world.content_language.base
+    is_native = not ours or world.is_in_own_language
     own = world.wants.own.items()
     wants = {id: want for id, want in own if is_native or want.reasons[0] in world.language.own}
     wants |= {id: want for id, want in ours.items() if id not in wants}
@@ -88,11 +88,10 @@ def castings(
     """Legal terms with no rewards that this want fits, best first, with no target in `but`."""
     world, giver, ask = situation.world, situation.giver.name, situation.asking(task_type)
     allowed = actions_of(world, task_type)
-    has_receiver = ask.rules.other_npc or not ask.rules.actions
     # Stages first, since a type may want only their loot.
     lists = {
         noun: [action for action in allowed if kind_of(action).noun == noun]
-        for noun in ("stage", "target", "item", *["npc"] * (not has_receiver))
+        for noun in ("stage", "target", "item", *["npc"] * (not ask.rules.has_receiver))
         if noun in want.roles
     }
     slots = [[a for a in own if a in ask.rules.needs][:1] or own for own in lists.values()]
@@ -125,7 +124,7 @@ def castings(
             yield from islice(options((*steps, step)), 1)
 
     receivers = [giver]
-    if has_receiver and (ask.rules.other_npc or TALK.pool(ask, ()).names):
+    if ask.rules.has_receiver and (ask.rules.other_npc or TALK.pool(ask, ()).names):
         receivers = [step.target for step in islice(players([TALK.action], ()), 3)]
     for steps in options(()) if receivers else ():
         # Whoever is to be asked about it is asked first.

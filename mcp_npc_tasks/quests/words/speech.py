@@ -14,6 +14,7 @@ from mcp_npc_tasks.steps.registry import kind_of
 from mcp_npc_tasks.steps.talk import TALK
 from mcp_npc_tasks.world.model import ItemLine, World, per_world
 from mcp_npc_tasks.world.names import told_apart
+from mcp_npc_tasks.world.ruleset.model import MINUTES_A_DAY
 from mcp_npc_tasks.world.step import Step, phrase
 from mcp_npc_tasks.world.wants import shipped_wants
 
@@ -62,7 +63,7 @@ def plain_name(world: World, name: str) -> str:
 
 
 def _is_english(world: World) -> bool:
-    return world.language.base == world.content_language.base == "en"
+    return world.is_in_own_language and world.language.base == "en"
 
 
 @per_world
@@ -93,8 +94,8 @@ def _lowered(world: World, word: str) -> str:
 
 def _supplied(world: World, form: str | None) -> str | None:
     """A pack's own form of a name, if there is one in the language of replies."""
-    is_native = world.language.base == world.content_language.base
-    return form and (world.language.content.get(form) or (form if is_native else None))
+    untranslated = form if world.is_in_own_language else None
+    return form and (world.language.content.get(form) or untranslated)
 
 
 @per_world
@@ -257,7 +258,7 @@ def _in_turn(world: World, steps: Sequence[str], in_order: bool) -> str:
 
 
 def _within(world: World, work: str, minutes: int) -> str:
-    say, days, hours = world.say, minutes / (24 * 60), minutes / 60
+    say, days, hours = world.say, minutes / MINUTES_A_DAY, minutes / 60
     if days.is_integer():
         time = say("{count} day", "{count} days", count=int(days))
     elif hours.is_integer():
@@ -282,10 +283,8 @@ def terms_in_words(
     )
     if options := _joined(world, [*each], "or"):
         goods.append(say("your pick of {goods}", goods=options))
-    is_native = world.language.base == world.content_language.base
-    own = [
-        x for x in world.wants.person(terms.get_npc).pays if is_native or x in world.language.own
-    ]
+    pays = world.wants.person(terms.get_npc).pays
+    own = [x for x in pays if world.is_in_own_language or x in world.language.own]
     fitting = [x for x in own if ("{work}" in x) == bool(work)] or (work and own)
     fitting = fitting or [x for x in _PAYS if ("{work}" in x) == bool(work)]
     # A choice of goods can only end a sentence.
