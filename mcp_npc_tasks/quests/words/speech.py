@@ -217,8 +217,10 @@ def _step(world: World, terms: Terms, step: Step, reason: str = "") -> str:
 
 
 def _names(world: World, reason: str, name: str, slot: str) -> bool:
+    if not reason:
+        return False
     forms = "|".join(map(re.escape, [_noun(world, name), spoken(world, name, slot)]))
-    return bool(reason and re.search(rf"(?i)(?<![a-z])({forms})(?![a-z])", reason))
+    return bool(re.search(rf"(?i)(?<![a-z])({forms})(?![a-z])", reason))
 
 
 def _exact(world: World, steps: Iterable[Step]) -> tuple[Step, ...]:
